@@ -1,4 +1,4 @@
-//! Makes a doctest of every Rust example in the README and the manual.
+//! Makes a doctest of every Rust example in the READMEs and the manual.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -15,5 +15,6 @@ fn main() {
             writeln!(modules, "#[doc = include_str!({page:?})] mod page_{name} {{}}").unwrap();
         }
     }
+    writeln!(modules, "#[doc = include_str!({:?})] mod packaged_readme {{}}", root.join("fsm-core/README.md")).unwrap();
     std::fs::write(Path::new(&std::env::var_os("OUT_DIR").unwrap()).join("manual.rs"), modules).unwrap();
 }

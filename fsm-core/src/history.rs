@@ -47,7 +47,12 @@ impl<T, const N: usize> History<T, N> {
     /// The value that [`pop`](Self::pop) would return.
     #[must_use]
     pub fn newest(&self) -> Option<&T> {
-        self.items.get(self.len().checked_sub(1)?)
+        self.get(0)
+    }
+
+    /// The value that has `age` newer ones above it.
+    pub(crate) fn get(&self, age: usize) -> Option<&T> {
+        self.items.get(self.len().checked_sub(age + 1)?)
     }
 
     /// The value that has been here longest.

@@ -1,13 +1,13 @@
 use core::time::Duration;
 
-use crate::ring::Ring;
+use crate::ring::{Ring, Sifted};
 use crate::{MachineEvent, Rejected};
 
 /// Up to `N` events that are asked for now and delivered later. `N` is at most 65,535.
 ///
 /// To let the last request of a frame win, use [`request`](Self::request) and
 /// [`take_last`](Self::take_last). To buffer input, use [`post`](Self::post),
-/// [`deliver`](Self::deliver) and [`tick`](Self::tick):
+/// [`deliver_in_order`](Self::deliver_in_order) and [`tick`](Self::tick):
 ///
 /// ```
 /// use core::time::Duration;
@@ -24,16 +24,18 @@ use crate::{MachineEvent, Rejected};
 ///
 /// // Jump is pressed a frame too early.
 /// inbox.post(Event::Jump, Keep::Ticks(3)).unwrap();
-/// assert_eq!(inbox.deliver(|event| machine.try_handle(event)), 0);
+/// assert_eq!(inbox.deliver_in_order(|event| machine.try_handle(event)), 0);
 /// inbox.tick(Duration::from_millis(16));
 ///
 /// machine.handle(Event::Land);
-/// assert_eq!(inbox.deliver(|event| machine.try_handle(event)), 1);
+/// assert_eq!(inbox.deliver_in_order(|event| machine.try_handle(event)), 1);
 /// assert_eq!(machine.state(), State::Air);
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+#[cfg_attr(feature = "serde", serde(bound(deserialize = "E: serde::Deserialize<'de>")))]
 pub struct Inbox<E, const N: usize> {
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::__private::save::lists::load_pairs"))]
     pending: Ring<(E, Keep), N>,
 }
 
@@ -50,6 +52,12 @@ pub enum Keep {
     Ticks(u32),
     /// Until it is accepted.
     Forever,
+}
+
+impl Keep {
+    fn after_refusal<E>(self, event: E) -> Sifted<(E, Self)> {
+        if self == Self::Once { Sifted::Remove } else { Sifted::Keep((event, self)) }
+    }
 }
 
 /// A refusal that hands its event back to [`Inbox::deliver`]: a [`Rejected`], or the event itself.
@@ -100,25 +108,59 @@ impl<E, const N: usize> Inbox<E, N> {
 
     /// Offers each event to `handle` once, oldest first, and returns how many it accepted.
     /// A refused event keeps its place for as long as its [`Keep`] says.
+    ///
+    /// A later event can overtake a refused one, even if the event between them has opened the way for both.
+    /// [`deliver_in_order`](Self::deliver_in_order) prevents that.
     pub fn deliver<R: IntoEvent<E>>(&mut self, mut handle: impl FnMut(E) -> Result<(), R>) -> usize {
-        let (mut kept, mut accepted) = (0, 0);
-        while let Some((event, keep)) = self.pending.remove(kept) {
-            match handle(event) {
-                Ok(()) => accepted += 1,
-                Err(_) if keep == Keep::Once => {}
-                Err(refusal) => {
-                    let put_back = self.pending.insert(kept, (refusal.into_event(), keep));
-                    debug_assert!(put_back.is_ok(), "its own slot is still free");
-                    kept += 1;
-                }
+        let mut accepted = 0;
+        self.pending.sift(|(event, keep)| match handle(event) {
+            Ok(()) => {
+                accepted += 1;
+                Sifted::Remove
             }
+            Err(refusal) => keep.after_refusal(refusal.into_event()),
+        });
+        accepted
+    }
+
+    /// Like [`deliver`](Self::deliver), but starts again from the oldest event after each one that is accepted.
+    /// It ends when `handle` has refused all that are left.
+    ///
+    /// ```
+    /// use fsm_core::{Inbox, Keep};
+    ///
+    /// fsm_core::fsm! {
+    ///     machine(sent: &mut Vec<u8>);
+    ///     #[derive(Debug)]
+    ///     events Ack, Publish(u8), Close;
+    ///     states Connecting, Up, final Closed;
+    ///     Connecting + Ack => Up;
+    ///     Up + Publish(id) do sent.push(id);
+    ///     Up + Close => Closed;
+    /// }
+    ///
+    /// let (mut sent, mut machine, mut inbox) = (Vec::new(), Machine::default(), Inbox::<Event, 4>::new());
+    /// for event in [Event::Publish(1), Event::Ack, Event::Publish(2)] {
+    ///     inbox.post(event, Keep::Forever).unwrap();
+    /// }
+    /// assert_eq!(inbox.deliver_in_order(|event| machine.try_handle(event, &mut sent)), 3);
+    /// assert_eq!(sent, [1, 2]);
+    /// ```
+    pub fn deliver_in_order<R: IntoEvent<E>>(&mut self, mut handle: impl FnMut(E) -> Result<(), R>) -> usize {
+        let mut offer = |(event, keep): (E, Keep)| match handle(event) {
+            Ok(()) => Sifted::RemoveAndStop,
+            Err(refusal) => keep.after_refusal(refusal.into_event()),
+        };
+        let mut accepted = 0;
+        while self.pending.sift(&mut offer) {
+            accepted += 1;
         }
         accepted
     }
 
     /// Ages every event by `dt` and by one tick, and drops those that have expired.
     pub fn tick(&mut self, dt: Duration) {
-        for (_, keep) in self.pending.unordered_mut() {
+        for (_, keep) in self.pending.iter_mut() {
             match keep {
                 Keep::For(left) => *left = left.saturating_sub(dt),
                 Keep::Ticks(left) => *left = left.saturating_sub(1),

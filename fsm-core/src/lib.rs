@@ -18,23 +18,28 @@
 //! ```
 //!
 //! Start at [`fsm!`]. [`Timers`], [`History`] and [`Inbox`] work beside a machine or without one.
-//! Nothing here needs `std`, an allocator or `unsafe`, and neither does generated code.
+//! Without features, nothing here needs `std`, an allocator or `unsafe`, and neither does generated code.
 
 #![no_std]
 #![deny(missing_docs)]
 
+#[cfg(feature = "postcard")]
+extern crate alloc;
 #[cfg(feature = "inspect")]
 extern crate std;
 
 mod history;
 mod inbox;
+mod inner;
 #[cfg(feature = "inspect")]
 pub mod inspect;
 mod machine;
+mod newer_std;
 mod refused;
 mod rejected;
 mod ring;
-
+#[cfg(feature = "serde")]
+pub mod saves;
 pub mod table;
 mod ticked;
 mod timers;
@@ -49,6 +54,7 @@ pub mod __private;
 pub use __private::bounds::*;
 pub use history::History;
 pub use inbox::{Inbox, IntoEvent, Keep};
+pub use inner::Inner;
 pub use machine::{Holds, MachineEvent, StateMachine, StateSet};
 pub use refused::Refused;
 pub use rejected::{Reason, Rejected};

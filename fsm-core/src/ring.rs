@@ -9,6 +9,13 @@ pub(crate) struct Ring<T, const N: usize> {
     len: u16,
 }
 
+/// What [`Ring::sift`] does after an item.
+pub(crate) enum Sifted<T> {
+    Keep(T),
+    Remove,
+    RemoveAndStop,
+}
+
 impl<T, const N: usize> Ring<T, N> {
     pub(crate) const fn new() -> Self {
         const { assert!(N <= u16::MAX as usize, "the capacity is at most 65,535") };
@@ -59,36 +66,51 @@ impl<T, const N: usize> Ring<T, N> {
         item
     }
 
-    pub(crate) fn insert(&mut self, index: usize, item: T) -> Result<(), T> {
-        self.push_back(item)?;
-        for at in (index + 1..self.len()).rev() {
-            self.swap_with_previous(at);
-        }
-        Ok(())
+    /// There must be room.
+    fn push_front(&mut self, item: T) {
+        self.start = self.slot(N - 1) as u16;
+        self.slots[self.slot(0)] = Some(item);
+        self.len += 1;
     }
 
-    pub(crate) fn remove(&mut self, index: usize) -> Option<T> {
-        self.get(index)?;
-        for at in (1..=index).rev() {
-            self.swap_with_previous(at);
+    /// Hands the items to `visit`, oldest first, until it says to stop. Each that it hands back keeps its place.
+    /// Returns whether it stopped. The work is linear in the items visited.
+    pub(crate) fn sift(&mut self, mut visit: impl FnMut(T) -> Sifted<T>) -> bool {
+        /// Kept items wait at the back. This returns them to the front, also if `visit` panics.
+        struct Parked<'a, T, const N: usize> {
+            ring: &'a mut Ring<T, N>,
+            count: usize,
         }
-        self.pop_front()
-    }
 
-    fn swap_with_previous(&mut self, index: usize) {
-        let (a, b) = (self.slot(index - 1), self.slot(index));
-        self.slots.swap(a, b);
+        impl<T, const N: usize> Drop for Parked<'_, T, N> {
+            fn drop(&mut self) {
+                for _ in 0..self.count {
+                    self.ring.pop_back().into_iter().for_each(|item| self.ring.push_front(item));
+                }
+            }
+        }
+
+        let mut parked = Parked { ring: self, count: 0 };
+        for _ in 0..parked.ring.len() {
+            match parked.ring.pop_front().map(&mut visit) {
+                Some(Sifted::Keep(item)) => parked.count += usize::from(parked.ring.push_back(item).is_ok()),
+                Some(Sifted::RemoveAndStop) => return true,
+                Some(Sifted::Remove) | None => {}
+            }
+        }
+        false
     }
 
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(&T) -> bool) {
-        let mut index = 0;
-        while let Some(item) = self.get(index) {
-            if keep(item) {
-                index += 1;
-            } else {
-                self.remove(index);
+        let mut kept = 0;
+        for index in 0..self.len() {
+            if self.get(index).is_some_and(&mut keep) {
+                let (from, to) = (self.slot(index), self.slot(kept));
+                self.slots.swap(from, to);
+                kept += 1;
             }
         }
+        self.truncate(kept);
     }
 
     pub(crate) fn truncate(&mut self, len: usize) {
@@ -101,9 +123,10 @@ impl<T, const N: usize> Ring<T, N> {
         (0..self.len()).map(|index| self.get(index).expect("the first `len` slots are filled"))
     }
 
-    /// Visits every item, in no particular order.
-    pub(crate) fn unordered_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        self.slots.iter_mut().flatten()
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        let len = self.len();
+        let (wrapped, first) = self.slots.split_at_mut(self.start.into());
+        first.iter_mut().chain(wrapped).take(len).flatten()
     }
 }
 

@@ -40,10 +40,12 @@ pub enum Lint {
     DeadEnd,
     Unused,
     Reenter,
+    StrayReturn,
 }
 
 impl Lint {
-    pub const ALL: [Self; 5] = [Self::Shadowed, Self::Unreachable, Self::DeadEnd, Self::Unused, Self::Reenter];
+    pub const ALL: [Self; 6] =
+        [Self::Shadowed, Self::Unreachable, Self::DeadEnd, Self::Unused, Self::Reenter, Self::StrayReturn];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -52,11 +54,12 @@ impl Lint {
             Self::DeadEnd => "dead_end",
             Self::Unused => "unused",
             Self::Reenter => "reenter",
+            Self::StrayReturn => "stray_return",
         }
     }
 
     fn is_warning(self) -> bool {
-        matches!(self, Self::DeadEnd | Self::Unused | Self::Reenter)
+        matches!(self, Self::DeadEnd | Self::Unused | Self::Reenter | Self::StrayReturn)
     }
 }
 

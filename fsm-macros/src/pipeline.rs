@@ -5,6 +5,7 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use crate::emit::Reader;
 use crate::findings::{Finding, Findings};
 use crate::limits::{self, Budget};
+use crate::model::Reading;
 use crate::ordered::sort_by_key;
 use crate::plan::Plan;
 use crate::plan::outcomes::{self, Outcomes};
@@ -45,9 +46,12 @@ fn generate(core: &TokenTree, reader: Reader, tokens: TokenStream) -> Compiled {
     let model = model::build(table, &budget, findings);
     let items = model.as_ref().and_then(|model| {
         check::check_budget(model, &budget, findings).then_some(())?;
-        let plan = Plan::new(model, &budget);
+        let plan = Plan::new(model, &budget, Reading::NamesBind);
         let (raises, outcomes) = analyse(&plan, findings)?;
-        Some(emit::machine(&plan, &raises, outcomes.as_ref(), &names, reader))
+        let second_budget = Budget::default();
+        let tested = outcomes.as_ref().and_then(|_| with_hidden_members(&plan, &second_budget));
+        let (running, raises) = tested.as_ref().map_or((&plan, &raises), |(plan, raises)| (plan, raises));
+        Some(emit::machine(running, raises, &plan, outcomes.as_ref(), &names, reader))
     });
     let items = items.unwrap_or_else(|| emit::stand_ins(&names));
     Compiled { items, findings: all_findings.list, error_type: Some(names.error_type) }
@@ -73,6 +77,24 @@ fn analyse<'a>(plan: &'a Plan<'a>, findings: &mut Findings) -> Option<(Raises, O
     let fits = check::check_budget(plan.model, plan.budget, findings)
         && check::check_typed_items(plan.model, &outcomes, findings);
     fits.then_some((raises, Some(outcomes)))
+}
+
+/// The plan that also tries what `plan` leaves out for a name in a pattern, which may be a constant.
+///
+/// Gives nothing if those members would be an error or need a payload to be `Clone`: a table whose names are all
+/// bindings must not be refused for rows that can never fire.
+fn with_hidden_members<'a>(plan: &Plan<'a>, budget: &'a Budget) -> Option<(Plan<'a>, Raises)> {
+    plan.trusts_a_name().then_some(())?;
+    let (tested, found) = (Plan::new(plan.model, budget, Reading::NamesMayBeConstants), &mut Findings::default());
+    (check::check_budget(plan.model, budget, found) && check::check_storage(&tested, found)).then_some(())?;
+    let raises = raises::analyse(&tested);
+    check::check(&tested, &raises, found);
+    let is_valid = check::check_budget(plan.model, budget, found)
+        && raises.queue <= limits::QUEUE
+        && found.list.iter().all(|finding| finding.lint.is_some());
+    let asks_no_more = emit::cloned_events(&tested).eq(emit::cloned_events(plan))
+        && (tested.start.is_const, tested.has_default()) == (plan.start.is_const, plan.has_default());
+    (is_valid && asks_no_more).then_some((tested, raises))
 }
 
 impl Compiled {

@@ -17,8 +17,28 @@ fn setting(name: &str, default: u64) -> u64 {
 
 fn main() {
     let (first, count) = (setting("FSM_FIRST_SEED", 0), setting("FSM_TABLES", 30));
-    let source: String = (first..first + count).map(module).collect();
+    let seeds = first..first + count;
+    let source: String =
+        seeds.clone().map(module).chain(seeds.filter(|seed| seed % 2 == 0).map(patch_module)).collect();
     std::fs::write(Path::new(&std::env::var_os("OUT_DIR").unwrap()).join("tables.rs"), source).unwrap();
+}
+
+fn patch_module(seed: u64) -> String {
+    let patch = fsm_reference::patches::patch(seed);
+    format!(
+        "mod patch_{seed} {{
+mod old {{ fsm_core::fsm! {{\n{}}} }}
+mod new {{ fsm_core::fsm! {{\n{}}} }}
+#[test]
+fn keeps_its_saves() {{
+    crate::patched::with_room(|| {{
+        crate::patched::check::<_, _, new::Machine>({seed}, old::Machine::new, old::Machine::handle, old::Machine::tick);
+    }});
+}}
+}}\n",
+        patch.old.text(),
+        patch.new.text(),
+    )
 }
 
 /// Options that must not change what a table does, and whether the machine is `async`.
@@ -94,7 +114,7 @@ fn subject(chart: &Chart, expansion: &str, flavour: &str, is_async: bool) -> Str
     ] {
         write!(options, "{option} [{}] ", if is_on { "on" } else { "" }).unwrap();
     }
-    let finish = if is_async { "pollster::block_on" } else { "std::convert::identity" };
+    let finish = if is_async { "subject::poll_once" } else { "std::convert::identity" };
     format!("use {finish} as finish;\nsubject! {{ n w events [{events}] calls [{calls}] data [{queries}] {options} }}")
 }
 

@@ -8,6 +8,10 @@ cd "$root"
 
 cargo package --quiet --allow-dirty -p fsm-macros -p fsm-core --target-dir "$scratch/target"
 for package in "$scratch"/target/package/*.crate; do tar -xzf "$package" -C "$scratch"; done
+# A package has no manual and no pictures for a relative link to lead to.
+for readme in "$scratch"/fsm-{core,macros}-*/README.md; do
+    [[ -s $readme && -z $(grep -oP '\]\((?!https://)[^)]*' "$readme" | tee /dev/stderr) ]]
+done
 
 mkdir "$scratch/repository"
 git ls-files -z --cached --others --exclude-standard | tar --null -cT - | tar -xC "$scratch/repository"

@@ -48,17 +48,16 @@ async fn run(server: SocketAddr) -> Option<&'static str> {
     let outgoing = &mut None;
     let mut client = Client::new(server, outgoing).await;
     client.handle(ClientEvent::Dial, server, outgoing).await;
-    let mut last = Instant::now();
     loop {
         let pause = client.time_to_next_timer().unwrap_or(Duration::MAX);
         let Some(incoming) = client.state_data_mut().incoming else { break };
         // Only the waiting is raced. A call of the machine that lost a race would be dropped halfway.
+        let since = Instant::now();
         let read = tokio::select! {
             read = incoming.next_line() => Some(read),
             () = sleep(pause) => None,
         };
-        let now = Instant::now();
-        client.tick(now - std::mem::replace(&mut last, now), server, outgoing).await;
+        client.tick(since.elapsed(), server, outgoing).await;
         match read {
             Some(Ok(Some(line))) => client.handle(ClientEvent::Line(&line), server, outgoing).await,
             Some(Ok(None) | Err(_)) => client.handle(ClientEvent::Hangup, server, outgoing).await,

@@ -181,7 +181,7 @@ fn shortened(text: impl Display) -> String {
 
     impl Write for Limited {
         fn write_str(&mut self, piece: &str) -> fmt::Result {
-            let fitting = piece.floor_char_boundary(LONGEST_TEXT - self.0.len());
+            let fitting = (0..=LONGEST_TEXT - self.0.len()).rfind(|&end| piece.is_char_boundary(end)).unwrap_or(0);
             self.0 += &piece[..fitting];
             if fitting < piece.len() { Err(fmt::Error) } else { Ok(()) }
         }

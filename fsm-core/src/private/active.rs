@@ -12,7 +12,12 @@ pub trait Leaf: Copy + Ord + Hash + Debug + Send + Sync + 'static {
 
 /// An [`Active`] of any width.
 pub trait ActiveLeaves: Copy + Eq + Hash + Send + Sync + 'static {
-    fn any_among(&self, leaves: Range<usize>) -> bool;
+    fn numbers(self) -> impl Iterator<Item = usize>;
+
+    #[inline]
+    fn any_among(&self, leaves: Range<usize>) -> bool {
+        self.numbers().any(|leaf| leaves.contains(&leaf))
+    }
 }
 
 /// The active leaves, one to a lane. Regions lie side by side and siblings share lanes, so a
@@ -95,7 +100,8 @@ impl<S: Leaf, const REST: usize> Active<S, REST> {
 }
 
 impl<S: Leaf, const REST: usize> ActiveLeaves for Active<S, REST> {
-    fn any_among(&self, leaves: Range<usize>) -> bool {
-        self.leaves().any(|leaf| leaves.contains(&leaf.index()))
+    #[inline]
+    fn numbers(self) -> impl Iterator<Item = usize> {
+        self.leaves().map(Leaf::index)
     }
 }

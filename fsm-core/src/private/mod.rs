@@ -2,9 +2,11 @@
 
 mod active;
 pub(crate) mod bounds;
+mod due;
 #[cfg(any(feature = "tracing", feature = "inspect"))]
 mod observed;
 mod offset;
+mod owed;
 #[cfg(any(feature = "serde", feature = "inspect"))]
 mod progress;
 mod proof;
@@ -24,10 +26,12 @@ pub mod trace;
 use core::fmt;
 
 pub use active::{Active, ActiveLeaves, Leaf};
+pub use due::DueTimer;
 pub use fsm_macros::compile;
 #[cfg(any(feature = "tracing", feature = "inspect"))]
 pub use observed::{Fired, Refusal, Source};
 pub use offset::Offset;
+pub use owed::Owed;
 #[cfg(any(feature = "serde", feature = "inspect"))]
 pub(crate) use progress::Progress;
 pub use proof::{Proof, Provable, held, held_mut};
@@ -35,13 +39,15 @@ pub use queue::{Queue, Signal};
 pub use search::{Picks, Search};
 #[cfg(any(feature = "serde", feature = "inspect"))]
 pub use shape::{Frame, Length, Shape, Spot, StateShape, TimerShape};
-pub use stack::{Saved, SavedLeaves, Stack};
-pub use tick::Tick;
+pub use stack::{Saved, Stack, next_among, saved_leaves};
+pub use tick::{Tick, ZeroBeats};
 pub use time::{Clock, Time};
 
 #[cfg(feature = "inspect")]
 pub use crate::inspect::__watch::{self as watch, Watch};
+pub use crate::newer_std::cold_path;
 
+use crate::newer_std::written_by;
 use crate::{MachineEvent, Reason, Refused, Rejected, Table, UnknownName};
 
 /// Keeps the public traits for generated types, so that they can gain items.
@@ -97,7 +103,7 @@ pub fn parse<T: Copy>(
 
 /// Makes an iterator's items `Debug` as a list.
 pub fn list<I: Iterator<Item: fmt::Debug> + Clone>(items: I) -> impl fmt::Debug {
-    fmt::from_fn(move |f| f.debug_list().entries(items.clone()).finish())
+    written_by(move |f| f.debug_list().entries(items.clone()).finish())
 }
 
 #[cold]
@@ -106,6 +112,35 @@ pub const fn poisoned() -> ! {
     panic!(
         "this state machine is poisoned: a panic or a dropped future cut a transition short; replace it with a new one"
     )
+}
+
+#[cold]
+#[track_caller]
+pub fn stray_return(row: &str) -> ! {
+    panic!(
+        "`return` left the row `{row}` in the middle of its move; decide in a guard or a `match` whether the row moves"
+    )
+}
+
+/// A typed call has ended outside its signature, which takes `names` in patterns for bindings.
+#[cold]
+#[track_caller]
+pub fn misread(names: &str) -> ! {
+    if names.is_empty() {
+        impossible();
+    }
+    panic!(
+        "this typed call takes {names} in a pattern for a binding, but it is a constant that does not fit; \
+         write its path, as in `self::name`"
+    )
+}
+
+/// Gives `true`, or panics if one of `count` names is a constant. `_probe` matches them by reference and returns a
+/// closure that uses each, which captures a binding but not a constant.
+#[track_caller]
+pub const fn all_bind<'a, E, C>(_: &'a E, _probe: &impl Fn(&'a E) -> Option<C>, count: usize, message: &str) -> bool {
+    assert!(size_of::<C>() == count * size_of::<&E>(), "{}", message);
+    true
 }
 
 /// Marks a branch that the table rules out.

@@ -1,6 +1,6 @@
 use core::marker::PhantomData;
 
-use super::impossible;
+use super::{impossible, misread};
 use crate::Holds;
 
 /// A generated machine, as its typed wrappers see it.
@@ -31,6 +31,15 @@ impl<M, const LEAF: usize, G> Proof<M, LEAF, G> {
         M: Holds<T>,
     {
         Self::check(machine).unwrap_or_else(|_| impossible())
+    }
+
+    /// For a leaf that the table guarantees if `names` are bindings.
+    #[inline]
+    pub fn expect_if_bindings<T: Provable>(machine: M, names: &str) -> Self
+    where
+        M: Holds<T>,
+    {
+        Self::check(machine).unwrap_or_else(|_| misread(names))
     }
 
     #[inline]

@@ -3,7 +3,7 @@ use crate::ring::Ring;
 
 pub enum Signal<E> {
     Event(E),
-    /// The number of a state that has become done.
+    /// A state has become done. The number is its place among those with `done` rows.
     Done(u16),
 }
 
@@ -22,8 +22,8 @@ impl<E, const N: usize> Queue<E, N> {
     }
 
     #[inline]
-    pub fn done(&mut self, state: u16) {
-        self.add(Signal::Done(state));
+    pub fn done(&mut self, turn: u16) {
+        self.add(Signal::Done(turn));
     }
 
     #[inline]

@@ -26,6 +26,8 @@ pub struct StateShape {
     pub has_stack: bool,
     /// Whether it can be active while its parent has saved nothing.
     pub may_be_bottom: bool,
+    /// Whether a row pushes it.
+    pub is_pushed: bool,
     /// The states that can be on top of its parent's stack while it is active.
     pub beneath: &'static [usize],
 }
@@ -62,13 +64,30 @@ impl StateShape {
         record: None,
         has_stack: false,
         may_be_bottom: true,
+        is_pushed: false,
         beneath: &[],
     };
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn may_cover(&self, saved: usize) -> bool {
+        self.beneath.binary_search(&saved).is_ok()
+    }
 }
 
 pub(crate) fn children(shape: Shape, parent: usize) -> impl Iterator<Item = usize> + Clone {
     let inside = move |state: usize| (state < shape[parent].end).then_some(state);
     core::iter::successors(inside(parent + 1), move |&child| inside(shape[child].end))
+}
+
+/// `state` and its ancestors, without the machine itself.
+#[cfg(feature = "serde")]
+pub(crate) fn lineage(shape: Shape, state: usize) -> impl Iterator<Item = usize> {
+    core::iter::successors(Some(state), |&state| Some(shape[state].parent)).take_while(|&state| state != 0)
+}
+
+#[cfg(feature = "serde")]
+pub(crate) fn contains(shape: Shape, outer: usize, inner: usize) -> bool {
+    (outer..shape[outer].end).contains(&inner)
 }
 
 /// The leaves, clocks and timers of a machine, or of one saved state in it.

@@ -73,29 +73,46 @@ impl<S: Leaf, const REST: usize, T, D, const N: usize> Stack<Saved<S, REST, T, D
     pub fn oldest_leaf_or(&self, active: S) -> S {
         self.0.oldest().map_or(active, |saved| saved.active.first)
     }
-}
 
-/// Walks a machine's stacks to find its n-th saved leaf, which needs no allocator.
-pub struct SavedLeaves<S> {
-    skip: usize,
-    found: Option<S>,
-}
-
-impl<S: Leaf> SavedLeaves<S> {
-    pub fn of<M>(machine: &M, walk: fn(&M, &mut Self)) -> impl Iterator<Item = S> + Clone {
-        (0..).map_while(move |skip| {
-            let mut search = Self { skip, found: None };
-            walk(machine, &mut search);
-            search.found
+    /// The next saved leaf, newest first. `inside` gives those on the stacks within one saved state.
+    /// This takes two levels of the bookmark.
+    pub fn next_leaf(&self, bookmark: &mut [u16], inside: impl Fn(&D, &mut [u16]) -> Option<S>) -> Option<S> {
+        next_among(bookmark, self.0.len(), |age, bookmark| {
+            let (saved, (lane, inner)) = (self.0.get(age)?, bookmark.split_first_mut()?);
+            while usize::from(*lane) <= REST {
+                *lane += 1;
+                if let Some(leaf) = saved.active.get(usize::from(*lane) - 1) {
+                    return Some(leaf);
+                }
+            }
+            inside(&saved.data, inner).or_else(|| {
+                *lane = 0;
+                None
+            })
         })
     }
+}
 
-    pub fn visit<const REST: usize>(&mut self, saved: Active<S, REST>) {
-        for leaf in saved.leaves() {
-            if self.skip == 0 {
-                self.found.get_or_insert(leaf);
-            }
-            self.skip = self.skip.saturating_sub(1);
+/// The leaves that `next` finds on the stacks in `node`. Without an allocator, the walk goes on from a *bookmark*,
+/// which holds a position for each level on the way down to the last leaf.
+pub fn saved_leaves<const LEVELS: usize, N, S>(
+    node: &N,
+    next: fn(&N, &mut [u16]) -> Option<S>,
+) -> impl Iterator<Item = S> + Clone {
+    let mut bookmark = [0; LEVELS];
+    core::iter::from_fn(move || next(node, &mut bookmark)).fuse()
+}
+
+/// Asks each of `parts` for its next leaf, from the one that gave the last. This takes one level of the bookmark,
+/// and leaves it at zero when all are through.
+pub fn next_among<S>(bookmark: &mut [u16], parts: usize, next: impl Fn(usize, &mut [u16]) -> Option<S>) -> Option<S> {
+    let (part, inner) = bookmark.split_first_mut()?;
+    while usize::from(*part) < parts {
+        if let Some(leaf) = next((*part).into(), inner) {
+            return Some(leaf);
         }
+        *part += 1;
     }
+    *part = 0;
+    None
 }

@@ -5,15 +5,31 @@ use super::timer::{Timer, Turn};
 use crate::Ticked;
 use crate::ticked::TIMERS_PER_CALL;
 
-/// The progress of one call of `tick`. It hands out due timers; generated code tries their rows.
-///
-/// An `after` is set to wait before it is handed out, so a guard that fails or panics has nothing
-/// to undo. A row that matches calls [`Time::spend`].
+/// The progress of one call of `tick`. It hands out due timers; generated code tries their rows, with a
+/// [`DueTimer`](super::DueTimer).
 pub struct Tick {
     left: Duration,
     allowance: u32,
     cut_short: bool,
     pub fired: bool,
+}
+
+/// By id, which timers with a period of zero have had their one beat in this tick.
+///
+/// It is not in their slots, because a row can enter their state again. `IDS` is 0 if no period is an expression.
+pub struct ZeroBeats<const IDS: usize>([bool; IDS]);
+
+impl<const IDS: usize> ZeroBeats<IDS> {
+    #[inline]
+    pub const fn none() -> Self {
+        Self([false; IDS])
+    }
+
+    /// The mark of the timer in `slot`, if its period is zero.
+    #[inline]
+    fn mark<const C: usize, const T: usize>(&mut self, time: &Time<C, T>, slot: usize, id: u16) -> Option<&mut bool> {
+        self.0.get_mut(usize::from(id)).filter(|_| time.period_after(slot) == Some(Duration::ZERO))
+    }
 }
 
 impl Tick {
@@ -24,22 +40,28 @@ impl Tick {
 
     /// Step 2: moves time on to the next timer that is due and returns it, or to the end of `dt`.
     #[inline]
-    pub fn next_timed<const C: usize, const T: usize>(&mut self, time: &mut Time<C, T>) -> Option<u16> {
-        let timers = time.timers.iter().enumerate();
-        let soonest = timers.filter_map(|(slot, timer)| Some((timer.time_left()?, slot))).min();
+    pub fn next_timed<const C: usize, const T: usize, const IDS: usize>(
+        &mut self,
+        time: &mut Time<C, T>,
+        beats: &mut ZeroBeats<IDS>,
+    ) -> Option<u16> {
+        let running = time.timers.iter().enumerate().filter_map(|(slot, timer)| Some((timer.time_left()?, slot)));
+        let soonest = running.filter(|&((_, id), slot)| beats.mark(time, slot, id).is_none_or(|had| !*had)).min();
         let Some(((wait, id), slot)) = soonest.filter(|((wait, _), _)| *wait <= self.left) else {
-            time.advance(self.left);
+            time.advance_saturating(self.left);
             return None;
         };
         if self.allowance == 0 {
             self.cut_short = true;
-            time.timers.iter_mut().for_each(Timer::settle);
+            time.settle();
             return None;
         }
         self.allowance -= 1;
         self.left -= wait;
-        time.advance(wait);
-        time.timers[slot] = Timer::Waiting { id, turn: Turn::AfterNext };
+        time.advance_saturating(wait);
+        if let Some(had) = beats.mark(time, slot, id) {
+            *had = true;
+        }
         Some(id)
     }
 
@@ -63,6 +85,12 @@ impl Tick {
 }
 
 impl<const CLOCKS: usize, const TIMERS: usize> Time<CLOCKS, TIMERS> {
+    /// Forgets how far a tick has come. Step 2 begins with this, since the last tick may have been cut short.
+    #[inline]
+    pub fn settle(&mut self) {
+        self.timers.iter_mut().for_each(Timer::settle);
+    }
+
     /// Begins step 3, by fixing which timers it tries.
     #[inline]
     pub fn call_counted_and_waiting(&mut self) {
@@ -78,21 +106,7 @@ impl<const CLOCKS: usize, const TIMERS: usize> Time<CLOCKS, TIMERS> {
     /// Step 3: the next of those timers in table order, if its state is still active.
     #[inline]
     pub fn next_called(&mut self) -> Option<u16> {
-        let called = self.timers.iter_mut().enumerate().filter_map(|(slot, timer)| match timer.turn() {
-            Some((id, Turn::Now)) => Some((id, slot)),
-            _ => None,
-        });
-        let (id, slot) = called.min()?;
-        match &mut self.timers[slot] {
-            Timer::Counting { period: Some(_), turn, .. } => *turn = Turn::NotDue,
-            timer => *timer = Timer::Waiting { id, turn: Turn::Next },
-        }
-        Some(id)
-    }
-
-    /// Ends an `after` whose row has matched.
-    #[inline]
-    pub const fn spend(&mut self, slot: usize) {
-        self.timers[slot] = Timer::Off;
+        let turns = self.timers.iter_mut().filter_map(Timer::turn);
+        turns.filter(|(_, turn)| **turn == Turn::Now).map(|(id, _)| id).min()
     }
 }

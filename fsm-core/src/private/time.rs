@@ -92,10 +92,12 @@ impl<const CLOCKS: usize, const TIMERS: usize> Time<CLOCKS, TIMERS> {
         self.timers[slot + 1] = Timer::Period { secs: period.as_secs(), nanos: period.subsec_nanos() };
     }
 
+    /// The period of the timer in `slot`, if that is an `every(expression)`.
     #[inline]
-    pub const fn repeat_period(&mut self, slot: usize, id: u16) {
-        if let Timer::Period { secs, nanos } = self.timers[slot + 1] {
-            self.timers[slot] = Timer::Timing { id, secs, nanos };
+    pub(super) const fn period_after(&self, slot: usize) -> Option<Duration> {
+        match self.timers.split_at(slot + 1).1 {
+            [Timer::Period { secs, nanos }, ..] => Some(Duration::new(*secs, *nanos)),
+            _ => None,
         }
     }
 
@@ -156,11 +158,20 @@ impl<const CLOCKS: usize, const TIMERS: usize> Time<CLOCKS, TIMERS> {
         self.timers.iter_mut().for_each(|timer| timer.advance(dt));
     }
 
+    /// A timer that `dt` passes stays due.
+    #[inline]
+    pub(super) fn advance_saturating(&mut self, dt: Duration) {
+        self.clocks.iter_mut().for_each(|clock| clock.advance(dt));
+        for timer in &mut self.timers {
+            timer.advance(timer.time_left().map_or(dt, |(left, _)| left.min(dt)));
+        }
+    }
+
     #[inline]
     pub fn swap<const C: usize, const T: usize>(&mut self, clock: usize, timer: usize, saved: &mut Time<C, T>) {
         self.clocks[clock..clock + C].swap_with_slice(&mut saved.clocks);
         self.timers[timer..timer + T].swap_with_slice(&mut saved.timers);
-        saved.timers.iter_mut().for_each(Timer::settle);
+        saved.settle();
     }
 
     pub fn debug_fields(&self, fields: &mut fmt::DebugStruct<'_, '_>) {

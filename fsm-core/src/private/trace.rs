@@ -1,11 +1,12 @@
 //! The events of the option `trace`, which `docs/tracing.md` lists.
 
-use core::fmt::{self, Display};
+use core::fmt::Display;
 
 use super::{Active, Fired, Leaf, Refusal, Source};
+use crate::newer_std::written_by;
 
 fn states<S: Leaf, const REST: usize>(active: Active<S, REST>) -> impl Display {
-    fmt::from_fn(move |f| {
+    written_by(move |f| {
         let mut leaves = active.leaves().enumerate();
         leaves.try_for_each(|(index, leaf)| write!(f, "{}{leaf:?}", if index > 0 { "+" } else { "" }))
     })

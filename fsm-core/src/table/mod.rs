@@ -18,6 +18,7 @@
 
 mod export;
 mod items;
+mod offers;
 mod record;
 mod row;
 
@@ -26,8 +27,6 @@ use core::fmt;
 pub use items::{EventInfo, StateInfo, TagInfo};
 use record::Record;
 pub use row::{RowInfo, TriggerKind};
-
-use crate::__private::ActiveLeaves;
 
 /// The description of one machine, from its `TABLE` constant. See the [module](self).
 pub struct Table {
@@ -100,13 +99,6 @@ impl Table {
 
     pub(crate) fn row_at(&'static self, index: usize) -> RowInfo {
         RowInfo(self.root().record_at(5, index))
-    }
-
-    pub(crate) fn event_names<A: ActiveLeaves>(&'static self, active: A) -> impl Iterator<Item = &'static str> + Clone {
-        let is_active = move |state: StateInfo| active.any_among(state.leaves());
-        let is_running = move |state: StateInfo| is_active(state) && !state.finishes_machine();
-        let applies = move |row: RowInfo| row.sources().any(is_running) && !row.excepted().any(is_active);
-        self.events().filter(move |event| event.rows().any(applies)).map(EventInfo::name)
     }
 }
 

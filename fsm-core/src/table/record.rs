@@ -47,6 +47,18 @@ impl Record {
         (0..word(self.table, list)).map(move |index| word(self.table, list + 1 + index))
     }
 
+    pub(super) fn number_at(self, field: usize, index: usize) -> usize {
+        word(self.table, self.number(field) + 1 + index)
+    }
+
+    /// Those of a rising list that are `least` or more.
+    pub(super) fn sorted_numbers_from(self, field: usize, least: usize) -> impl Iterator<Item = usize> {
+        let list = self.number(field);
+        let words = &self.table.words.as_chunks().0[list + 1..][..word(self.table, list)];
+        let number = |word: &[u8; 4]| u32::from_le_bytes(*word) as usize;
+        words[words.partition_point(|word| number(word) < least)..].iter().map(number)
+    }
+
     pub(super) fn texts(self, field: usize) -> impl ExactSizeIterator<Item = &'static str> + Clone {
         self.numbers(field).map(move |list| text(self.table, list))
     }
@@ -56,6 +68,6 @@ impl Record {
     }
 
     pub(super) fn record_at(self, field: usize, index: usize) -> Self {
-        Self { at: word(self.table, self.number(field) + 1 + index), ..self }
+        Self { at: self.number_at(field, index), ..self }
     }
 }

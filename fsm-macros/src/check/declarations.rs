@@ -46,7 +46,9 @@ fn awaits(model: &Model, findings: &mut Findings) {
     let in_guards: Vec<_> = guards.filter_map(|guard| guard.awaits).collect();
     for &span in &in_guards {
         let help = "await in an `async machine`'s target: `=> match ready().await { true => Run, false => stay }`";
-        findings.add(Finding::new(span, "a guard cannot await").help(help));
+        let caveat =
+            "unlike a guard, `stay` fires the row, which takes the event, hides later rows and spends an `after`";
+        findings.add(Finding::new(span, "a guard cannot await").help(help).help(caveat));
     }
     if let Some(span) = model.stray_await().filter(|_| in_guards.is_empty()) {
         let finding = Finding::new(span, "only an `async machine` can await");

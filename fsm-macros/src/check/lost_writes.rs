@@ -3,7 +3,7 @@
 use proc_macro2::{Delimiter, Ident, TokenTree};
 
 use crate::findings::{Finding, Findings, Lint};
-use crate::model::Target;
+use crate::model::{Target, Trigger};
 use crate::plan::{Member, Plan};
 use crate::spelling;
 use crate::syntax::Code;
@@ -36,7 +36,13 @@ pub fn check(plan: &Plan, findings: &mut Findings) {
             || plan.model.allows(Lint::Unused, &row.attributes);
         if !is_meant && members.iter().all(is_dropped) {
             let message = format!("this change is lost, because the row leaves the state that holds `{name}`");
-            let help = "give the new value to the target, remove the target to stay, or move the data to a parent";
+            let stay = match &row.trigger {
+                Trigger::Timer(timer) if !timer.repeats => "drop the target, turn `after` into `every`",
+                _ => "drop the target",
+            };
+            let help = format!(
+                "give the new value to the target; or {stay} and write `*{name}`; or move the data to a parent"
+            );
             findings.add(Finding::new(written, message).help(help).lint(Lint::Unused));
         }
     }

@@ -4,6 +4,7 @@ mod cycles;
 mod declarations;
 mod lost_writes;
 mod reach;
+mod returns;
 mod rows;
 mod size;
 mod targets;
@@ -19,6 +20,7 @@ pub fn check(plan: &Plan, raises: &Raises, findings: &mut Findings) {
     rows::check(plan, findings);
     targets::check(plan, findings);
     lost_writes::check(plan, findings);
+    returns::check(plan.model, findings);
     cycles::check(plan, raises, findings);
     reach::check(plan, findings);
 }

@@ -1,7 +1,7 @@
 //! States that nothing leads to or out of, and events that nothing uses.
 
 use crate::findings::{Finding, Findings, Lint};
-use crate::model::{EventId, ROOT, StateId};
+use crate::model::{EventId, ROOT, StateId, Trigger};
 use crate::ordered::{Map, Set};
 use crate::plan::{Member, Move, Plan, Route};
 use crate::syntax::Recall;
@@ -141,7 +141,12 @@ fn dead_ends(plan: &Plan, reached: &[bool], findings: &mut Findings) {
             };
             let gets_out = |&leaf: &StateId| {
                 plan.budget.spend(1);
-                tree.can_be_active_together(leaf, member.source) && !model.excludes(row, leaf) && !remains(leaf)
+                // The source is not done while a leaf in it is not final.
+                let is_too_early = matches!(row.trigger, Trigger::Done) && tree.contains(member.source, leaf);
+                !is_too_early
+                    && tree.can_be_active_together(leaf, member.source)
+                    && !model.excludes(row, leaf)
+                    && !remains(leaf)
             };
             for state in Vec::from_iter(stuck.range(tree.span(scope)).copied().filter(gets_out)) {
                 stuck.remove(&state);
@@ -151,13 +156,13 @@ fn dead_ends(plan: &Plan, reached: &[bool], findings: &mut Findings) {
     for leaf in stuck {
         let name = &tree[leaf].name;
         let finding = Finding::new(&tree[leaf].ident, format!("`{name}` has no way out"));
-        findings.add(
-            finding
-                .help(format!(
-                    "add a row from it, declare it as `final {name}`, or put `#[fsm(allow(dead_end))]` on it"
-                ))
-                .lint(Lint::DeadEnd),
-        );
+        let effect = match tree.parent(leaf) {
+            ROOT => "the machine then ignores all events and ticks".to_owned(),
+            parent => format!("`{}` can then be done", tree[parent].name),
+        };
+        let help =
+            format!("add a row from it; or write `final {name}`, and {effect}; or put `#[fsm(allow(dead_end))]` on it");
+        findings.add(finding.help(help).lint(Lint::DeadEnd));
     }
 }
 

@@ -1,7 +1,7 @@
 //! Rows that have no meaning, can never fire, or do not do what they seem to.
 
 use crate::findings::{Finding, Findings, Lint, listed};
-use crate::model::{Jump, ROOT, Row, Trigger};
+use crate::model::{Jump, ROOT, Row, StateId, Trigger};
 use crate::ordered::Set;
 use crate::plan::{Fault, FaultKind, Member, Move, Plan, Route};
 use crate::syntax::Hook;
@@ -35,10 +35,12 @@ pub fn check(plan: &Plan, findings: &mut Findings) {
                 row.written.target_place,
                 format!("`{}` is a hook, and a hook has no target", row.written.trigger),
             );
-            let help = if matches!(row.trigger, Trigger::Update(_)) {
-                "keep the `do` here, and change state in a row of its own: `tick if condition => Target`"
-            } else {
-                "write `raise SomeEvent` here, and change state in a row for that event"
+            let help = match &row.trigger {
+                Trigger::Hooks(hooks) if hooks.iter().any(|hook| matches!(hook, Hook::Exit | Hook::Suspend)) => {
+                    "a row is already under way when it runs; give that row the target"
+                }
+                Trigger::Hooks(_) => "write `raise SomeEvent` here, and change state in a row for that event",
+                _ => "keep the `do` here, and change state in a row of its own: `tick if condition => Target`",
             };
             findings.add(finding.help(help));
         } else if !members.iter().any(|member| member.is_live) {
@@ -63,10 +65,11 @@ fn explain(plan: &Plan, row: &Row, fault: &Fault) -> Option<Finding> {
         FaultKind::FromFinal => {
             let parent = tree.parent(source.state);
             let help = match (source.tag, parent) {
-                (Some(_), _) => format!("write `{} except {name}`", written.source),
+                (Some(_), _) => format!("write `{}`", excepting(row, name)),
                 (_, ROOT) => "remove `final` from it, or call `restart` to start the machine again".to_owned(),
                 _ => format!(
-                    "remove `final` from it, or start the row from `{0}`, as in `{0} + done`",
+                    "remove `final` from it; or start the row from `{0}`, with the guard `self.is_in(…::{name})`; \
+                    or to move on at once, write `{0} + done`",
                     tree[parent].name
                 ),
             };
@@ -105,7 +108,8 @@ fn explain(plan: &Plan, row: &Row, fault: &Fault) -> Option<Finding> {
                 ),
             );
             finding.help(format!(
-                "start the row from `{parent}` or a state inside it, or move `{}` out of `{parent}`",
+                "start the row from `{parent} except {0}` or a state inside `{parent}`, \
+                or move `{0}` out of `{parent}`",
                 target.ident
             ))
         }
@@ -122,8 +126,10 @@ fn explain(plan: &Plan, row: &Row, fault: &Fault) -> Option<Finding> {
                 format!("nothing is ever saved for {subject} to `pop` back to")
             };
             let example = if source.state == ROOT { "Pause" } else { name };
-            Finding::new(written.target_place, message)
-                .help(format!("`pop` undoes a `push`, as in `=> push {example}`; without one, name the state to go to"))
+            Finding::new(written.target_place, message).help(format!(
+                "`pop` undoes a `push`, so write `=> push {example}` in every row that leads there; \
+                or name the state to go to"
+            ))
         }
         FaultKind::NeverDone => {
             let help = match (source.state, tree[source.state].is_leaf()) {
@@ -154,7 +160,7 @@ fn never_fires(plan: &Plan, index: usize, members: &[Member], findings: &mut Fin
     let (reason, help) = if let Some(&first) = shadows.first() {
         let earlier = listed(shadows.iter().map(|&earlier| head(&model.rows[earlier])), "and");
         let is_duplicate = head(&model.rows[first]) == head(row) && row.guard.is_none();
-        let help = if is_duplicate {
+        let help = if is_duplicate || would_hide(plan, row, &model.rows[first]) {
             "remove one of them, or give the earlier row a guard"
         } else {
             "move this row up, since the first row that matches wins"
@@ -195,6 +201,23 @@ fn never_fires(plan: &Plan, index: usize, members: &[Member], findings: &mut Fin
     }
 }
 
+/// Whether moving `row` above `earlier` would only turn the finding round.
+fn would_hide(plan: &Plan, row: &Row, earlier: &Row) -> bool {
+    let leaves = |row: &Row| -> Set<StateId> {
+        let leaves = row.sources.iter().flat_map(|source| plan.tree.leaves_of(source.state)).copied();
+        let leaves = leaves.inspect(|_| plan.budget.spend(1));
+        leaves.filter(|&leaf| !plan.tree.finishes_machine(leaf) && !plan.model.excludes(row, leaf)).collect()
+    };
+    row.guard.is_none()
+        && earlier.events().into_iter().all(|event| row.events().contains(&event) && row.takes_any_payload(event))
+        && leaves(earlier).without(&leaves(row)).is_empty()
+}
+
+/// The row's source with `state` added to its `except`.
+fn excepting(row: &Row, state: &dyn std::fmt::Display) -> String {
+    format!("{} {} {state}", row.written.source, if row.except.is_empty() { "except" } else { "|" })
+}
+
 fn tick_row(plan: &Plan, row: &Row, members: &[Member], findings: &mut Findings) {
     let (tree, jumps, source) = (plan.tree, row.target.jumps(), &row.written.source);
     if jumps.iter().all(|jump| matches!(jump, Jump::Stay)) && row.raised().next().is_none() {
@@ -202,7 +225,10 @@ fn tick_row(plan: &Plan, row: &Row, members: &[Member], findings: &mut Findings)
             row.written.trigger_place,
             "this `tick` row changes no state, and would hide the `tick` rows below it",
         );
-        findings.add(finding.help(format!("to run code on every tick, write a hook: `{source} + update(dt) do …`")));
+        let guard = row.guard.as_ref().map_or("", |_| " if …");
+        let each = if row.is_wildcard && tree.has_regions { "; on `*` it runs once for each active leaf" } else { "" };
+        let help = format!("to run code on every tick, write a hook: `{source} + update(dt){guard} do …`{each}");
+        findings.add(finding.help(help));
         return;
     }
     // A guard that looks at the machine can tell that the row has just fired.
@@ -239,10 +265,20 @@ fn tick_row(plan: &Plan, row: &Row, members: &[Member], findings: &mut Findings)
             && !is_preempted()
         {
             let target = &destination.state.ident;
-            let fix = match (live[0].source == destination.state.id && live.len() == 1, row.except.is_empty()) {
+            // This row has been hiding those in its target.
+            let mut later = plan.model.rows[live[0].row + 1..].iter().inspect(|_| plan.budget.spend(1));
+            let has_rival = later.any(|later| {
+                matches!(later.trigger, Trigger::Tick)
+                    && later.sources.iter().any(|source| is_active_after(source.state))
+                    && !later.except.iter().any(|&state| is_active_after(state))
+            });
+            let fix = match (live[0].source == destination.state.id && live.len() == 1, has_rival) {
                 (true, _) => "give it a guard".to_owned(),
-                (_, true) => format!("write `{source} except {target}`"),
-                _ => format!("write `{source} | {target}`"),
+                (_, false) => format!("write `{}`", excepting(row, target)),
+                (_, true) => format!(
+                    "write `{}`, and the same in each `tick` row below that must not leave `{target}`",
+                    excepting(row, target)
+                ),
             };
             let finding = Finding::new(
                 target,

@@ -4,7 +4,7 @@ use crate::findings::{Finding, Findings};
 use crate::model::{Destination, StateId};
 use crate::ordered::Set;
 use crate::plan::{Plan, Route};
-use crate::syntax::Datum;
+use crate::syntax::{Code, Datum, Recall};
 
 pub fn check(plan: &Plan, findings: &mut Findings) {
     let tree = plan.tree;
@@ -89,6 +89,27 @@ fn call(name: &str, data: &[Datum]) -> String {
     format!("{name}({})", data.iter().map(|datum| format!("/* {} */", datum.name)).collect::<Vec<_>>().join(", "))
 }
 
+/// `destination` as it is written. `added` is a state inside it to name as well, and the text for that.
+fn text(plan: &Plan, destination: &Destination, added: Option<(StateId, &str)>) -> String {
+    let (tree, mut unplaced) = (plan.tree, added);
+    let mut inner: Vec<String> = Vec::new();
+    for named in &destination.inner {
+        let inside = unplaced.take_if(|(state, _)| tree.contains(named.state.id, *state));
+        let written = text(plan, named, inside);
+        match added.filter(|&(state, _)| tree.contains(state, named.state.id)) {
+            Some((_, given)) if unplaced.take().is_some() => inner.push(format!("{given} {{ {written} }}")),
+            _ => inner.push(written),
+        }
+    }
+    inner.extend(unplaced.map(|(_, given)| given.to_owned()));
+    let recall =
+        destination.recall.map_or("", |recall| if recall == Recall::Deep { "deep history " } else { "history " });
+    let arguments: Vec<String> = destination.arguments.iter().map(Code::text).collect();
+    let arguments = if arguments.is_empty() { String::new() } else { format!("({})", arguments.join(", ")) };
+    let inner = if inner.is_empty() { String::new() } else { format!(" {{ {} }}", inner.join(", ")) };
+    format!("{recall}{}{arguments}{inner}", destination.state.ident)
+}
+
 fn missing_data(plan: &Plan, outermost: StateId, destination: &Destination) -> Option<Finding> {
     let (tree, named, route) = (plan.tree, destination.all(), Route::of(destination));
     let (state, index) = plan.entered(outermost, &route).into_iter().find_map(|state| {
@@ -112,15 +133,19 @@ fn missing_data(plan: &Plan, outermost: StateId, destination: &Destination) -> O
             format!("history starts with fresh data, so {default}; `push` and `pop` keep data"),
         ),
         _ => {
-            let fix = if tree.contains(state, target.id) {
-                format!("{given} {{ {} }}", target.ident)
+            let around = tree.common_ancestor(state, target.id);
+            let (fix, caveat) = if around == state {
+                let caveat = format!(", which enters `{name}` afresh even from inside it");
+                (format!("{given} {{ {} }}", text(plan, destination, None)), caveat)
+            } else if around == target.id {
+                (text(plan, destination, Some((state, &given))), String::new())
             } else {
-                format!("{} {{ {given} }}", target.ident)
+                (format!("{} {{ {}, {given} }}", tree[around].name, text(plan, destination, None)), String::new())
             };
             (
                 &target.ident,
                 format!("going to `{}` also enters `{name}`, which needs a value for `{}`", target.ident, datum.name),
-                format!("write `{fix}`, or {default}"),
+                format!("write `{fix}`{caveat}, or {default}"),
             )
         }
     };

@@ -3,10 +3,10 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::Emitter;
 use super::names::{BOOL, ERR, NONE, OK, OPTION, RESULT, SOME, ident};
 use super::signatures::{Function, Role, Signatures};
 use super::storage::Access;
-use super::{Emitter, number};
 use crate::model::ROOT;
 
 impl Emitter<'_> {
@@ -50,11 +50,7 @@ impl Emitter<'_> {
         let call = self.call(Role::Action, "drain", &quote!(), || {
             let (private, (pick, fire), report) =
                 (&self.private, self.pick_and_fire(&quote!(&event)), self.report_rejection(true));
-            let done = self.plan.on_done.iter().map(|(&state, members)| {
-                let rows = self.first_match(members.iter().map(|&id| self.plan.member(id)), &quote!());
-                let (id, is_done) = (number(state.0), self.is_done(state));
-                quote!(#SOME(#private::Signal::Done(#id)) if #is_done => #rows,)
-            });
+            let done = self.done_rows();
             let body = quote! {
                 let mut fired = false;
                 loop {
@@ -64,8 +60,7 @@ impl Emitter<'_> {
                             #OK(picked) => { #fire; true }
                             #ERR(reason) => { #report false }
                         },
-                        #(#done)*
-                        #SOME(#private::Signal::Done(_)) => false,
+                        #SOME(#private::Signal::Done(turn)) => #done,
                     };
                 }
             };
@@ -79,13 +74,38 @@ impl Emitter<'_> {
         self.drain().map(|drain| quote!(let _ = #drain;))
     }
 
+    fn rejection(&self) -> TokenStream {
+        let private = &self.private;
+        quote! {
+            #ERR(#private::rejected(machine.active.first, machine.active.first.name(), event, reason, machine.active))
+        }
+    }
+
+    /// Hands `event` to the table. `new_queue` declares the queue, if there is none yet.
+    fn offer_event(&self, new_queue: Option<&TokenStream>) -> TokenStream {
+        let ((pick, fire), rejection) = (self.pick_and_fire(&quote!(&event)), self.rejection());
+        let (settle, report) = (self.settle(), self.report_rejection(false));
+        quote! {
+            match #pick {
+                #OK(picked) => { #new_queue #fire; #settle #OK(()) }
+                #ERR(reason) => { #report #rejection }
+            }
+        }
+    }
+
+    /// For a table that can owe a `done`: a call that does what `try_handle` does once it has caught up.
+    pub(super) fn dispatch(&self) -> TokenStream {
+        self.call(Role::Action, "dispatch", &quote!(event,), || {
+            let (core, state, event) = (&self.names.core, &self.names.state, &self.signatures.event);
+            let verdict = quote!(#RESULT<(), #core::Rejected<#state, #event>>);
+            Function::new(quote!(event: #event,), self.offer_event(None)).returning(&verdict)
+        })
+    }
+
     /// The bodies of `handle`, `try_handle` and `can`.
     fn event_bodies(&self) -> [TokenStream; 3] {
-        let (core, private, signatures) = (&self.names.core, &self.private, &self.signatures);
+        let (core, signatures, rejection) = (&self.names.core, &self.signatures, self.rejection());
         let [shared, mutable] = [Access::Shared, Access::Mutable].map(|access| self.open_core(access));
-        let rejection = quote! {
-            #ERR(#private::rejected(machine.active.first, machine.active.first.name(), event, reason, machine.active))
-        };
         if self.lookup.is_some() {
             let ((step, can), finished) =
                 (self.looked_up(), self.if_finished(&quote!(#core::Reason::Finished)).into_iter());
@@ -99,17 +119,16 @@ impl Emitter<'_> {
             };
             return [quote!(let event = &event; #step fired), try_handle, can];
         }
-        let ((pick, fire), (can, _)) = (self.pick_and_fire(&quote!(&event)), self.pick_and_fire(&quote!(event)));
-        let (settle, report, first_sight) = (self.settle(), self.report_rejection(false), self.report_first_sight());
+        let ((can, _), first_sight) = (self.pick_and_fire(&quote!(event)), self.report_first_sight());
         let Signatures { new_queue, arguments, wait, .. } = signatures;
-        let try_handle = quote! {
-            #mutable
-            #first_sight
-            match #pick {
-                #OK(picked) => { #new_queue #fire; #settle #OK(()) }
-                #ERR(reason) => { #report #rejection }
+        let offer = match self.catch_up() {
+            Some(catch_up) => {
+                let dispatch = self.dispatch();
+                quote!(#new_queue let _ = #catch_up; #dispatch)
             }
+            None => self.offer_event(new_queue.as_ref()),
         };
+        let try_handle = quote!(#mutable #first_sight #offer);
         [quote!(Self::try_handle(self, event, #arguments) #wait.is_ok()), try_handle, quote!(#shared #can.is_ok())]
     }
 

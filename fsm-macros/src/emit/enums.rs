@@ -4,12 +4,10 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::docs::documented;
-use super::names::{self, BOOL, NONE, Names, OPTION, RESULT, SOME, STR, USIZE};
+use super::names::{self, BOOL, Names, RESULT, STR, USIZE};
 use super::{Emitter, Part, number};
 use crate::limits;
-use crate::model::{EventId, Namespace, StateId};
-use crate::ordered::Map;
-use crate::plan::cells::Cells;
+use crate::model::{EventId, Namespace};
 use crate::syntax::{Attributes, Field};
 
 const SUPPLIED: [&str; 10] =
@@ -133,39 +131,6 @@ impl Emitter<'_> {
             }
         });
         part
-    }
-
-    /// `State::next`, for a table in which the state and the event's name decide everything.
-    fn next(&self) -> Option<TokenStream> {
-        self.plan.is_bare().then_some(())?;
-        let (state, event, scope) = (&self.names.state, &self.signatures.any_event, &self.signatures.scopes.event);
-        let body = match &self.cells {
-            Some(cells) => self.looked_up_next().unwrap_or_else(|| self.transition_match(cells)),
-            None => quote!(#NONE),
-        };
-        let (generics, bounds) = (scope.declared(), scope.where_clause());
-        Some(quote! {
-            impl #state {
-                /// The state that `event` leads to from this one, or `None` if it has no row here.
-                #[inline]
-                #[must_use]
-                pub const fn next #generics(self, event: &#event) -> #OPTION<Self> #bounds { #body }
-            }
-        })
-    }
-
-    fn transition_match(&self, cells: &Cells) -> TokenStream {
-        let events = self.model.event_ids().zip(cells).map(|(event, column)| {
-            let mut sources: Map<StateId, Vec<Ident>> = Map::new();
-            column.iter().for_each(|(&leaf, cell)| sources.get_or_default(cell.next).push(self.variant(leaf)));
-            let arms = sources.into_iter().map(|(next, sources)| {
-                let next = self.variant(next);
-                quote!(#(Self::#sources)|* => #SOME(Self::#next),)
-            });
-            let pattern = self.any_payload(event);
-            quote!(#pattern => match self { #(#arms)* _ => #NONE },)
-        });
-        quote!(match *event { #(#events)* })
     }
 
     fn group_enum(&self) -> Part {

@@ -61,7 +61,8 @@ impl Emitter<'_> {
                 quote!(#pattern => { #steps })
             });
             let (first_sight, report) = (self.report_first_sight(), self.report_jump());
-            let body = quote!(#first_sight #new_queue match state { #(#arms)* } #report #settle);
+            let catch_up = self.catch_up().into_iter();
+            let body = quote!(#first_sight #new_queue match state { #(#arms)* } #report #settle #(let _ = #catch_up;)*);
             Function::new(quote!(state: #state, is_recorded: #BOOL,), body)
         });
         quote!(#call;)

@@ -1,6 +1,6 @@
 //! Dispatch by lookup instead of by branches, which irregular events would mispredict.
 //!
-//! [`Lookup::choose`] is the one rule for which table gets which form.
+//! [`Lookup::suits`] and [`Lookup::choose`] decide which table gets which form.
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, quote};
@@ -33,14 +33,19 @@ pub enum Lookup {
 type Work = (TokenStream, TokenStream);
 
 impl Lookup {
-    /// A lookup serves a machine that is nothing but its leaf, and whose cells are all unconditional.
-    pub fn choose(plan: &Plan, cells: &Cells, has_queue: bool) -> Option<Self> {
-        let (machine, leaves) = (&plan.model.machine, plan.tree.leaves.len());
+    /// A lookup serves a machine that is nothing but its leaf, and whose rows use no binding.
+    pub fn suits(plan: &Plan, has_queue: bool) -> bool {
+        let machine = &plan.model.machine;
         let is_only_a_leaf = !plan.slots.keeps_time && !plan.slots.stores(ROOT) && !plan.can_bypass_table();
         let is_plain = !has_queue && !machine.is_async && !machine.options.trace && !machine.options.inspect;
+        is_only_a_leaf && is_plain && !plan.model.rows.iter().any(takes_event)
+    }
+
+    /// For a table that a lookup suits, and whose cells are all unconditional.
+    pub fn choose(plan: &Plan, cells: &Cells) -> Option<Self> {
+        let (machine, leaves) = (&plan.model.machine, plan.tree.leaves.len());
         let (size, filled) = (cells.len() * leaves, cells.iter().map(Map::len).sum::<usize>());
-        let fits = filled > 0 && size <= SMALL_GRID.max(filled * SPARSEST);
-        (is_only_a_leaf && is_plain && fits && !plan.model.rows.iter().any(takes_event)).then_some(())?;
+        (filled > 0 && size <= SMALL_GRID.max(filled * SPARSEST)).then_some(())?;
 
         // A packed row has room for 62 kinds of work, and a cell has at most one.
         let has_work = plan.model.rows.iter().any(|row| !row.effect.is_empty());

@@ -3,18 +3,24 @@
 //! Public types go where the macro was called. All else goes into one anonymous block, as free
 //! functions over the machine's private core, so that it adds no names to the user's module.
 
+mod choices;
 mod copies;
 mod data;
 mod dispatch;
 mod docs;
+mod done;
 mod enums;
 mod generics;
 mod jumps;
+mod loading;
+mod lone_names;
 mod lookup;
 mod machine;
 mod names;
+mod next;
 mod observe;
 mod passes;
+mod returns;
 mod rows;
 mod saves;
 mod scope;
@@ -24,6 +30,7 @@ mod stacks;
 mod stand_ins;
 mod start;
 mod storage;
+mod suspects;
 mod table;
 mod tick;
 mod transition;
@@ -39,6 +46,7 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
 pub use names::Names;
+pub use search::cloned_events;
 use signatures::{Function, Role, Signatures};
 pub use stand_ins::{error_type, stand_ins};
 
@@ -74,8 +82,13 @@ struct Emitter<'a> {
     docs: docs::Docs<'a>,
     cells: Option<Cells<'a>>,
     lookup: Option<lookup::Lookup>,
+    /// Whether a lookup would do but for lone names, so that the rest of a pattern is not compiled.
+    tests_only_names: bool,
     /// Whether a panic can leave the machine's parts at odds with each other.
     can_be_poisoned: bool,
+    /// Whether the core has `owed`.
+    can_owe_done: bool,
+    suspects: suspects::Suspects,
     routines: RefCell<Routines>,
     variants: user_code::Variants,
     row_functions: RefCell<rows::RowFunctions>,
@@ -90,16 +103,20 @@ struct Routines {
     constants: TokenStream,
 }
 
+/// `plan` is the one that runs. The docs and `outcomes` are those of `documented`, which may have fewer members.
 /// `outcomes` is `None` for a table with errors, whose wrappers then accept any call.
 pub fn machine<'a>(
     plan: &'a Plan<'a>,
     raises: &Raises,
+    documented: &'a Plan<'a>,
     outcomes: Option<&Outcomes>,
     names: &'a Names,
     reader: Reader,
 ) -> TokenStream {
     let (model, core, queue) = (plan.model, &names.core, raises.queue as usize);
     let cells = outcomes.and_then(|_| plan.cells());
+    let suited = cells.as_ref().filter(|_| lookup::Lookup::suits(plan, queue > 0));
+    let has_lone_names = model.rows.iter().any(|row| row.lone_names().next().is_some());
     let emitter = Emitter {
         plan,
         model,
@@ -107,10 +124,13 @@ pub fn machine<'a>(
         names,
         private: quote!(#core::__private),
         signatures: Signatures::new(model, names, queue),
-        docs: docs::Docs::new(plan, names, outcomes.map(|_| reader)),
-        lookup: cells.as_ref().and_then(|cells| lookup::Lookup::choose(plan, cells, queue > 0)),
+        docs: docs::Docs::new(documented, names, outcomes.map(|_| reader)),
+        lookup: suited.filter(|_| !has_lone_names).and_then(|cells| lookup::Lookup::choose(plan, cells)),
+        tests_only_names: suited.is_some() && has_lone_names,
         cells,
         can_be_poisoned: storage::can_be_poisoned(plan),
+        can_owe_done: plan.can_owe_done(),
+        suspects: suspects::Suspects::new(model),
         routines: RefCell::default(),
         variants: user_code::Variants::default(),
         row_functions: RefCell::default(),

@@ -4,11 +4,12 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Emitter;
+use super::returns::midway_flag;
 use super::scope::Wanted;
 use super::signatures::{Function, Role};
 use super::storage::Access;
 use super::user_code::used_by;
-use crate::model::{Jump, Row, StateId};
+use crate::model::{Jump, Row, StateId, Target};
 use crate::ordered::Map;
 use crate::plan::{Member, Move, Route};
 
@@ -40,11 +41,17 @@ pub fn takes_event(row: &Row) -> bool {
 impl Emitter<'_> {
     /// What must hold, in order, for a member whose source is active. If `explains`, a failure is noted in `search`.
     pub(super) fn conditions(&self, member: &Member, explains: bool) -> Vec<TokenStream> {
-        let active = quote!(machine.active);
+        let (active, stack) = (quote!(machine.active), self.stack_condition(member, explains));
+        let guard =
+            self.guard(member, &active).map(|guard| if explains { quote!(search.guard(#guard)) } else { guard });
+        self.not_excepted(member, &active).chain(stack).chain(guard).collect()
+    }
+
+    pub(super) fn stack_condition(&self, member: &Member, explains: bool) -> Option<TokenStream> {
         let noted = |method: TokenStream, holds: TokenStream| {
             if explains { quote!(search.#method(#holds)) } else { quote!((#holds)) }
         };
-        let stack = match &member.moves[..] {
+        match &member.moves[..] {
             &[Move::Push { child, restarts }] => {
                 let (stack, is_restart) = (
                     self.stack(self.tree.parent(child), Access::Shared),
@@ -57,15 +64,13 @@ impl Emitter<'_> {
                 Some(noted(quote!(can_pop), quote!(#(#stacks.has_saved())||*)))
             }
             _ => None,
-        };
-        let guard =
-            self.guard(member, &active).map(|guard| if explains { quote!(search.guard(#guard)) } else { guard });
-        self.not_excepted(member, &active).chain(stack).chain(guard).collect()
+        }
     }
 
     pub(super) fn firing(&self, member: &Member) -> Firing {
         let row = self.plan.row_of(member);
         let (name, takes_event) = (self.row_function_name(member), takes_event(row));
+        let ((occasions, occasion), (flags, flag)) = (self.occasion(row).unzip(), midway_flag(row).unzip());
         let define = || {
             let event = &self.signatures.event;
             let (private, mut body) = (&self.private, self.transition(member));
@@ -75,13 +80,13 @@ impl Emitter<'_> {
                 body = quote!(match event { #pattern => { #used #body } _ => #private::impossible() });
             }
             let event = takes_event.then(|| quote!(mut event: #event,));
-            Function::new(quote!(#event), body)
+            Function::new(quote!(#event #occasions #flags), body)
         };
         let receiver = row.firing_code().find_map(|code| code.self_span);
         let receiver = receiver.map(|span| (span, self.view_of(member.source, &quote!(machine.active), false)));
         let event = takes_event.then(|| quote!(event,));
-        let call = self.call_user_code((Role::Action, &name, row), receiver, &quote!(#event), define);
-        Firing { name, call, takes_event }
+        let call = self.call_user_code((Role::Action, &name, row), receiver, &quote!(#event #occasion #flag), define);
+        Firing { name, call: self.checked_for_return(row, call), takes_event }
     }
 
     fn row_function_name(&self, member: &Member) -> String {
@@ -110,21 +115,30 @@ impl Emitter<'_> {
         }
     }
 
-    /// Fires the first of `members` that matches, after `on_match`, and says whether one did.
+    /// Fires the first of `members` that matches, and says whether one did. They are on a timer or on `done`.
+    ///
+    /// `spend` marks that as having had its turn. After a scrutinee, an arm may have done so already.
     pub(super) fn first_match<'m>(
         &self,
         members: impl Iterator<Item = &'m Member>,
-        on_match: &TokenStream,
+        spend: Option<&TokenStream>,
+        on_miss: &TokenStream,
     ) -> TokenStream {
         let mut branches = TokenStream::new();
         for member in members {
             let (conditions, call) =
                 (self.conditions(member, false), self.reported(member, None, self.firing(member).call));
+            let is_plain = matches!(self.plan.row_of(member).target, Target::Plain(_));
+            let fire = if is_plain && self.plan.is_spent_at_start(member, 0) {
+                quote!({ #spend #call; true })
+            } else {
+                quote!({ #call; #spend true })
+            };
             if conditions.is_empty() {
-                return quote!(#branches { #on_match #call; true });
+                return quote!(#branches #fire);
             }
-            branches.extend(quote!(if #(#conditions)&&* { #on_match #call; true } else));
+            branches.extend(quote!(if #(#conditions)&&* #fire else));
         }
-        quote!(#branches { false })
+        quote!(#branches { #on_miss false })
     }
 }

@@ -4,28 +4,25 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 
 use super::generics::{self, Scope};
-use super::names::{self, BOOL, ERR, ITERATOR, NONE, OK, OPTION, RESULT, SOME, STR, U16, USIZE};
-use super::scope::Wanted;
-use super::signatures::{Function, Role};
+use super::names::{self, ITERATOR, NONE, OK, OPTION, RESULT, SOME, STR, U16, USIZE};
 use super::storage::Access;
-use super::user_code::typed;
 use super::walk::Walker;
 use super::{Emitter, Part, number};
 use crate::model::{EventId, StateId};
 use crate::ordered::Set;
 use crate::spelling;
-use crate::syntax::{Datum, Type};
+use crate::syntax::Type;
 
 /// `(a, (b, ()))`, as a value, a type or a pattern.
-fn nested(items: &[TokenStream]) -> TokenStream {
+pub(super) fn nested(items: &[TokenStream]) -> TokenStream {
     items.iter().rev().fold(quote!(()), |rest, item| quote!((#item, #rest)))
 }
 
-struct Saves<'a> {
-    emitter: &'a Emitter<'a>,
+pub(super) struct Saves<'a> {
+    pub emitter: &'a Emitter<'a>,
     /// `fsm_core::__private::save`.
-    save: TokenStream,
-    de: syn::Lifetime,
+    pub save: TokenStream,
+    pub de: syn::Lifetime,
     /// The type parameter for a serializer or a deserializer.
     format: Ident,
 }
@@ -61,13 +58,13 @@ impl Saves<'_> {
     }
 
     /// The signature of a function whose last parameter is the deserializer `from`.
-    fn reader(&self, name: &str, parameters: &TokenStream, output: &TokenStream) -> TokenStream {
+    pub(super) fn reader(&self, name: &str, parameters: &TokenStream, output: &TokenStream) -> TokenStream {
         let (Self { save, de, format, .. }, name) = (self, names::ident(name));
         let output = quote!(#RESULT<#output, #format::Error>);
         quote!(fn #name<#format: #save::Deserializer<#de>>(#parameters from: #format) -> #output)
     }
 
-    fn deserialize(&self, scope: &Scope, ty: &TokenStream, body: &TokenStream) -> TokenStream {
+    pub(super) fn deserialize(&self, scope: &Scope, ty: &TokenStream, body: &TokenStream) -> TokenStream {
         let Self { save, de, .. } = self;
         let head = scope.with_lifetime(Some(de)).impl_of(&quote!(#save::Deserialize<#de> for #ty));
         let signature = self.reader("deserialize", &quote!(), &quote!(Self));
@@ -88,12 +85,17 @@ impl Saves<'_> {
         let (texts, variants): (Vec<_>, Vec<_>) =
             states.chain(tags.map(|tag| (spelling::text(tag), names::respanned(tag)))).unzip();
         let serialize = self.serialize(&Scope::default(), &ty, &quote!(to.serialize_str(Self::name(self))));
-        let deserialize = self.deserialize(
-            &Scope::default(),
-            &ty,
-            &quote!(#save::load_name(&[#((#texts, Self::#variants)),*], from)),
-        );
-        quote!(#serialize #deserialize)
+        let deserialize = self.deserialize(&Scope::default(), &ty, &quote!(#save::load_name(from)));
+        let (de, signature) = (&self.de, self.reader("with_payload", &quote!(index: #USIZE,), &quote!(Self)));
+        quote! {
+            #serialize
+            #deserialize
+            impl #save::Variants for #ty {
+                const NAMES: &'static [&'static #STR] = &[#(#texts),*];
+                fn variant_name(&self) -> &'static #STR { Self::name(self) }
+            }
+            impl<#de> #save::LoadVariant<#de> for #ty { #signature { #OK([#(Self::#variants),*][index]) } }
+        }
     }
 
     /// A payload that cannot be saved takes only these impls away, since a machine's save has no events.
@@ -109,16 +111,22 @@ impl Saves<'_> {
         let (ty, texts) = (&signatures.event, emitter.model.events.iter().map(|event| &event.name));
         let serialize = self.serialize(&saving, ty, &quote!(match *self { #(#saved)* }));
         let deserialize = self.deserialize(&loading, ty, &quote!(#save::load_event(from)));
-        let head = loading.with_lifetime(Some(de)).impl_of(&quote!(#save::LoadEvent<#de> for #ty));
+        let head = loading.with_lifetime(Some(de)).impl_of(&quote!(#save::LoadVariant<#de> for #ty));
         let (signature, private) =
             (self.reader("with_payload", &quote!(index: #USIZE,), &quote!(Self)), &emitter.private);
+        let variants = signatures.event_scope().impl_of(&quote!(#save::Variants for #ty));
+        let with_payload =
+            emitter.model.event_ids().filter(|&event| emitter.model.event(event).declared.payload.is_some());
+        let with_payload = with_payload.map(|event| number(event.0));
         quote! {
             #serialize
             #deserialize
-            #head {
+            #variants {
                 const NAMES: &'static [&'static #STR] = &[#(#texts),*];
-                #signature { match index { #(#loaded)* _ => #private::impossible() } }
+                const WITH_PAYLOAD: &'static [#USIZE] = &[#(#with_payload),*];
+                fn variant_name(&self) -> &'static #STR { Self::name(self) }
             }
+            #head { #signature { match index { #(#loaded)* _ => #private::impossible() } } }
         }
     }
 
@@ -132,15 +140,20 @@ impl Saves<'_> {
             );
         };
         let parts: Vec<Ident> = (0..payload.fields.len()).map(|index| format_ident!("part_{index}")).collect();
+        let list = nested(&parts.iter().map(|part| quote!(#part)).collect::<Vec<_>>());
         if !payload.is_named {
+            let (read, pattern) = if parts.len() > 1 {
+                (quote!(load_tuple), list)
+            } else {
+                (quote!(Deserialize::deserialize), quote!((#(#parts),*)))
+            };
             return (
                 quote!(#variant(#(ref #parts),*) => #save::save_event(#name, #SOME((#(#parts),*)), to),),
-                quote!(#index => #save::Deserialize::deserialize(from).map(|(#(#parts),*)| #variant(#(#parts),*)),),
+                quote!(#index => #save::#read(from).map(|#pattern| #variant(#(#parts),*)),),
             );
         }
         let labels: Vec<Ident> = payload.fields.iter().flat_map(|field| &field.name).map(names::respanned).collect();
         let texts: Vec<String> = labels.iter().map(spelling::text).collect();
-        let list = nested(&parts.iter().map(|part| quote!(#part)).collect::<Vec<_>>());
         let types = nested(&vec![quote!(#OPTION<_>); parts.len()]);
         (
             quote! {
@@ -178,7 +191,7 @@ impl Saves<'_> {
         })
     }
 
-    fn bounded(&self, binder: &TokenStream, bound: &TokenStream) -> Scope {
+    pub(super) fn bounded(&self, binder: &TokenStream, bound: &TokenStream) -> Scope {
         self.emitter
             .signatures
             .scopes
@@ -205,6 +218,7 @@ impl Saves<'_> {
             Some(_) => quote!(#ITERATOR::map(#ITERATOR::rev(self.recent.iter()), |leaf| leaf.name())),
             None => quote!(::core::iter::empty()),
         };
+        let owes_done = emitter.owes_done_method();
         let head = scope.impl_of(&quote!(#save::Save for #inner));
         let serialize = self.serialize(&scope, &signatures.machine, &quote!(#open #save::save(machine, to)));
         quote! {
@@ -212,90 +226,10 @@ impl Saves<'_> {
             #head {
                 const SHAPE: #private::Shape = #shape;
                 fn walk<#format: #save::Sink>(&self, sink: &mut #format) -> #output { #walk }
+                #owes_done
                 fn last_child(&self) -> &[#U16] { #last_child }
                 fn history(&self) -> impl ::core::iter::ExactSizeIterator<Item = &'static #STR> { #history }
             }
         }
-    }
-
-    fn loading(&self) -> TokenStream {
-        let Self { emitter, save, de, .. } = self;
-        let (private, signatures, slots, leaf) =
-            (&emitter.private, &emitter.signatures, &emitter.plan.slots, &emitter.names.state);
-        let (inner, shape, scope) =
-            (&signatures.inner, emitter.shape(), self.bounded(&quote!(), &quote!(#save::Deserialize<#de>)));
-        let (states, blank) = (number(emitter.tree.states.len()), emitter.blank_core());
-        let body = quote!(#OK(Self { __core: #save::load::<#states, #inner, _>(#blank, from)? }));
-        let deserialize = self.deserialize(&scope, &signatures.machine, &body);
-        let head = scope.with_lifetime(Some(de)).impl_of(&quote!(#save::Load<#de> for #inner));
-        let last_child = if slots.remembering.is_empty() { quote!(&mut []) } else { quote!(&mut self.last_child) };
-        let time = slots.keeps_time.then(|| quote!(.with_time(&mut self.time)));
-        let open = self.reader("open", &quote!(&mut self, state: #USIZE,), &quote!(()));
-        let opened = emitter.tree.ids().filter(|&state| slots.stores(state)).map(|state| self.open(state));
-        let pushes = emitter.plan.stacks.keys().map(|&parent| {
-            let (id, stack, save) = (number(parent.0), emitter.stack(parent, Access::Shared), emitter.save(parent));
-            quote!(#id if #stack.has_room() => { #save true })
-        });
-        let record = emitter.model.machine.options.history.map(|_| quote!(self.recent.record(leaf);));
-        quote! {
-            #deserialize
-            #head {
-                type State = #leaf;
-                const SHAPE: #private::Shape = #shape;
-                const LEAVES: &'static [#leaf] = &#leaf::ALL;
-                fn slots(&mut self) -> #save::Slots<'_, #leaf> {
-                    #save::Slots::new(&mut self.active, #last_child) #time
-                }
-                #open {
-                    let machine = self;
-                    match state { #(#opened)* _ => #save::load_fields::<(), _>(&[], from)? }
-                    #OK(())
-                }
-                fn push_child(&mut self, parent: #USIZE) -> #BOOL {
-                    let machine = self;
-                    match parent { #(#pushes)* _ => false }
-                }
-                fn record(&mut self, leaf: #leaf) { #record }
-            }
-        }
-    }
-
-    fn open(&self, id: StateId) -> TokenStream {
-        let (Self { emitter, save, .. }, state) = (self, &self.emitter.tree[id]);
-        let values: Vec<TokenStream> =
-            (0..state.data.len()).map(|index| format_ident!("datum_{index}")).map(|name| quote!(#name)).collect();
-        let (name, texts) =
-            (&state.name, state.data.iter().map(|datum| spelling::text(&datum.name)).collect::<Vec<_>>());
-        let fallbacks = state.data.iter().zip(&texts).enumerate().map(|(index, (datum, text))| {
-            self.default(id, index, datum).unwrap_or_else(|| quote!(return #ERR(#save::missing(#name, #text))))
-        });
-        let some = SOME;
-        let types: Vec<TokenStream> = state.data.iter().map(|datum| &datum.ty).map(|ty| quote!(#OPTION<#ty>)).collect();
-        let (number, list, types, store) =
-            (number(id.0), nested(&values), nested(&types), emitter.store_node(id, &values));
-        quote! {
-            #number => {
-                let #list = #save::load_fields::<#types, _>(&[#(#texts),*], from)?;
-                #(let #values = match #values { #some(value) => value, _ => #fallbacks };)*
-                #store
-            }
-        }
-    }
-
-    /// Loading has no parameters and cannot await, so only a default that needs neither can serve.
-    fn default(&self, state: StateId, index: usize, datum: &Datum) -> Option<TokenStream> {
-        let (emitter, default) = (self.emitter, datum.default.as_ref()?);
-        let (wanted, machine) = (Wanted::new([default], &[]), &emitter.model.machine);
-        let words = crate::syntax::tokens::words(&quote!(#default));
-        let mut generics = emitter.signatures.scopes.call.types();
-        let needs_call = machine.parameters.iter().any(|parameter| wanted.has(&parameter.name))
-            || generics.any(|generic| words.contains(&generic.to_string()));
-        (!needs_call && default.awaits.is_none() && default.self_span.is_none()).then(|| {
-            emitter.call(Role::Storage, &emitter.routine_for(&format!("fallback_{index}_of"), state), &quote!(), || {
-                let scope = emitter.bind_all(&wanted, emitter.tree.parent(state), Access::Mutable);
-                let value = typed(default, &datum.ty);
-                Function::new(quote!(), quote!(#scope #value)).returning(&datum.ty)
-            })
-        })
     }
 }

@@ -1,13 +1,13 @@
 //! What the user's code can see: parameters and data, each bound only where it is mentioned.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 
 use super::Emitter;
 use super::signatures::passed_on;
 use super::storage::{Access, data_field};
 use crate::model::{ROOT, StateId};
-use crate::ordered::Set;
+use crate::ordered::{Map, Set};
 use crate::spelling;
 use crate::syntax::{Code, Pattern};
 
@@ -28,6 +28,21 @@ impl Wanted {
 
     pub fn has(&self, name: &Ident) -> bool {
         self.0.contains(&spelling::text(name))
+    }
+}
+
+/// Where the variables are declared that hold the data which a row takes, and so when that is dropped.
+pub enum Taken {
+    InPlace,
+    /// Before a `match`. Each has its place in the order of declaration, which is the reverse of that of the drops.
+    Outside(Map<(bool, StateId, usize), Ident>),
+}
+
+impl Taken {
+    /// Each name once. Arms find a name in the same state, since they have one source.
+    pub fn variables(&self) -> impl Iterator<Item = &Ident> {
+        let declared = if let Self::Outside(declared) = self { Some(declared) } else { None };
+        declared.into_iter().flat_map(Map::values)
     }
 }
 
@@ -78,28 +93,46 @@ impl Emitter<'_> {
     }
 
     /// Takes `left` out of the machine, and binds the data of `owners`, which lie within it, by value.
-    pub(super) fn take_data(&self, wanted: &Wanted, owners: &[StateId], left: StateId) -> TokenStream {
+    pub(super) fn take_data(
+        &self,
+        wanted: &Wanted,
+        owners: &[StateId],
+        left: StateId,
+        taken: &mut Taken,
+    ) -> TokenStream {
         let (Some(&innermost), private) = (owners.last(), &self.private) else { return TokenStream::new() };
         let (parent, field, vacant) =
             (self.active_node(self.tree.parent(left), Access::Mutable), self.slot_field(left), self.vacant_slot(left));
-        let (pattern, steps) =
-            (self.filled_slot(left, &self.node(left)), self.descend(left, innermost, &TokenStream::new()));
-        let taken = if self.tree.is_region(left) {
+        let mut slot = if self.tree.is_region(left) {
             quote!(#parent.#field.take())
         } else {
             quote!(::core::mem::replace(&mut #parent.#field, #vacant))
         };
-        let mut bindings = quote! {
-            let #pattern = #taken else { #private::impossible() };
-            #steps
+        let mut declare = |place, name: &Ident, value: TokenStream| match taken {
+            Taken::InPlace => quote!(#[allow(unused_variables, unused_mut)] let mut #name = #value;),
+            Taken::Outside(declared) => {
+                declared.insert(place, name.clone());
+                quote!(#[allow(unused_assignments)] { #name = #value; })
+            }
         };
-        for &owner in owners {
-            for datum in self.tree[owner].data.iter().filter(|datum| wanted.has(&datum.name)) {
-                let (name, node, field) = (&datum.name, self.node(owner), data_field(datum));
-                bindings.extend(quote!(#[allow(unused_variables, unused_mut)] let mut #name = #node.#field;));
+        let (mut nodes, mut data) = (TokenStream::new(), TokenStream::new());
+        let path = self.tree.path(self.tree.parent(left), innermost);
+        for (depth, &state) in path.iter().enumerate() {
+            let (node, pattern) = (
+                format_ident!("left_{}", spelling::snake_case(&self.tree[state].name)),
+                self.filled_slot(state, &quote!(node)),
+            );
+            let value = quote!(match #slot { #pattern => node, _ => #private::impossible() });
+            nodes.extend(declare((false, state, 0), &node, value));
+            let next_field = path.get(depth + 1).map(|&child| self.slot_field(child));
+            slot = quote!(#node.#next_field);
+            let own = self.tree[state].data.iter().enumerate().filter(|_| owners.contains(&state));
+            for (index, datum) in own.filter(|(_, datum)| wanted.has(&datum.name)) {
+                let field = data_field(datum);
+                data.extend(declare((true, state, index), &datum.name, quote!(#node.#field)));
             }
         }
-        bindings
+        quote!(#nodes #data)
     }
 
     /// Binds all that `code` mentions, borrowing the data of `source` and its ancestors.

@@ -10,7 +10,7 @@ use super::storage::Access;
 use super::{Emitter, number, range};
 use crate::model::{EventId, ROOT};
 use crate::ordered::{Map, Set};
-use crate::plan::{Member, MemberId, Move};
+use crate::plan::{Member, MemberId, Move, Plan};
 use crate::spelling;
 
 /// A longer search is split up, since the time to compile a function grows faster than its length.
@@ -30,6 +30,11 @@ struct Try<'a> {
     member: &'a Member,
     conditions: Vec<TokenStream>,
     step: TokenStream,
+}
+
+/// The events whose payload must be `Clone`.
+pub fn cloned_events<'p>(plan: &'p Plan<'p>) -> impl Iterator<Item = EventId> {
+    plan.model.event_ids().filter(|event| !plan.sharing_payload(&plan.on_event[event.0], takes_event).is_empty())
 }
 
 impl Steps {

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::names::{SOME, USIZE};
+use super::names::{NONE, OPTION, SOME, U16, USIZE};
 use super::passes::Pass;
 use super::signatures::{Function, Role};
 use super::storage::Access;
@@ -100,36 +100,47 @@ impl Emitter<'_> {
         Some(quote!(if !#is_restart { let keep = #keep; #discard }))
     }
 
-    /// The routine that shows the saved leaves in a node to a `SavedLeaves`, newest first.
-    pub(super) fn list_saved(&self, state: StateId) -> Option<Ident> {
+    /// The routine that gives the next saved leaf in a node, newest first.
+    fn next_saved(&self, state: StateId) -> Option<Ident> {
         self.plan.stacks.range(self.tree.span(state)).next()?;
-        Some(self.routine(&self.routine_for("list_saved", state), |name| {
+        Some(self.routine(&self.routine_for("next_saved", state), |name| {
             let (private, leaf, ty) = (&self.private, &self.names.state, self.node_type(state));
-            let within = |slot: &dyn Fn(StateId) -> TokenStream| -> TokenStream {
-                let children = self.tree[state].children.iter().filter_map(|&child| {
-                    let (routine, pattern, slot) =
-                        (self.list_saved(child)?, self.filled_slot(child, &quote!(inner)), slot(child));
-                    Some(quote!(if let #pattern = &#slot { #routine(inner, found); }))
-                });
-                children.collect()
+            let arms = self.tree[state].children.iter().filter_map(|&child| {
+                let (routine, pattern) = (self.next_saved(child)?, self.filled_slot(child, &quote!(inner)));
+                Some((self.slot_field(child), quote!(#pattern => #routine(inner, bookmark),)))
+            });
+            let (fields, arms): (Vec<Ident>, Vec<TokenStream>) = arms.unzip();
+            let within = |slot: TokenStream, arms: &[TokenStream]| quote!(match #slot { #(#arms)* _ => #NONE });
+            // Regions have a slot each, and other children share one.
+            let per_slot = if self.tree[state].is_parallel { 1 } else { arms.len().max(1) };
+            let slots = fields.iter().zip(arms.chunks(per_slot));
+            let mut parts: Vec<TokenStream> = slots.map(|(field, arms)| within(quote!(&node.#field), arms)).collect();
+            if self.plan.stacks.contains_key(&state) {
+                let inside = within(quote!(data), &arms);
+                let inside = if arms.is_empty() { quote!(|_, _| #NONE) } else { quote!(|data, bookmark| #inside) };
+                parts.push(quote!(node.stack.next_leaf(bookmark, #inside)));
+            }
+            let (count, numbers) = (number(parts.len()), (0..parts.len()).map(number));
+            let body = match &parts[..] {
+                [only] => only.clone(),
+                _ => quote! {
+                    #private::next_among(bookmark, #count, |part, bookmark| match part {
+                        #(#numbers => #parts,)*
+                        _ => #NONE
+                    })
+                },
             };
-            let active = within(&|child| {
-                let field = self.slot_field(child);
-                quote!(node.#field)
-            });
-            let own = self.plan.stacks.contains_key(&state).then(|| {
-                let inside = within(&|_| quote!(saved.data));
-                quote!(for saved in node.stack.0.iter() { found.visit(saved.active); #inside })
-            });
             let (generics, bounds) =
                 (self.signatures.scopes.machine.declared(), self.signatures.scopes.machine.where_clause());
-            quote!(fn #name #generics(node: &#ty, found: &mut #private::SavedLeaves<#leaf>) #bounds { #active #own })
+            quote!(fn #name #generics(node: &#ty, bookmark: &mut [#U16]) -> #OPTION<#leaf> #bounds { #body })
         }))
     }
 
     /// An iterator over the saved leaves of `machine`.
     pub(super) fn saved_leaves(&self) -> Option<TokenStream> {
-        let (private, routine) = (&self.private, self.list_saved(ROOT)?);
-        Some(quote!(#private::SavedLeaves::of(&machine.store, #routine)))
+        let (private, routine) = (&self.private, self.next_saved(ROOT)?);
+        // A node on the way down takes one level for its parts, and two for its stack.
+        let levels = number(3 * (1 + self.plan.stacks.keys().map(|&parent| self.tree[parent].depth).max()?));
+        Some(quote!(#private::saved_leaves::<#levels, _, _>(&machine.store, #routine)))
     }
 }

@@ -47,12 +47,13 @@ impl Emitter<'_> {
         let remembered = Some(slots.remembering.len()).filter(|&count| count > 0).map(number).into_iter();
         let recent = self.model.machine.options.history.map(|_| quote!(recent: #core::History::new(),));
         let poisoned = self.can_be_poisoned.then(|| quote!(poisoned: false,));
+        let owed = self.can_owe_done.then(|| quote!(owed: #private::Owed::NOTHING,));
         let watch = self.model.machine.options.inspect.then(|| quote!(watch: #private::Watch::NEW,));
         let phantom = self.phantom_field();
         quote! {
             #inner {
                 active: #private::Active { first: #first, rest: [#(#rest),*] },
-                #time #(store: #store,)* #(last_child: [0; #remembered],)* #recent #poisoned #watch #phantom
+                #time #(store: #store,)* #(last_child: [0; #remembered],)* #recent #poisoned #owed #watch #phantom
             }
         }
     }

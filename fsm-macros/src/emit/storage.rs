@@ -64,6 +64,7 @@ impl Emitter<'_> {
         });
         let recent = self.model.machine.options.history.map(number).into_iter();
         let poisoned = self.can_be_poisoned.then(|| quote!(poisoned: #BOOL,));
+        let owed = self.can_owe_done.then(|| number(self.plan.done_turns.len().div_ceil(8))).into_iter();
         let nodes = self
             .tree
             .subtree(ROOT)
@@ -81,6 +82,7 @@ impl Emitter<'_> {
                 #remembered
                 #(recent: #core::History<#state, #recent>,)*
                 #poisoned
+                #(owed: #private::Owed<#owed>,)*
                 #watch
                 #(generics: #phantom,)*
             }
@@ -229,8 +231,7 @@ impl Emitter<'_> {
         quote!(#name)
     }
 
-    /// Binds the nodes below `outer`, which is bound already, down to `inner`. `borrow` is empty
-    /// to move them out.
+    /// Binds the nodes below `outer`, which is bound already, down to `inner`.
     pub(super) fn descend(&self, outer: StateId, inner: StateId, borrow: &TokenStream) -> TokenStream {
         let private = &self.private;
         let steps = self.tree.path(outer, inner).into_iter().map(|state| {

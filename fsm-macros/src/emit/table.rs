@@ -93,18 +93,29 @@ impl Emitter<'_> {
         let (model, private) = (self.model, &self.private);
         let pack = &mut Packer { words: vec![0], ..Packer::default() };
         let mut rows_of_event = vec![Vec::new(); model.events.len()];
+        let mut offers = vec![Set::new(); self.tree.states.len()];
         for (index, row) in model.rows.iter().enumerate() {
-            row.events().into_iter().for_each(|event| rows_of_event[event.0].push(index));
+            for event in row.events() {
+                rows_of_event[event.0].push(index);
+                row.sources.iter().for_each(|source| offers[source.state.0].extend([event.0 << 16 | index]));
+            }
         }
-        let states: Vec<usize> = self.tree.ids().map(|state| self.pack_state(pack, state)).collect();
+        let offers: Vec<usize> = offers.into_iter().map(|offers| pack.list(offers)).collect();
+        let states: Vec<usize> = self.tree.ids().map(|state| self.pack_state(pack, state, offers[state.0])).collect();
         let events = model.events.iter().zip(rows_of_event).map(|(event, rows)| {
             let fields = vec![pack.text(&event.name), pack.text(&event.declared.attributes.doc), pack.list(rows)];
             pack.record(fields)
         });
         let events: Vec<usize> = events.collect();
-        let tags = model.tags.iter().map(|tag| {
-            let fields =
-                vec![pack.text(&tag.name), pack.text(&tag.attributes.doc), pack.states(tag.members.iter().copied())];
+        let sources = model.rows.iter().filter(|row| !row.is_hook()).flat_map(|row| &row.sources);
+        let drawn_tags: Set<usize> = sources.filter_map(|source| source.tag).collect();
+        let tags = model.tags.iter().enumerate().map(|(index, tag)| {
+            let fields = vec![
+                pack.text(&tag.name),
+                pack.text(&tag.attributes.doc),
+                pack.states(tag.members.iter().copied()),
+                usize::from(drawn_tags.contains(&index)),
+            ];
             pack.record(fields)
         });
         let tags: Vec<usize> = tags.collect();
@@ -117,6 +128,8 @@ impl Emitter<'_> {
             pack.list(events),
             pack.list(tags),
             pack.list(rows),
+            offers[ROOT.0],
+            pack.states(self.tree.leaves.iter().copied()),
         ];
         pack.words[0] = pack.record(fields);
 
@@ -125,7 +138,7 @@ impl Emitter<'_> {
         quote!(&#private::table(#text, #words))
     }
 
-    fn pack_state(&self, pack: &mut Packer, id: StateId) -> usize {
+    fn pack_state(&self, pack: &mut Packer, id: StateId, offers: usize) -> usize {
         let state = &self.tree[id];
         let fields = vec![
             pack.text(&state.name),
@@ -139,6 +152,7 @@ impl Emitter<'_> {
             state.leaves.start,
             state.leaves.end,
             id.0 - 1,
+            offers,
         ];
         pack.record(fields)
     }

@@ -21,6 +21,7 @@ impl Emitter<'_> {
         self.plan.slots.keeps_time.then_some(())?;
         let (core, tick, shared) = (&self.names.core, self.tick(), self.open_core(Access::Shared));
         let signature = self.signatures.method("tick", &quote!(&mut self, dt: #DURATION,), &quote!(#core::Ticked));
+        let owed = self.can_owe_done.then(|| quote!(if !machine.owed.is_empty() { return #SOME(#DURATION::ZERO); }));
         Some(quote! {
             /// Moves time on by `dt`: runs `update` hooks, fires the timers that are due, then tries the `tick` rows.
             #[doc(alias("advance", "update"))]
@@ -45,7 +46,7 @@ impl Emitter<'_> {
             /// The time until a timer of an active state is due. Timers in ticks, and waiting ones, do not count.
             #[inline]
             #[must_use]
-            pub fn time_to_next_timer(&self) -> #OPTION<#DURATION> { #shared machine.time.time_to_next_timer() }
+            pub fn time_to_next_timer(&self) -> #OPTION<#DURATION> { #shared #owed machine.time.time_to_next_timer() }
         })
     }
 
@@ -56,6 +57,7 @@ impl Emitter<'_> {
         let update = self.visit_inside(Pass::Hooks(Hook::Update), ROOT);
         let drain = self.drain().map(|drain| quote!(tick.fired |= #drain;));
         let after_update = drain.as_ref().filter(|_| update.is_some()).map(|drain| quote!(#drain #stop));
+        let catch_up = self.catch_up().map(|catch_up| quote!(tick.fired |= #catch_up; #stop));
         let timers = self.pass_time(drain.as_ref());
         let count_down = self.plan.timers.iter().any(counts_ticks).then(|| quote!(machine.time.count_down();));
         let rows = self.tick_rows().map(|rows| quote!(tick.fired |= #rows; #drain));
@@ -66,6 +68,7 @@ impl Emitter<'_> {
             #stop
             #late_timers
             #new_queue
+            #catch_up
             #update
             machine.time.count_tick();
             #count_down
@@ -88,10 +91,14 @@ impl Emitter<'_> {
                     while let #SOME(timer) = machine.time.next_called() { #fire }
                 }
             });
+            let settle = third_step.as_ref().map(|_| quote!(machine.time.settle();));
+            let may_be_zero =
+                |timer: &TimerPlan| timer.timer.repeats && matches!(timer.timer.delay, Delay::TimeFrom(_));
+            let ids = number(self.plan.timers.iter().rposition(may_be_zero).map_or(0, |last| last + 1));
             let body = quote! {
-
-                let mut tick = #private::Tick::new(dt);
-                while let #SOME(timer) = tick.next_timed(&mut machine.time) { #fire }
+                let (mut tick, mut beats) = (#private::Tick::new(dt), #private::ZeroBeats::<#ids>::none());
+                #settle
+                while let #SOME(timer) = tick.next_timed(&mut machine.time, &mut beats) { #fire }
                 if tick.is_cut_short() {
                     return tick;
                 }
@@ -100,13 +107,13 @@ impl Emitter<'_> {
             };
             Function::new(quote!(dt: #DURATION,), body).returning(&quote!(#private::Tick))
         });
-        let stop = self.if_finished(&quote!(return tick.report();));
+        let (private, stop) = (&self.private, self.if_finished(&quote!(return tick.report();)));
         let has_called = self.has_third_step().then(|| quote!(&&!machine.time.has_counted_or_waiting()));
         quote! {
             if !machine.time.has_timer_within(dt) #has_called {
                 machine.time.advance(dt);
             } else {
-                ::core::hint::cold_path();
+                #private::cold_path();
                 let timers = #run_timers;
                 tick = tick.then(timers);
                 if tick.is_cut_short() {
@@ -142,14 +149,18 @@ impl Emitter<'_> {
         Some(self.call(Role::Action, "on_timer", &quote!(timer,), || {
             let arms = self.plan.timers.iter().enumerate().map(|(index, timer)| {
                 let (id, slot) = (number(index), number(self.plan.slots.timer_slots[index]));
-                let (next_beat, on_match) = match (timer.timer.repeats, &timer.timer.delay) {
-                    (false, _) => (quote!(), quote!(machine.time.spend(#slot);)),
-                    (true, Delay::Time(_)) => (self.start_timer(index), quote!()),
-                    (true, Delay::TimeFrom(_)) => (quote!(machine.time.repeat_period(#slot, #id);), quote!()),
-                    (true, Delay::Ticks(_) | Delay::TicksFrom(_)) => (quote!(), quote!()),
+                let (private, spend) = (&self.private, quote!(machine.time.spend(due);));
+                let (due, on_miss) = match (timer.timer.repeats, &timer.timer.delay) {
+                    (false, _) => (quote!(after(#slot)), quote!(machine.time.wait(#slot, #id);)),
+                    (true, &Delay::Time(period)) => {
+                        let period = super::walk::duration(period);
+                        (quote!(every(#slot, #id, #period)), spend.clone())
+                    }
+                    (true, _) => (quote!(every_stored(#slot, #id, &machine.time)), spend.clone()),
                 };
-                let rows = self.first_match(timer.members.iter().map(|&id| self.plan.member(id)), &on_match);
-                if next_beat.is_empty() { quote!(#id => #rows,) } else { quote!(#id => { #next_beat #rows }) }
+                let rows =
+                    self.first_match(timer.members.iter().map(|&id| self.plan.member(id)), Some(&spend), &on_miss);
+                quote!(#id => { let due = &mut #private::DueTimer::#due; #rows })
             });
             Function::new(quote!(timer: #U16,), quote!(match timer { #(#arms)* _ => false })).returning(&BOOL)
         }))

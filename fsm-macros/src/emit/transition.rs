@@ -1,21 +1,18 @@
 //! What a row does once it has matched: leave, act, arrive.
 
-use std::cmp::Reverse;
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, format_ident, quote};
 
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
-
-use super::names::BOOL;
+use super::Emitter;
 use super::passes::{Given, Pass};
-use super::scope::{Wanted, bind};
+use super::returns::flagged;
+use super::scope::{Taken, Wanted, bind};
 use super::storage::Access;
 use super::user_code::typed;
-use super::{Emitter, number};
-use crate::model::{Arm, Jump, ROOT, Row, StateId, Target};
-use crate::ordered::{Map, sort_by_key};
+use crate::model::{Jump, ROOT, StateId, Target};
+use crate::ordered::sort_by_key;
 use crate::plan::{Member, Move, Route};
-use crate::spelling;
-use crate::syntax::{Hook, Pattern, Recall, format_arguments, tokens};
+use crate::syntax::{Hook, Pattern, Recall};
 
 /// One of the ways a move can go, which is chosen before anything is left.
 pub struct Course {
@@ -25,65 +22,51 @@ pub struct Course {
     pub arrive: TokenStream,
 }
 
+/// A move in two halves, for a `match` to end between them.
+pub struct Halves {
+    /// Leaves, and acts.
+    pub departure: TokenStream,
+    /// The variables of the departure that the arrival needs.
+    pub carried: Vec<Ident>,
+    pub arrival: TokenStream,
+}
+
 impl Emitter<'_> {
     /// The body of the function that fires `member`.
     pub(super) fn transition(&self, member: &Member) -> TokenStream {
         let row = self.plan.row_of(member);
-        let (scrutinee, arms) = match &row.target {
-            Target::Plain(jump) => return self.movement(member, 0, jump, None),
-            Target::Match { scrutinee, arms } => (scrutinee, arms),
+        let jump = match &row.target {
+            Target::Plain(jump) => jump,
+            Target::Match { scrutinee, arms } => return self.choice(member, scrutinee, arms),
         };
-        let wanted = Wanted::new(arms.iter().flat_map(|arm| &arm.guard).chain([scrutinee]), &row.patterns());
-        let scope = self.bind_all(&wanted, member.source, Access::Mutable);
-        let arms = arms.iter().enumerate().map(|(index, arm)| {
-            let (pattern, guard) = (&arm.pattern, self.arm_guard(row, member.source, arm));
-            let (head, body) = (
-                self.apart_from_row(quote!(#pattern #guard), row, arm),
-                self.movement(member, index, &arm.jump, Some(arm)),
-            );
-            // rustc suggests a missing arm after the last one, which must be where the user wrote it.
-            quote_spanned!(arm.end=> #head => { #body })
-        });
-        let arms = proc_macro2::Group::new(proc_macro2::Delimiter::Brace, arms.collect());
-        // With the row's span, a missing arm is reported there.
-        let keyword = Ident::new("match", row.written.target_place.start);
-        quote!(#scope #keyword #scrutinee #arms)
+        let given = self.given_by(jump);
+        let act = self.act(member, 0, &given, &mut Taken::InPlace);
+        match &member.moves[0] {
+            Move::Stay => act,
+            movement => self.follow(&self.courses(movement, jump, &given), &flagged(row, act)),
+        }
     }
 
-    /// Narrows what the scrutinee has bound.
-    fn arm_guard(&self, row: &Row, source: StateId, arm: &Arm) -> Option<TokenStream> {
-        let guard = arm.guard.as_ref().filter(|guard| guard.awaits.is_none())?;
-        let wanted = Wanted::new([guard], &[row.patterns(), vec![&arm.pattern]].concat());
-        let parameters = self
-            .model
-            .machine
-            .parameters
-            .iter()
-            .filter(|parameter| parameter.ty.is_mutable_reference())
-            .map(|parameter| &parameter.name);
-        let data = self.tree.lineage(source).flat_map(|state| &self.tree[state].data).map(|datum| &datum.name);
-        let narrowed = parameters.chain(data).filter(|name| wanted.has(name)).map(|name| bind(name, &quote!(&*#name)));
-        let holds = typed(guard, &BOOL);
-        Some(quote!(if (|| { #(#narrowed)* #holds })()))
-    }
-
-    fn movement(&self, member: &Member, arm_index: usize, jump: &Jump, arm: Option<&Arm>) -> TokenStream {
-        let route = jump.destination().map(Route::of).unwrap_or_default();
+    pub(super) fn given_by(&self, jump: &Jump) -> Given {
         let mut given = Given::new();
         for named in jump.destinations() {
             for index in 0..named.arguments.len().min(self.tree[named.state.id].data.len()) {
                 given.insert((named.state.id, index), format_ident!("given_{}_{index}", named.state.id.0));
             }
         }
-        let act = self.act(member, arm_index, jump, arm, &given);
+        given
+    }
+
+    pub(super) fn courses(&self, movement: &Move, jump: &Jump, given: &Given) -> Vec<Course> {
+        let route = jump.destination().map(Route::of).unwrap_or_default();
         let record = self.record_state();
-        let courses = match &member.moves[arm_index] {
-            Move::Stay => return act,
+        match movement {
+            Move::Stay => Vec::new(),
             Move::Go { outermost } => {
-                outermost.iter().map(|&entered| self.go(entered, &route, &given, &record)).collect()
+                outermost.iter().map(|&entered| self.go(entered, &route, given, &record)).collect()
             }
             &Move::Push { child, restarts } => {
-                let (parent, arrive) = (self.tree.parent(child), self.arrive(child, &route, &given, &record));
+                let (parent, arrive) = (self.tree.parent(child), self.arrive(child, &route, given, &record));
                 let (save, vacate) = (self.save(parent), self.vacate(child));
                 let restart = restarts.then(|| Course {
                     condition: self.is_active(child),
@@ -99,40 +82,45 @@ impl Emitter<'_> {
                     }])
                     .collect()
             }
-            Move::Pop { parents } => parents.iter().map(|&parent| self.pop(parent, &record)).collect::<Vec<_>>(),
-        };
-        self.follow(&courses, &act)
+            Move::Pop { parents } => parents.iter().map(|&parent| self.pop(parent, &record)).collect(),
+        }
     }
 
     /// Takes the first course whose condition holds, with `act` in the middle.
     pub(super) fn follow(&self, courses: &[Course], act: &TokenStream) -> TokenStream {
-        let Some((last, others)) = courses.split_last() else { return TokenStream::new() };
-        let chain = |part: &dyn Fn(&Course) -> TokenStream, condition: &dyn Fn(usize, &Course) -> TokenStream| {
-            let (conditions, parts): (Vec<_>, Vec<_>) =
-                others.iter().enumerate().map(|(index, course)| (condition(index, course), part(course))).unzip();
-            let last = part(last);
-            if others.is_empty() { last } else { quote!(#(if #conditions { #parts } else)* { #last }) }
-        };
-        let steps = if act.is_empty() {
-            chain(&|Course { leave, arrive, .. }| quote!(#leave #arrive), &|_, course| course.condition.clone())
-        } else {
-            // The active leaves do not change until the arrival, but a stack may.
-            let chosen = |index: usize, _: &Course| format_ident!("takes_course_{index}").into_token_stream();
-            let (names, conditions): (Vec<_>, Vec<_>) =
-                others.iter().enumerate().map(|(index, course)| (chosen(index, course), &course.condition)).unzip();
-            let (leave, arrive) =
-                (chain(&|course| course.leave.clone(), &chosen), chain(&|course| course.arrive.clone(), &chosen));
-            quote!(#(let #names = #conditions;)* #leave #act #arrive)
-        };
+        let before = self.leaves_before();
+        if !act.is_empty() {
+            let Halves { departure, arrival, .. } = self.halves(courses, act);
+            return quote!(#before #departure #arrival);
+        }
+        let steps =
+            first_of(courses.iter().map(|Course { condition, leave, arrive }| (condition, quote!(#leave #arrive))));
+        let [poison, cure] = self.poisoning();
+        quote!(#before #poison #steps #cure)
+    }
+
+    /// Both halves read `before`.
+    pub(super) fn halves(&self, courses: &[Course], act: &TokenStream) -> Halves {
+        // The active leaves do not change until the arrival, but a stack may.
+        let mut carried: Vec<Ident> = (0..courses.len()).map(|index| format_ident!("takes_course_{index}")).collect();
+        let leave = first_of(carried.iter().zip(courses.iter().map(|course| course.leave.clone())));
+        let arrive = first_of(carried.iter().zip(courses.iter().map(|course| course.arrive.clone())));
+        carried.pop();
+        let (conditions, [poison, cure]) = (courses.iter().map(|course| &course.condition), self.poisoning());
+        let departure = quote!(#poison #(let #carried = #conditions;)* #leave #act);
+        Halves { departure, carried, arrival: quote!(#arrive #cure) }
+    }
+
+    /// What begins a move, and what ends it.
+    fn poisoning(&self) -> [Option<TokenStream>; 2] {
+        [true, false].map(|is_poisoned| self.can_be_poisoned.then(|| quote!(machine.poisoned = #is_poisoned;)))
+    }
+
+    /// Declares `before`, if a move has a use for it.
+    pub(super) fn leaves_before(&self) -> Option<TokenStream> {
         let hooks =
             [Hook::Exit, Hook::Suspend].into_iter().any(|hook| self.visit_inside(Pass::Hooks(hook), ROOT).is_some());
-        let before =
-            (hooks || self.model.machine.options.history.is_some()).then(|| quote!(let before = machine.active;));
-        if self.can_be_poisoned {
-            quote!(#before machine.poisoned = true; #steps machine.poisoned = false;)
-        } else {
-            quote!(#before #steps)
-        }
+        (hooks || self.model.machine.options.history.is_some()).then(|| quote!(let before = machine.active;))
     }
 
     pub(super) fn record_state(&self) -> TokenStream {
@@ -163,13 +151,13 @@ impl Emitter<'_> {
             .split(&plan.stacks[&parent].savable)
             .flat_map(|saved| plan.newly_done(saved, &Route::default()))
             .collect();
-        sort_by_key(&mut done, |&state| (self.tree[state].end, Reverse(state)));
+        sort_by_key(&mut done, |&state| plan.done_turn(state));
         done.dedup();
-        let done = self.note_done(&done);
+        let resume = self.noting_done(&done, &quote!(#resume));
         Course {
             condition: quote!(#stack.has_saved()),
             leave: self.leave(Hook::Exit, self.tree[parent].children[0]),
-            arrive: quote!(#restore #record #resume #done),
+            arrive: quote!(#restore #record #resume),
         }
     }
 
@@ -192,19 +180,17 @@ impl Emitter<'_> {
         }
         let done =
             if plan.on_done.is_empty() { Vec::new() } else { plan.newly_done(&plan.entered(entered, route), route) };
-        steps.extend([record.clone(), self.enter(&by_default, route, given), self.note_done(&done)]);
+        steps.extend([record.clone(), self.noting_done(&done, &self.enter(&by_default, route, given))]);
         steps
     }
 
-    fn note_done(&self, states: &[StateId]) -> TokenStream {
-        let (conditions, ids): (Vec<_>, Vec<_>) =
-            states.iter().map(|&state| (self.is_done(state), number(state.0))).unzip();
-        quote!(#(if #conditions { queue.done(#ids); })*)
-    }
-
-    /// The target's arguments and the actions. Data that they took and did not move is dropped after them.
-    fn act(&self, member: &Member, arm_index: usize, jump: &Jump, arm: Option<&Arm>, given: &Given) -> TokenStream {
+    /// The target's arguments and the actions, of the row or of the arm with this index.
+    pub(super) fn act(&self, member: &Member, arm_index: usize, given: &Given, taken: &mut Taken) -> TokenStream {
         let (tree, row) = (self.tree, self.plan.row_of(member));
+        let (jump, arm) = match &row.target {
+            Target::Plain(jump) => (jump, None),
+            Target::Match { arms, .. } => (&arms[arm_index].jump, Some(&arms[arm_index])),
+        };
         let by_arm = jump.code().chain(arm.into_iter().flat_map(|arm| arm.effect.code()));
         let shadowing: Vec<&Pattern> = row.patterns().into_iter().chain(arm.map(|arm| &arm.pattern)).collect();
         let by_row = Wanted::new(row.effect.code(), &row.patterns());
@@ -220,7 +206,7 @@ impl Emitter<'_> {
         let taken = self
             .plan
             .left_for_good(&member.moves[arm_index], member.source)
-            .map(|left| self.take_data(&wanted, &owned, left));
+            .map(|left| self.take_data(&wanted, &owned, left, taken));
         let (parameters, data) =
             (self.bind_parameters(&wanted, Access::Mutable), self.bind_data(&wanted, &borrowed, Access::Mutable));
 
@@ -263,33 +249,12 @@ impl Emitter<'_> {
             _ => quote!(let (#(#names,)*) = { #body (#(#names,)*) };),
         }
     }
-
-    /// The row's action is written into each arm, where it must not see the arm's bindings. So those
-    /// that it also mentions get another hygiene in the arm's own `stream`.
-    fn apart_from_row(&self, stream: TokenStream, row: &Row, arm: &Arm) -> TokenStream {
-        let by_row = Wanted::new(row.effect.code(), &[]);
-        let shared = arm.pattern.bindings.iter().filter(|binding| by_row.has(binding)).map(|binding| {
-            // The parameters are handed on with the mixed hygiene, and our own variables have the other.
-            let is_parameter = self.model.machine.parameters.iter().any(|parameter| parameter.name == *binding);
-            (spelling::text(binding), if is_parameter { Span::call_site() } else { Span::mixed_site() })
-        });
-        let shared: Map<String, Span> = shared.collect();
-        if shared.is_empty() { stream } else { with_hygiene(stream, &shared) }
-    }
 }
 
-fn with_hygiene(stream: TokenStream, names: &Map<String, Span>) -> TokenStream {
-    let tokens = stream.into_iter().map(|mut token| {
-        let hygiene = match &token {
-            TokenTree::Group(group) => return tokens::with_stream(group, with_hygiene(group.stream(), names)),
-            TokenTree::Ident(ident) => names.get(&spelling::text(ident)),
-            TokenTree::Literal(literal) => {
-                format_arguments(&literal.to_string()).iter().find_map(|name| names.get(name))
-            }
-            TokenTree::Punct(_) => None,
-        };
-        hygiene.into_iter().for_each(|&hygiene| token.set_span(token.span().resolved_at(hygiene)));
-        token
-    });
-    tokens.collect()
+/// Runs the first of `branches` whose condition holds. That of the last is not tested.
+fn first_of<C: ToTokens>(branches: impl Iterator<Item = (C, TokenStream)>) -> TokenStream {
+    let (mut conditions, mut bodies): (Vec<C>, Vec<TokenStream>) = branches.unzip();
+    conditions.pop();
+    let last = bodies.pop().unwrap_or_default();
+    if conditions.is_empty() { last } else { quote!(#(if #conditions { #bodies } else)* { #last }) }
 }

@@ -45,11 +45,12 @@ impl Emitter<'_> {
         let (Names { typed, error_type, .. }, signatures, start, wrap) =
             (self.names, &self.signatures, self.initial_data(), self.wrap());
         let (Signatures { arguments, wait, .. }, given) = (signatures, &start.arguments);
-        let (output, value) =
-            match of_new.map(|outcome| self.landing(ROOT, "New", "What `new_typed` returns.", outcome, enums)) {
-                Some(Landing { path, value }) => (self.holding(&path, &quote!(Self)), value),
-                None => (quote!(#error_type), quote!(loop {})),
-            };
+        let (output, value) = match of_new
+            .map(|outcome| self.landing((ROOT, None), "New", "What `new_typed` returns.", outcome, enums))
+        {
+            Some(Landing { path, value }) => (self.holding(&path, &quote!(Self)), value),
+            None => (quote!(#error_type), quote!(loop {})),
+        };
         let (head, new_typed) =
             (signatures.machine_impl(&quote!()), signatures.method("new_typed", &start.parameters, &output));
         let [owned, borrowed] = [quote!(Self), quote!(&mut Self)].map(|held| self.holding(&quote!(#typed), &held));
@@ -124,11 +125,22 @@ impl Emitter<'_> {
         quote!(#routine(&#core))
     }
 
-    fn landing(&self, home: StateId, name: &str, doc: &str, outcome: &Outcome, enums: &mut OutcomeEnums) -> Landing {
+    /// For a call on the wrapper of `home` with `event`, or for `new_typed`.
+    fn landing(
+        &self,
+        (home, event): (StateId, Option<EventId>),
+        name: &str,
+        doc: &str,
+        outcome: &Outcome,
+        enums: &mut OutcomeEnums,
+    ) -> Landing {
+        let (Names { machine, module, .. }, private, suspects) = (self.names, &self.private, self.suspects.of(event));
         if let [only] = outcome.leaves[..] {
-            return Landing { path: self.wrapper(only), value: self.wrapped(only) };
+            let (path, machine) = (self.wrapper(only), &self.signatures.machine);
+            let checked =
+                |names| quote!(#path { __proof: #private::Proof::expect_if_bindings::<#machine>(holder, #names) });
+            return Landing { value: suspects.map_or_else(|| self.wrapped(only), checked), path };
         }
-        let (Names { machine, module, .. }, private) = (self.names, &self.private);
         let name = names::with_underscores(name, |name| enums.names.contains(name));
         let (ident, variants) = (names::ident(&name), self.wrapper_variants(&outcome.leaves, &quote!(super)));
         let (path, names) = (quote!(#module::outcome::#ident), outcome.leaves.iter().map(|&leaf| self.variant(leaf)));
@@ -144,7 +156,8 @@ impl Emitter<'_> {
         let widened = quote!(match narrow { #(#path::#names(wrapper) => Self::#names(wrapper),)* });
         enums.part.impls.extend(self.widening(&path, &widened));
         let (leaf, arms) = (self.leaf_near(home), self.wrapping_arms(&path, &outcome.leaves));
-        Landing { value: quote!(match #leaf { #arms _ => #private::impossible() }), path }
+        let otherwise = suspects.map_or(quote!(impossible()), |names| quote!(misread(#names)));
+        Landing { value: quote!(match #leaf { #arms _ => #private::#otherwise }), path }
     }
 
     /// The routine that hands an event to the machine in a proof. If `may_reject`, it can hand both back.
@@ -160,17 +173,26 @@ impl Emitter<'_> {
             let (generics, bounds, witness) =
                 (scope.declared(), scope.where_clause(), scopes.machine.witness().into_iter());
             let proof = quote!(#private::Proof<#holder, #leaf #(, #witness)*>);
-            let arguments = quote!(#private::held_mut(&mut holder), event, #arguments);
+            // The signature knows nothing of a `done` that is owed, so this must not catch up on it.
+            let verdict = if self.can_owe_done {
+                let (new_queue, first_sight, dispatch) =
+                    (&self.signatures.new_queue, self.report_first_sight(), self.dispatch());
+                let core = quote!(#private::held_mut::<#machine, _>(&mut holder).__core);
+                quote!({ let machine = &mut #core; #first_sight #new_queue #dispatch })
+            } else {
+                let method = if may_reject { quote!(try_handle) } else { quote!(handle) };
+                quote!(<#machine>::#method(#private::held_mut(&mut holder), event, #arguments) #wait)
+            };
             let (output, body) = if may_reject {
                 let body = quote! {
-                    match <#machine>::try_handle(#arguments) #wait {
+                    match #verdict {
                         #OK(()) => #OK(holder),
                         #ERR(rejected) => #ERR((#private::Proof::expect::<#machine>(holder), rejected)),
                     }
                 };
                 (quote!(#RESULT<#holder, (#proof, #core::Rejected<#state, #event>)>), body)
             } else {
-                (quote!(#holder), quote!(<#machine>::handle(#arguments) #wait; holder))
+                (quote!(#holder), quote!(let _ = #verdict; holder))
             };
             quote! {
                 #asyncness fn #name #generics(proof: #proof, event: #event, #parameters) -> #output #bounds {
@@ -232,10 +254,11 @@ impl Emitter<'_> {
         };
         let enum_doc = format!("Where `{}` can lead from `{state_name}`.", event.name);
         let Landing { path, value: landed } =
-            self.landing(leaf, &format!("{state_name}On{}", event.name), &enum_doc, outcome, enums);
+            self.landing((leaf, Some(id)), &format!("{state_name}On{}", event.name), &enum_doc, outcome, enums);
         let (Signatures { event: event_type, arguments, wait, .. }, landing) =
             (signatures, self.holding(&path, holder));
-        let send = self.send(outcome.may_reject);
+        let suspects = self.suspects.of(Some(id));
+        let send = self.send(outcome.may_reject || suspects.is_some());
 
         let sent = quote!(#send(self.__proof, #value, #arguments) #wait);
         let (output, body) = if outcome.may_reject {
@@ -246,6 +269,8 @@ impl Emitter<'_> {
                 }
             };
             (quote!(#RESULT<#landing, #core::Rejected<Self, #event_type>>), body)
+        } else if let Some(names) = suspects {
+            (landing, quote!(let #OK(holder) = #sent else { #private::misread(#names) }; #landed))
         } else if let [only] = outcome.leaves[..] {
             // Large tables are mostly these, and rustc's time goes by the number of calls.
             let (wrapper, step) = (self.wrapper(only), self.step());

@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use proc_macro2::{Ident, Punct, Spacing, Span, TokenStream, TokenTree};
 use quote::quote;
 
+use super::lone_names::Constness;
 use super::names::{BOOL, DURATION, NONE, Names, OPTION, U32};
 use super::scope::Wanted;
 use super::signatures::{Function, Role};
@@ -197,7 +198,9 @@ impl Emitter<'_> {
                     .filter(|guard| guard.awaits.is_none())
                     .map_or(quote!(true), |guard| typed(guard, &BOOL)),
             );
-            let (input, body) = if tests_event {
+            let (input, body) = if tests_event && self.tests_only_names {
+                (quote!(event: &#event,), self.fits_lone_names(row, None, Constness::Plain))
+            } else if tests_event {
                 // The guard's `return` comes before any move, so it can bind a borrowed payload by value.
                 let (pattern, used) =
                     (self.event_pattern(row, Pattern::immutable), used_by(&patterns, row.firing_code()));

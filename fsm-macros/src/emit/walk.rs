@@ -52,6 +52,7 @@ impl Emitter<'_> {
             slots.remembering.binary_search(&id).ok().map(number).map(|slot| quote!(record: #SOME(#slot),)),
             self.plan.stacks.contains_key(&id).then(|| quote!(has_stack: true,)),
             stack.filter(|stack| !stack.bottom.contains(&id)).map(|_| quote!(may_be_bottom: false,)),
+            stack.filter(|stack| stack.pushed.contains(&id)).map(|_| quote!(is_pushed: true,)),
             list(quote!(beneath), beneath.map(|state| number(state.0).into_token_stream()).collect()),
         ];
         let (name, parent, end, leaves) =

@@ -6,8 +6,8 @@ use super::{EventId, Model, Row, Trigger, Use};
 use crate::findings::Finding;
 use crate::ordered::Set;
 use crate::spelling;
-use crate::syntax::Code;
 use crate::syntax::tokens::{self, is_char, is_word, starts_with};
+use crate::syntax::{Code, Written};
 
 const VIEW_METHODS: [&str; 6] = ["is_in", "state", "elapsed", "ticks", "just_entered", "previous"];
 
@@ -26,7 +26,7 @@ pub fn find(model: &Model, row: &Row, variables: &Set<String>) -> Vec<Finding> {
         let brackets = raise.payload.as_ref().and_then(|payload| payload.tokens.first());
         found.extend(payload(model, &raise.event, brackets, ": …"));
     }
-    found.extend(row.code().filter_map(|code| in_code(code, variables)));
+    found.extend(row.code().filter_map(|code| in_code(row, code, variables)));
     found.extend(row.code().find_map(|code| stray_dt(row, code, variables)));
     found
 }
@@ -85,7 +85,7 @@ fn typed(brackets: &TokenTree) -> Option<Finding> {
     })
 }
 
-fn in_code(code: &Code, variables: &Set<String>) -> Option<Finding> {
+fn in_code(row: &Row, code: &Code, variables: &Set<String>) -> Option<Finding> {
     let words = tokens::words(&code.tokens.iter().cloned().collect());
     // A nested function has its own `self` and `?`.
     if words.contains("fn") {
@@ -103,7 +103,8 @@ fn in_code(code: &Code, variables: &Set<String>) -> Option<Finding> {
                 (TokenTree::Group(group), _) => pending.push((tokens::list(group.stream()), cannot_fail)),
                 (_, [dot, TokenTree::Ident(member), rest @ ..]) if is_word(Some(token), "self") => {
                     let is_call = tokens::group(rest.first(), Delimiter::Parenthesis).is_some();
-                    if let Some(finding) = of_self(member, is_call, variables).filter(|_| is_char(Some(dot), '.')) {
+                    if let Some(finding) = of_self(row, member, is_call, variables).filter(|_| is_char(Some(dot), '.'))
+                    {
                         return Some(finding);
                     }
                 }
@@ -111,14 +112,13 @@ fn in_code(code: &Code, variables: &Set<String>) -> Option<Finding> {
                     if is_word(Some(token), "raise") && !spelling::is_reserved(&spelling::text(event)) =>
                 {
                     let help = format!(
-                        "it follows the action, as in `do work() raise {event}`; to raise only sometimes, \
-                        write `=> match condition {{ true => stay raise {event}, false => stay }}`"
+                        "it follows the action, as in `do work() raise {event}`; {}",
+                        raising_sometimes(row, &event.to_string())
                     );
                     return Some(Finding::new(token.span(), "`raise` cannot stand inside Rust code").help(help));
                 }
                 _ if cannot_fail && is_char(Some(token), '?') && !is_word(after.first(), "Sized") => {
-                    let help =
-                        "choose a state by the result, as in `=> match send() { Ok(_) => Sent, Err(_) => Failed }`";
+                    let help = on_failure(row);
                     return Some(Finding::new(token.span(), "a row cannot return an error with `?`").help(help));
                 }
                 _ => {}
@@ -128,8 +128,38 @@ fn in_code(code: &Code, variables: &Set<String>) -> Option<Finding> {
     None
 }
 
+/// A guard would test before the action has run, and skip the action too.
+fn raising_sometimes(row: &Row, event: &str) -> String {
+    if row.is_hook() {
+        let Written { source, trigger, .. } = &row.written;
+        format!("to raise only sometimes, add a hook below this one: `{source} + {trigger} if condition raise {event}`")
+    } else {
+        format!(
+            "to raise only sometimes, write \
+            `=> match {{ work(); condition }} {{ true => stay raise {event}, false => stay }}`, \
+            with the row's target for `stay`"
+        )
+    }
+}
+
+fn on_failure(row: &Row) -> String {
+    if row.is_hook() {
+        return "handle the error in the hook, or move the call to a row, whose `match` target can act on it"
+            .to_owned();
+    }
+    let choose = "choose a state by the result, as in `=> match send() { Ok(_) => Sent, Err(_) => Failed }`";
+    match &row.trigger {
+        Trigger::Timer(timer) if !timer.repeats => {
+            format!("{choose}; `Err(_) => stay` spends an `after` for good, so use `every` to try again")
+        }
+        Trigger::Done => format!("{choose}; after `Err(_) => stay`, this `done` does not come again"),
+        Trigger::Tick => format!("{choose}; `Err(_) => stay` hides the `tick` rows below this one"),
+        _ => choose.to_owned(),
+    }
+}
+
 /// Any other name is left to rustc, since it may be half typed.
-fn of_self(member: &Ident, is_call: bool, variables: &Set<String>) -> Option<Finding> {
+fn of_self(row: &Row, member: &Ident, is_call: bool, variables: &Set<String>) -> Option<Finding> {
     let name = spelling::text(member);
     let help = match name.as_str() {
         _ if !is_call && variables.contains(&name) => {
@@ -138,8 +168,7 @@ fn of_self(member: &Ident, is_call: bool, variables: &Set<String>) -> Option<Fin
         name if !is_call && VIEW_METHODS.contains(&name) => format!("it is a method: write `self.{name}()`"),
         "state_data" | "state_data_mut" => "a state's data goes by its name, as in `*hp`".to_owned(),
         "handle" | "try_handle" | "raise" | "send" => {
-            "to cause an event, end the row with `raise Event`; to raise only sometimes, give that row a guard"
-                .to_owned()
+            format!("to cause an event, end the row with `raise Event`; {}", raising_sometimes(row, "Event"))
         }
         "active" | "clock" => "it has `is_in`, `state`, `elapsed`, `ticks`, `just_entered` and `previous`".to_owned(),
         _ => return None,

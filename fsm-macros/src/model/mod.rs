@@ -56,6 +56,15 @@ pub enum Namespace {
     Event,
 }
 
+/// What the `key` of `Press(key)` is. Only rustc knows whether a constant has that name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reading {
+    /// For findings and typed signatures.
+    NamesBind,
+    /// For the code that runs.
+    NamesMayBeConstants,
+}
+
 pub struct Event {
     pub name: String,
     pub declared: syntax::Event,
@@ -200,10 +209,35 @@ impl Row {
     }
 
     /// The patterns that `event` must fit one of, or `None` if any payload will do.
-    pub fn refutable_patterns(&self, event: EventId) -> Option<Vec<&Pattern>> {
+    pub fn refutable_patterns(&self, event: EventId, reading: Reading) -> Option<Vec<&Pattern>> {
         let Trigger::Events(events) = &self.trigger else { return None };
+        let can_fail = |pattern: &&Pattern| match reading {
+            Reading::NamesBind => !pattern.is_irrefutable(),
+            Reading::NamesMayBeConstants => pattern.lone_names().is_none_or(|names| !names.is_empty()),
+        };
         let patterns = events.iter().filter(|pattern| pattern.event.id == event);
-        patterns.map(|pattern| pattern.payload.as_ref().filter(|payload| !payload.is_irrefutable())).collect()
+        patterns.map(|pattern| pattern.payload.as_ref().filter(can_fail)).collect()
+    }
+
+    /// Whether findings and typed signatures take it to fit every payload of `event`.
+    pub fn takes_any_payload(&self, event: EventId) -> bool {
+        self.refutable_patterns(event, Reading::NamesBind).is_none()
+    }
+
+    /// The names that they take for bindings to say so, each with its event.
+    pub fn lone_names(&self) -> impl Iterator<Item = (EventId, Ident)> {
+        let events = if let Trigger::Events(events) = &self.trigger { &events[..] } else { &[] };
+        events.iter().flat_map(|pattern| {
+            let names = pattern.payload.as_ref().and_then(Pattern::lone_names);
+            names.into_iter().flatten().map(|name| (pattern.event.id, name))
+        })
+    }
+
+    /// The code that gives the target's data and the raised payloads, where a `return` would end the whole row.
+    pub fn value_code(&self) -> impl Iterator<Item = &Code> {
+        let effects = self.target.arms().iter().map(|arm| &arm.effect).chain([&self.effect]);
+        let payloads = effects.flat_map(|effect| &effect.raises).flat_map(|raise| &raise.payload);
+        self.target.jumps().into_iter().flat_map(|jump| jump.code()).chain(payloads)
     }
 
     /// Every event that it can raise, over all arms.

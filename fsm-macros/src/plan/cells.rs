@@ -1,7 +1,7 @@
 //! A table in which the active leaf and the event's name decide everything, as a grid.
 
 use super::{Member, Move, Plan, Route};
-use crate::model::{Jump, Row, StateId, Target, Trigger};
+use crate::model::{EventId, Jump, Reading, Row, StateId, Target, Trigger};
 use crate::ordered::Map;
 
 /// What one event does in one leaf.
@@ -27,7 +27,7 @@ fn is_unconditional(row: &Row) -> bool {
     matches!(row.trigger, Trigger::Events(_))
         && is_plain
         && row.guard.is_none()
-        && row.events().into_iter().all(|event| row.refutable_patterns(event).is_none())
+        && row.events().into_iter().all(|event| row.takes_any_payload(event))
 }
 
 impl Plan<'_> {
@@ -36,22 +36,46 @@ impl Plan<'_> {
         !self.tree.has_regions && self.model.rows.iter().all(|row| is_unconditional(row) && row.effect.is_empty())
     }
 
-    /// `None` if guards, payloads, stacks, history or regions have a say.
+    /// `None` if guards, payloads, stacks, history or regions have a say. Rows with a lone name in their pattern
+    /// are left to `tested_cells`.
     pub fn cells(&self) -> Option<Cells<'_>> {
         let tree = self.tree;
         (!tree.has_regions && self.model.rows.iter().all(|row| row.is_hook() || is_unconditional(row))).then_some(())?;
-        let columns = self.on_event.iter().map(|members| {
+        let columns = self.model.event_ids().map(|event| {
             let mut column = Map::new();
-            for member in members.iter().map(|&id| self.member(id)) {
-                let applies =
-                    |&&leaf: &&StateId| !tree.finishes_machine(leaf) && !self.model.excludes(self.row_of(member), leaf);
-                for &leaf in tree.leaves_of(member.source).iter().filter(applies) {
+            for member in self.members_that(false, event) {
+                for leaf in self.leaves_served(member) {
                     column.get_or_insert_with(leaf, || self.cell(member, leaf));
                 }
             }
             column
         });
         Some(columns.collect())
+    }
+
+    /// The cells that come before those in `cells` if the payload fits: by event and member, in table order.
+    pub fn tested_cells<'c>(&'c self, cells: &Cells) -> Vec<(EventId, Vec<(StateId, Cell<'c>)>)> {
+        let members =
+            self.model.event_ids().flat_map(|event| self.members_that(true, event).map(move |it| (event, it)));
+        let tested = members.map(|(event, member)| {
+            let comes_first = |leaf: &StateId| cells[event.0].get(leaf).is_none_or(|sure| sure.member.row > member.row);
+            (
+                event,
+                self.leaves_served(member).filter(comes_first).map(|leaf| (leaf, self.cell(member, leaf))).collect(),
+            )
+        });
+        tested.collect()
+    }
+
+    fn members_that(&self, test_the_payload: bool, event: EventId) -> impl Iterator<Item = &Member> {
+        self.on_event[event.0].iter().map(|&id| self.member(id)).filter(move |member| {
+            self.row_of(member).refutable_patterns(event, Reading::NamesMayBeConstants).is_some() == test_the_payload
+        })
+    }
+
+    fn leaves_served(&self, member: &Member) -> impl Iterator<Item = StateId> {
+        let leaves = self.tree.leaves_of(member.source).iter().copied();
+        leaves.filter(|&leaf| !self.tree.finishes_machine(leaf) && !self.model.excludes(self.row_of(member), leaf))
     }
 
     fn cell<'m>(&self, member: &'m Member, leaf: StateId) -> Cell<'m> {

@@ -7,6 +7,7 @@ pub mod cells;
 mod members;
 pub mod outcomes;
 pub mod raises;
+mod retries;
 mod sets;
 mod shadow;
 mod slots;
@@ -15,13 +16,14 @@ mod start;
 mod together;
 
 pub use members::{Fault, FaultKind};
+pub use retries::Evidence;
 pub use sets::Route;
 pub use slots::Slots;
 pub use stacks::Stack;
 use start::Start;
 
 use crate::limits::Budget;
-use crate::model::{Model, Row, StateId, Tree};
+use crate::model::{Model, Reading, Row, StateId, Tree};
 use crate::ordered::{Map, Set};
 use crate::syntax::{Hook, Timer};
 
@@ -72,6 +74,7 @@ pub struct Plan<'a> {
     pub model: &'a Model,
     pub tree: &'a Tree,
     pub budget: &'a Budget,
+    pub reading: Reading,
     pub members: Vec<Member>,
     /// Members that have no meaning, and were left out.
     pub faults: Vec<Fault>,
@@ -80,6 +83,8 @@ pub struct Plan<'a> {
     pub on_event: Vec<Vec<MemberId>>,
     pub on_tick: Vec<MemberId>,
     pub on_done: Map<StateId, Vec<MemberId>>,
+    /// The states of `on_done`, in the order in which they get their turn.
+    pub done_turns: Vec<StateId>,
     pub timers: Vec<TimerPlan<'a>>,
     pub hooks: Map<(Hook, StateId), Vec<MemberId>>,
 
@@ -90,16 +95,18 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(model: &'a Model, budget: &'a Budget) -> Self {
+    pub fn new(model: &'a Model, budget: &'a Budget, reading: Reading) -> Self {
         let mut plan = Self {
             model,
             tree: &model.tree,
             budget,
+            reading,
             members: Vec::new(),
             faults: Vec::new(),
             on_event: vec![Vec::new(); model.events.len()],
             on_tick: Vec::new(),
             on_done: Map::new(),
+            done_turns: Vec::new(),
             timers: Vec::new(),
             hooks: Map::new(),
             stacks: Map::new(),
@@ -114,6 +121,7 @@ impl<'a> Plan<'a> {
             plan.drop_shadowed();
             plan.stacks = stacks::analyse(&plan);
         }
+        plan.done_turns = plan.done_in_turn();
         plan.add_hooks();
         plan.slots = Slots::new(&plan);
         plan.start = Start::new(&plan);
@@ -134,6 +142,12 @@ impl<'a> Plan<'a> {
 
     pub fn hooks_of(&self, hook: Hook, state: StateId) -> &[MemberId] {
         self.hooks.get(&(hook, state)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a member is left out because of a row that a name in its pattern may keep from matching.
+    pub fn trusts_a_name(&self) -> bool {
+        let has_name = |&row: &usize| self.model.rows[row].lone_names().next().is_some();
+        self.members.iter().any(|member| member.shadowed_by.iter().any(has_name))
     }
 
     /// Whether `timer` can come due and find no row that matches.

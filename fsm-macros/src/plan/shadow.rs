@@ -96,7 +96,7 @@ fn verdicts<'a>(plan: &'a Plan<'a>, members: &[MemberId], event: Option<EventId>
 impl<'a> Search<'a> {
     fn try_member(&mut self, member: &'a Member, may_be_skipped: bool) -> Option<Set<usize>> {
         let (tree, row) = (self.plan.tree, self.plan.row_of(member));
-        let patterns = self.event.and_then(|event| row.refutable_patterns(event));
+        let patterns = self.event.and_then(|event| row.refutable_patterns(event, self.plan.reading));
         let condition = Condition {
             pattern: patterns.map(|patterns| patterns.iter().map(|pattern| pattern.text()).collect()),
             stack: member.moves.first().filter(|only| self.plan.stack_can_refuse(only)),

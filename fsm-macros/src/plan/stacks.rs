@@ -16,6 +16,8 @@ pub struct Stack {
     pub can_pop: Set<StateId>,
     /// Those that can be active with nothing saved, and so be recorded as history.
     pub bottom: Set<StateId>,
+    /// Those that a row pushes.
+    pub pushed: Set<StateId>,
     /// Those to which every way leads through a `push`.
     pub only_pushed: Set<StateId>,
     /// The states, at any depth, that can be saved.
@@ -158,6 +160,7 @@ fn solve(plan: &Plan, parent: StateId, mut stack: Stack, mut graph: Graph) -> St
     let capacity = options.stack.unwrap_or(DEFAULT_CAPACITY.max(children.len()));
     stack.room = graph.depth(capacity, plan);
     stack.is_never_full = stack.room < capacity;
+    stack.pushed = stack.beneath.keys().copied().collect();
     graph.spread(&mut stack.beneath, plan);
     stack
 }

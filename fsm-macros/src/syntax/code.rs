@@ -25,6 +25,8 @@ pub struct Code {
     pub reads_previous: Option<Span>,
     /// The first `.await` that no `async` before it can account for.
     pub awaits: Option<Span>,
+    /// Whether it has a `return`, or a macro that could hide one.
+    pub may_return: bool,
     has_async: bool,
 }
 
@@ -39,6 +41,7 @@ impl Code {
             reads_clock: false,
             reads_previous: None,
             awaits: None,
+            may_return: false,
             has_async: false,
         };
         code.scan(&tokens);
@@ -66,9 +69,21 @@ impl Code {
         }
     }
 
+    /// Each `return` that is not in a closure, an `async` block or a function.
+    pub fn returns(&self) -> Vec<Span> {
+        let mut found = Vec::new();
+        if self.may_return {
+            find_returns(&self.tokens, &mut found);
+        }
+        found
+    }
+
     fn scan(&mut self, tokens: &[TokenTree]) {
         for (index, token) in tokens.iter().enumerate() {
             let after = &tokens[index + 1..];
+            let is_macro_call = matches!(token, TokenTree::Ident(_))
+                && matches!(after, [bang, TokenTree::Group(_), ..] if is_char(Some(bang), '!'));
+            self.may_return |= is_macro_call || is_word(Some(token), "return");
             match token {
                 TokenTree::Group(group) => self.scan(&tokens::list(group.stream())),
                 TokenTree::Literal(literal) => self.mentions.extend(format_arguments(&literal.to_string())),
@@ -100,6 +115,33 @@ impl Code {
 impl ToTokens for Code {
     fn to_tokens(&self, stream: &mut TokenStream) {
         stream.extend(tokens::with_precedence(&self.tokens));
+    }
+}
+
+fn find_returns(tokens: &[TokenTree], found: &mut Vec<Span>) {
+    let (mut at, mut after_operand) = (0, false);
+    while let Some(token) = tokens.get(at) {
+        let (before, rest) = tokens.split_at(at);
+        let up_to = |ends: &dyn Fn(&TokenTree) -> bool| rest.iter().position(ends).map_or(rest.len(), |end| end + 1);
+        let is_block = |token: &TokenTree| tokens::group(Some(token), Delimiter::Brace).is_some();
+        let mut length = 1;
+        match token {
+            TokenTree::Group(group) => find_returns(&tokens::list(group.stream()), found),
+            TokenTree::Ident(word) if word == "return" => found.push(word.span()),
+            TokenTree::Ident(word) if word == "fn" && matches!(rest.get(1), Some(TokenTree::Ident(_))) => {
+                length = up_to(&is_block);
+            }
+            TokenTree::Ident(word) if word == "async" && rest.iter().take(3).any(is_block) => length = up_to(&is_block),
+            _ if starts_with(rest, "||") && after_operand => length = 2,
+            _ if is_char(Some(token), '|') && !after_operand => length = expression_length(rest).max(1),
+            _ => {}
+        }
+        after_operand = match token {
+            TokenTree::Ident(word) => tokens::qualifies_next(before) || !is_operator_word(&word.to_string()),
+            TokenTree::Punct(punct) => punct.as_char() == '?',
+            _ => true,
+        };
+        at += length;
     }
 }
 
@@ -237,6 +279,20 @@ mod tests {
         ] {
             let expected = tokens::list(expression.parse().unwrap()).len();
             assert_eq!(first_expression(&format!("{expression} {rest}")).tokens.len(), expected, "{expression}");
+        }
+    }
+
+    #[test]
+    fn a_return_counts_unless_something_inside_the_code_catches_it() {
+        for (code, count) in [
+            ("{ let Some(n) = x else { return }; n }", 1),
+            ("match x { A | B => return, _ if a || b => return, _ => 1 }", 2),
+            ("f(|x| { return x }, { return })", 1),
+            ("{ let f = move || -> u8 { return 1 }; if f() > 0 { return } 2 }", 1),
+            ("{ fn f() -> u8 { return 1 } spawn(async move { return }) }", 0),
+            ("xs.map(|(a, b)| if a { return 1 } else { b })", 0),
+        ] {
+            assert_eq!(first_expression(code).returns().len(), count, "{code}");
         }
     }
 

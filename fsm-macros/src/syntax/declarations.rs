@@ -113,7 +113,10 @@ fn machine(cursor: &mut Cursor, machine: &mut Machine, findings: &mut Findings) 
         let finding = cursor
             .expected("`;`")
             .help("the `machine` line stands alone, as in `machine Hero;`, and the states and rows follow it")
-            .help("for data that all states share, give them a parent, as in `states Alive(hp: u32 = 9) { … };`");
+            .help(
+                "for data that all states share, give all but the final ones a parent, \
+                as in `states Alive(hp: u32 = 9) { … }, final Dead;`",
+            );
         return Err(finding);
     }
     rows::end(cursor, "`;`", findings)

@@ -39,21 +39,40 @@ impl Pattern {
 
     /// Whether it fits every payload, as far as tokens can tell.
     pub fn is_irrefutable(&self) -> bool {
-        self.fits_anything(&self.tokens)
+        self.lone_names().is_some()
     }
 
-    fn fits_anything(&self, tokens: &[TokenTree]) -> bool {
+    /// If it is irrefutable, the bindings in it that could be constants after all.
+    pub fn lone_names(&self) -> Option<Vec<Ident>> {
+        self.lone_names_in(&self.tokens)
+    }
+
+    pub(super) fn lone_names_in(&self, part: &[TokenTree]) -> Option<Vec<Ident>> {
+        let mut names = Vec::new();
+        self.fits_anything(part, &mut names).then_some(names)
+    }
+
+    fn fits_anything(&self, tokens: &[TokenTree], lone_names: &mut Vec<Ident>) -> bool {
         let is_prefix = |token: &&TokenTree| {
             is_char(Some(token), '&') || is_word(Some(token), "ref") || is_word(Some(token), "mut")
         };
-        match &tokens[tokens.iter().take_while(is_prefix).count()..] {
-            [TokenTree::Ident(word)] => word == "_" || self.bindings.contains(word),
+        let (prefix, rest) = tokens.split_at(tokens.iter().take_while(is_prefix).count());
+        match rest {
+            [TokenTree::Ident(word)] if word == "_" => true,
+            [TokenTree::Ident(word)] => {
+                let is_lone = match prefix {
+                    [.., before, last] if is_word(Some(last), "mut") => is_char(Some(before), '&'),
+                    _ => prefix.last().is_none_or(|last| is_char(Some(last), '&')),
+                };
+                lone_names.extend(is_lone.then(|| word.clone()));
+                self.bindings.contains(word)
+            }
             [TokenTree::Group(group)] if group.delimiter() != Delimiter::Bracket => {
                 tokens::split_at_commas(&tokens::list(group.stream()))
-                    .all(|field| self.fits_anything(without_label(field)))
+                    .all(|field| self.fits_anything(without_label(field), lone_names))
             }
             [TokenTree::Ident(_), at, inner] if is_char(Some(at), '@') => {
-                self.fits_anything(std::slice::from_ref(inner))
+                self.fits_anything(std::slice::from_ref(inner), lone_names)
             }
             rest => rest.len() == 2 && starts_with(rest, ".."),
         }
@@ -72,7 +91,7 @@ impl ToTokens for Pattern {
 }
 
 /// `x: inner` gives `inner`.
-fn without_label(field: &[TokenTree]) -> &[TokenTree] {
+pub(super) fn without_label(field: &[TokenTree]) -> &[TokenTree] {
     if is_char(field.get(1), ':') && !starts_with(&field[1..], "::") { &field[2..] } else { field }
 }
 
@@ -121,6 +140,12 @@ mod tests {
     fn bindings_leave_out_paths_labels_and_variants() {
         let bindings = pattern("{ at: geo::Point { x, y: mut down }, n @ 1..=u8::MAX, kind: None, 伤害, 左 }").bindings;
         assert!(bindings.iter().eq(["x", "down", "n", "伤害"].iter()));
+    }
+
+    #[test]
+    fn a_name_may_be_a_constant_unless_the_syntax_binds_it() {
+        let names = pattern("(a, mut b, ref c, ref mut d, &e, &mut f, g @ h, _, { i, j: k })").lone_names().unwrap();
+        assert!(names.iter().eq(["a", "e", "f", "h", "i", "k"].iter()));
     }
 
     #[test]

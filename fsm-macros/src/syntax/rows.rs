@@ -263,8 +263,12 @@ pub fn guard(cursor: &mut Cursor) -> Result<Option<Code>> {
         .find(|token| is_word(Some(token), "let"))
         .filter(|_| !guard.tokens.iter().any(|token| is_word(Some(token), "if")))
     {
-        Some(keyword) => Err(Finding::new(keyword.span(), "a guard cannot bind with `let`")
-            .help("test with `matches!(…)`, or bind in the target: `=> match … { Some(x) => A(x), None => stay }`")),
+        Some(keyword) => {
+            let help = "test in the guard and bind in the target: \
+                `if matches!(found, Some(_)) => match found { Some(x) => A(x), None => stay }`";
+            let caveat = "keep that guard: a `stay` arm fires the row, which hides later rows and spends an `after`";
+            Err(Finding::new(keyword.span(), "a guard cannot bind with `let`").help(help).help(caveat))
+        }
         None => Ok(Some(guard)),
     }
 }

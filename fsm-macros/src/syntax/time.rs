@@ -29,6 +29,8 @@ impl Delay {
     }
 }
 
+const NANOS_PER_SEC: u128 = 1_000_000_000;
+
 const UNITS: [(&str, u128); 6] =
     [("ns", 1), ("us", 1_000), ("µs", 1_000), ("ms", 1_000_000), ("s", 1_000_000_000), ("min", 60_000_000_000)];
 
@@ -50,10 +52,11 @@ pub fn parse(group: &Group) -> Result<Delay> {
                 && !matches!(count.last(), Some(TokenTree::Punct(_)))
                 && (is_word(Some(unit), "ticks") || is_word(Some(unit), "tick")) =>
         {
-            match &tokens::unwrapped(count.to_vec())[..] {
-                [TokenTree::Literal(literal)] if let Some((digits, _)) = number(literal) => ticks(&digits, place),
-                _ => Ok(Delay::TicksFrom(Code::new(count.to_vec()))),
-            }
+            let literal = match &tokens::unwrapped(count.to_vec())[..] {
+                [TokenTree::Literal(literal)] => number(literal),
+                _ => None,
+            };
+            literal.map_or_else(|| Ok(Delay::TicksFrom(Code::new(count.to_vec()))), |(digits, _)| ticks(&digits, place))
         }
         [TokenTree::Literal(literal)] => match number(literal) {
             Some((digits, unit)) if unit == "ticks" => ticks(&digits, place),
@@ -130,6 +133,9 @@ fn time(digits: &str, unit: &str, place: Place) -> Result<Delay> {
         None => Err(Finding::new(place, "this time is longer than a `Duration` can hold")),
         Some(0) => Err(zero(place)),
         Some(scaled) if scaled % scale != 0 => Err(too_fine()),
-        Some(scaled) => Ok(Delay::Time(Duration::from_nanos_u128(scaled / scale))),
+        Some(scaled) => {
+            let nanos = scaled / scale;
+            Ok(Delay::Time(Duration::new((nanos / NANOS_PER_SEC) as u64, (nanos % NANOS_PER_SEC) as u32)))
+        }
     }
 }

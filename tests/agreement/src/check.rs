@@ -80,6 +80,7 @@ fn run_scripts<M: Subject>(seed: u64, cut_rows: &[usize], findings: &Findings) {
             "one of the states {:?} was reached",
             findings.dead_states
         );
+        crate::interruptions::check::<M>(&chart, &script, seed * SCRIPTS + index);
         if chart.ignores_tick_counts() {
             check_split_ticks::<M>(&chart, &script);
         }

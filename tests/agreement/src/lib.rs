@@ -3,6 +3,8 @@
 #![cfg(test)]
 
 mod check;
+mod interruptions;
+mod patched;
 mod repair;
 #[macro_use]
 mod subject;

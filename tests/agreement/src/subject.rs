@@ -2,16 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Debug;
+use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
 use fsm_core::{Reason, Refused};
-use fsm_reference::World;
+use fsm_reference::{Interruption, World};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 /// States are given by their numbers in the chart. A script never uses an option that its chart lacks.
 pub trait Subject: Debug + Sized {
+    const CAN_BE_SAVED: bool = false;
+
     fn new(world: &World) -> Self;
+    fn is_poisoned(&self) -> bool;
     fn stop(self, world: &World);
     fn restart(&mut self, world: &World);
     fn can(&self, event: usize, payload: u32, world: &World) -> bool;
@@ -43,6 +47,15 @@ pub trait Subject: Debug + Sized {
     }
 }
 
+/// A future that waits has met a fuse. It is dropped, and then the call unwinds as if it had panicked.
+pub fn poll_once<T>(call: impl Future<Output = T>) -> T {
+    let polled = std::pin::pin!(call).poll(&mut Context::from_waker(Waker::noop()));
+    match polled {
+        Poll::Ready(value) => value,
+        Poll::Pending => std::panic::resume_unwind(Box::new(Interruption)),
+    }
+}
+
 pub fn reloaded<M: Serialize + DeserializeOwned + Debug>(machine: M, format: usize, world: &World) -> M {
     let (json, ron) = (serde_json::to_string(&machine).unwrap(), ron::to_string(&machine).unwrap());
     let (bytes, shown) = (postcard::to_stdvec(&machine).unwrap(), format!("{machine:?}"));
@@ -71,6 +84,7 @@ macro_rules! subject {
 
         impl Subject for Machine {
             fn new(w: &World) -> Self { finish(Self::new(w)) }
+            fn is_poisoned(&self) -> bool { self.is_poisoned() }
             fn stop(self, w: &World) { finish(self.stop(w)) }
             fn restart(&mut self, w: &World) { finish(self.restart(w)) }
             fn can(&self, index: usize, n: u32, w: &World) -> bool { self.can(&event(index, n), w) }
@@ -111,6 +125,7 @@ macro_rules! subject {
                 fn tick(&mut self, dt: std::time::Duration, w: &World) -> bool { finish(self.tick(dt, w)).fired() }
             })?
             $(when! { $serde
+                const CAN_BE_SAVED: bool = true;
                 fn reloaded(self, format: usize, w: &World) -> Self { subject::reloaded(self, format, w) }
             })?
             $(when! { $inspect fn show_to_inspector(&mut self) { self.inspect_as("subject") } })?

@@ -74,7 +74,7 @@ fn expand_for(reader: &TokenStream, table: &str) -> Option<Expansion> {
 fn with_plan<T>(table: &str, read: impl FnOnce(&plan::Plan) -> T) -> T {
     let (budget, findings) = (limits::Budget::default(), &mut findings::Findings::default());
     let model = model::build(syntax::parse(table.parse().unwrap(), findings), &budget, findings).unwrap();
-    read(&plan::Plan::new(&model, &budget))
+    read(&plan::Plan::new(&model, &budget, model::Reading::NamesBind))
 }
 
 /// What the diagram of a valid table asks of the layout.

@@ -14,6 +14,14 @@
 }
 
 ::renamed::fsm! {
+    pub machine Named;
+    states Off, On;
+    events Key(u8), Say(u8, &str), At { x: u8, label: &str };
+    Off + Key(_key) | Say(volume, text) | At { x, label: name } => On;
+    Off | On + Key => Off;
+}
+
+::renamed::fsm! {
     pub machine NoEvents;
     states Dark, Lit;
     Dark + after(1s) => Lit;
@@ -57,7 +65,8 @@ macro_rules! everything {
             Cooling + every(*time) if self.is_in(Group::Low) => Ready;
             Stand + Recoil do body.hp += 1;
             Gun + Hit(damage) do body.hp += damage;
-            Alive + done => Dead(0);
+            Cooling + after(1s) => match time.as_secs() { 0 => Cooling(time), _ => stay raise Recoil };
+            Alive + done => match *hp { 0 => stay, _ => Dead(hp + ::core::line!()) };
             Alive + Leave => Away;
             Away + Return => deep history Alive;
             * + enter | resume do body.hp += 1;

@@ -205,6 +205,10 @@ impl Chart {
         row.except.iter().any(|&excepted| self.contains(excepted, state))
     }
 
+    pub fn is_done_row_of(&self, row: &Row, state: usize) -> bool {
+        row.trigger == Trigger::Done && self.members(row).contains(&state) && !self.excludes(row, state)
+    }
+
     /// Whether `leaf` or one of its ancestors has a row for `event`.
     pub fn has_row(&self, leaf: usize, event: usize) -> bool {
         let applies = |row: &Row| {
@@ -217,7 +221,7 @@ impl Chart {
     pub fn ignores_tick_counts(&self) -> bool {
         self.rows.iter().all(|row| {
             let counts = match &row.trigger {
-                Trigger::Timer(timer) => timer.in_ticks,
+                Trigger::Timer(timer) => timer.in_ticks || timer.length == 0,
                 Trigger::Hooks(hooks) => hooks.contains(&Hook::Update),
                 trigger => *trigger == Trigger::Tick,
             };

@@ -6,10 +6,11 @@
 mod chart;
 mod generate;
 mod interpreter;
+pub mod patches;
 mod text;
 mod world;
 
 pub use chart::*;
 pub use generate::{Step, generate, script};
 pub use interpreter::Interpreter;
-pub use world::{Token, World};
+pub use world::{Interruption, Token, World, interruptible};

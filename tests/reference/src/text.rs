@@ -29,7 +29,7 @@ impl Chart {
         let mut text = format!("#[fsm({options}{extra})] #[derive(Debug)] pub {asyncness}machine(w: &World); ");
         text += &format!("states {} events {events};{tags}\n", self.children_text(ROOT));
         for row in &self.rows {
-            text += &format!("{};\n", self.row_text(row));
+            text += &format!("{};\n", self.row_text(row, is_async));
         }
         for state in (1..self.states.len()).filter(|_| self.is_audited) {
             text += &format!("S{state} + enter do w.entered({state}); S{state} + exit do w.left({state});\n");
@@ -63,7 +63,7 @@ impl Chart {
         format!("{{ {children} }}")
     }
 
-    fn row_text(&self, row: &Row) -> String {
+    fn row_text(&self, row: &Row, is_async: bool) -> String {
         let mut text = match &row.source {
             Source::Any => "*".to_owned(),
             Source::List(states) => names(states),
@@ -79,28 +79,29 @@ impl Chart {
         if let Some(scrutinee) = &row.scrutinee {
             let arms = joined(row.arms.iter().enumerate(), ", ", |(index, (jump, effect))| {
                 let pattern = if index + 1 == row.arms.len() { "_".to_owned() } else { index.to_string() };
-                format!("{pattern} => {}{}", jump_text(jump), self.effect_text(effect))
+                format!("{pattern} => {}{}", jump_text(jump), self.effect_text(effect, is_async))
             });
-            text += &format!(
-                " => match w.choose({}, {}, {}) {{ {arms} }}",
-                scrutinee.id,
-                row.arms.len(),
-                sights_text(scrutinee, "touch")
-            );
+            let choice = format!("w.choose({}, {}, {})", scrutinee.id, row.arms.len(), sights_text(scrutinee, "touch"));
+            text += &format!(" => match {} {{ {arms} }}", awaited(choice, is_async));
         } else if !matches!(row.trigger, Trigger::Hooks(_)) {
             text += &format!(" => {}", jump_text(&row.arms[0].0));
         }
-        text + &self.effect_text(&row.effect)
+        text + &self.effect_text(&row.effect, is_async)
     }
 
-    fn effect_text(&self, effect: &Effect) -> String {
+    fn effect_text(&self, effect: &Effect, is_async: bool) -> String {
         let action =
-            effect.action.as_ref().map(|action| format!(" do w.act({}, {})", action.id, sights_text(action, "touch")));
+            effect.action.as_ref().map(|action| format!("w.act({}, {})", action.id, sights_text(action, "touch")));
+        let action = action.map(|action| format!(" do {}", awaited(action, is_async)));
         let raises = joined(&effect.raises, "", |&(event, n)| {
             if self.payloads[event] { format!(" raise E{event}({n})") } else { format!(" raise E{event}") }
         });
         action.unwrap_or_default() + &raises
     }
+}
+
+fn awaited(code: String, is_async: bool) -> String {
+    if is_async { format!("w.cancellable(|| {code}).await") } else { code }
 }
 
 fn trigger_text(trigger: &Trigger) -> String {

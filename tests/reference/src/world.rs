@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -12,10 +13,25 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub struct World {
     /// Guards decide by this and their number alone, so asking twice gives the same answer.
     pub luck: Cell<u64>,
+    /// The table's code unwinds once it has called this many more times.
+    pub fuse: Cell<Option<u32>>,
+    /// An `exit` hook can run twice in a move that was cut short.
+    pub forgives_exits: Cell<bool>,
     log: RefCell<Vec<String>>,
     tokens_made: Cell<u32>,
     alive: Rc<RefCell<BTreeSet<u32>>>,
     open_states: RefCell<BTreeMap<usize, u32>>,
+}
+
+/// What a fuse unwinds with.
+pub struct Interruption;
+
+/// `None` if `code` was cut short by a fuse. Any other panic goes on.
+pub fn interruptible<T>(code: impl FnOnce() -> T) -> Option<T> {
+    match catch_unwind(AssertUnwindSafe(code)) {
+        Err(cause) if !cause.is::<Interruption>() => resume_unwind(cause),
+        outcome => outcome.ok(),
+    }
 }
 
 /// State data that cannot be copied, and that notices its drop.
@@ -70,6 +86,17 @@ impl Drop for Token {
 impl World {
     fn note(&self, line: String) {
         self.log.borrow_mut().push(line);
+        if let Some(left) = self.fuse.take() {
+            self.fuse.set(Some(left.checked_sub(1).unwrap_or_else(|| resume_unwind(Box::new(Interruption)))));
+        }
+    }
+
+    /// Waits for ever where `code` would unwind, so that the future has to be dropped.
+    pub async fn cancellable<T>(&self, code: impl FnOnce() -> T) -> T {
+        match interruptible(code) {
+            Some(value) => value,
+            None => std::future::pending().await,
+        }
     }
 
     pub fn take_log(&self) -> Vec<String> {
@@ -122,7 +149,8 @@ impl World {
         self.note(format!("exit S{state}"));
         let mut open_states = self.open_states.borrow_mut();
         let open = open_states.entry(state).or_default();
-        *open = open.checked_sub(1).unwrap_or_else(|| panic!("S{state} was left more often than entered"));
+        assert!(*open > 0 || self.forgives_exits.get(), "S{state} was left more often than entered");
+        *open = open.saturating_sub(1);
     }
 
     /// Whether every `enter` has had its `exit`, and every token its drop.

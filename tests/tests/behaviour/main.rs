@@ -5,8 +5,12 @@ mod declarations;
 mod events;
 mod hero;
 mod history;
+mod inner;
+mod matches;
 mod panics;
+mod patterns;
 mod regions;
+mod retries;
 mod rows;
 mod smallest;
 mod stack;
@@ -28,6 +32,12 @@ impl Log {
     fn take(&mut self) -> String {
         std::mem::take(&mut self.0).join(", ")
     }
+}
+
+/// The message of the panic that `code` must end in.
+fn panic_of<T>(code: impl FnOnce() -> T) -> String {
+    let cause = std::panic::catch_unwind(std::panic::AssertUnwindSafe(code)).err().expect("it did not panic");
+    cause.downcast_ref::<String>().cloned().unwrap_or_else(|| cause.downcast_ref::<&str>().unwrap().to_string())
 }
 
 const fn ms(millis: u64) -> Duration {

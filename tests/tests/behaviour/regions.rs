@@ -107,3 +107,16 @@ fn a_typed_call_ends_in_the_wrappers_own_region() {
     let right = both::R1::try_from(&mut both).unwrap();
     let _: both::R2<&mut Both> = right.late(log);
 }
+
+#[test]
+fn the_other_members_of_a_row_that_has_matched_do_not_end_the_search_in_their_regions() {
+    fsm! {
+        machine(log: &mut Log);
+        states parallel Both { Left { final A }, Right { B, final C } };
+        Left | B + Go do log.note("list");
+        B + Go => C do log.note("later");
+    }
+    let log = &mut Log::default();
+    Machine::default().handle(Event::Go, log);
+    assert_eq!(log.take(), "list, later");
+}

@@ -135,3 +135,11 @@ fn a_pop_from_beyond_the_parent_does_not_let_a_child_keep_the_stack() {
     machine.handle(Event::Hit);
     assert_eq!((machine.state(), machine.stack().count()), (State::Fallen, 0));
 }
+
+#[test]
+fn the_fullest_stack_is_listed_in_order() {
+    fsm! { #[fsm(stack = 4096)] machine; states A, B; A + Go => push B; B + Go => push A; * + Back => pop }
+    let mut machine = Machine::new();
+    while machine.handle(Event::Go) {}
+    assert!(machine.stack().eq([State::B, State::A].into_iter().cycle().take(4096)));
+}

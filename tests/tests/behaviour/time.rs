@@ -173,3 +173,56 @@ fn a_timer_that_is_saved_while_due_fires_after_resuming() {
     machine.tick(ms(1), log);
     assert_eq!((log.take(), machine.time_to_next_timer()), ("beat".into(), Some(ms(999))));
 }
+
+#[test]
+fn a_zero_period_fires_once_a_tick_and_time_still_passes() {
+    fsm! {
+        machine(log: &mut Log);
+        states parallel Both { Gun { Firing, final Empty }, Lamp { #[fsm(allow(dead_end))] Lit } };
+        Firing + every(ms(0)) do log.note("shot");
+        Firing + after(1s) => Empty;
+        Lit + every(ms(0)) => Lit do log.note("again");
+        Both + Reset => Both;
+    }
+    let log = &mut Log::default();
+    let mut machine = Machine::new(log);
+    for dt in [0, 300] {
+        assert_eq!(machine.tick(ms(dt), log).unspent(), ms(0));
+        assert_eq!((log.take(), machine.elapsed()), ("shot, again".into(), ms(dt)));
+    }
+    machine.tick(ms(1000), log);
+    assert_eq!((log.take(), machine.state(), machine.elapsed()), ("shot, again".into(), State::Empty, ms(300)));
+}
+
+#[test]
+fn fifty_milliseconds_take_four_frames_that_are_rounded_down() {
+    fsm! { states A, final B; A + after(50ms) => B }
+    for (nanos, frames) in [(16_666_666, 4), (16_666_667, 3)] {
+        let (mut machine, frame) = (Machine::new(), std::time::Duration::from_nanos(nanos));
+        assert_eq!((1..).find(|_| machine.tick(frame).fired()), Some(frames));
+    }
+}
+
+#[test]
+fn an_after_that_has_fired_stays_spent_through_push_and_pop() {
+    fsm! { states A, B; A + after(1s) => push B; B + Back => pop }
+    let mut machine = Machine::new();
+    assert!(machine.tick(ms(1000)).fired() && machine.handle(Event::Back));
+    assert!(!machine.tick(ms(5000)).fired());
+}
+
+#[test]
+fn a_timer_whose_state_is_saved_and_resumed_in_the_third_step_waits_for_the_next_tick() {
+    fsm! {
+        machine(log: &mut Log);
+        states A, B;
+        A + after(1 ticks) => push B raise Back;
+        A + every(1 ticks) do log.note("beat");
+        B + Back => pop;
+    }
+    let (log, mut machine) = (&mut Log::default(), Machine::default());
+    machine.tick(ms(1), log);
+    assert_eq!((machine.state(), log.take()), (State::A, String::new()));
+    machine.tick(ms(1), log);
+    assert_eq!(log.take(), "beat");
+}

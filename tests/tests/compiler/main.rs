@@ -1,5 +1,6 @@
 //! The macro called as a function: on damaged and huge tables, and for what it writes.
 
+mod advice;
 mod expansions;
 mod exports;
 mod geometry;

@@ -68,3 +68,23 @@ fn dropping_the_future_at_any_await_leaves_it_valid_or_poisoned() {
         assert_eq!(Arc::strong_count(token), 1, "{place}");
     }
 }
+
+#[test]
+fn a_timer_or_done_whose_scrutinee_was_cancelled_is_tried_again() {
+    fsm! {
+        async machine(log: &mut Vec<&'static str>);
+        states Job { Offline, final Online }, final Sent;
+        Offline + after(1s) => match pause("dial", log).await { () => Online };
+        Job + done => match pause("send", log).await { () => Sent };
+    }
+    let (log, context) = (&mut Vec::new(), &mut Context::from_waker(Waker::noop()));
+    let mut machine = Machine::default();
+    for (polls, dt, state) in [(1, 1000, State::Offline), (2, 0, State::Online)] {
+        let mut call = Box::pin(machine.tick(ms(dt), log));
+        assert!((0..polls).all(|_| call.as_mut().poll(context).is_pending()));
+        drop(call);
+        assert_eq!((machine.state(), machine.time_to_next_timer()), (state, Some(ms(0))));
+    }
+    pollster::block_on(machine.tick(ms(0), log));
+    assert_eq!((machine.state(), &log[..]), (State::Sent, &["dial", "dial", "send", "send"][..]));
+}

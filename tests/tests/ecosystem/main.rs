@@ -1,8 +1,10 @@
 //! The options that tie a machine to other libraries, and generics.
 
 mod awaiting;
+mod formats;
 mod generics;
 mod inspector;
+mod moved_states;
 mod patched_tables;
 mod saves;
 mod tracing;

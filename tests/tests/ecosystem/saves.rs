@@ -12,7 +12,7 @@ use crate::ms;
 fsm! {
     #[fsm(serde, history = 3, stack = 2)]
     #[derive(Clone, Debug, PartialEq)]
-    machine Quest(hooks: &mut u32, pace: Duration);
+    pub machine Quest(hooks: &mut u32, pace: Duration);
     #[derive(Clone, Debug, PartialEq)]
     events Start, Next, Talk(String), Close, Warp { x: i32, y: i32 }, Trade(u8, u8), Quit;
     states {
@@ -42,7 +42,7 @@ fsm! {
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-struct Everything {
+pub struct Everything {
     quest: Quest,
     state: QuestState,
     group: QuestGroup,
@@ -54,7 +54,7 @@ struct Everything {
 const PACE: Duration = ms(400);
 
 /// It has two saved states, a timer of each kind, and both kinds of history.
-fn quest() -> Quest {
+pub fn quest() -> Quest {
     use QuestEvent::{Next, Quit, Start, Talk};
 
     let mut quest = Quest::new(&mut 0, PACE);
@@ -64,7 +64,7 @@ fn quest() -> Quest {
     quest
 }
 
-fn everything() -> Everything {
+pub fn everything() -> Everything {
     let (mut inbox, mut timers, mut history) = (Inbox::new(), Timers::new(), History::new());
     inbox.post(QuestEvent::Close, Keep::Once).unwrap();
     inbox.post(QuestEvent::Talk("later".into()), Keep::For(ms(5))).unwrap();

@@ -16,7 +16,7 @@ proptest! {
     #![proptest_config(crate::seeded())]
 
     #[test]
-    fn it_is_a_list_with_deadlines(steps in prop::collection::vec((0..10_usize, any::<u8>()), 0..80)) {
+    fn it_is_a_list_with_deadlines(steps in prop::collection::vec((0..11_usize, any::<u8>()), 0..80)) {
         let (mut inbox, mut model, mut now) = (Inbox::<u8, ROOM>::new(), Vec::<Pending>::new(), (0, 0));
         for (step, event) in steps {
             let (length, never) = (event % 4 + 1, (u64::MAX, u32::MAX));
@@ -46,6 +46,27 @@ proptest! {
                     assert!(model.iter().map(|it| it.event).eq(offered));
                     assert_eq!(accepted, model.iter().filter(|it| accepts(it.event)).count());
                     model.retain(|it| !accepts(it.event) && !it.is_once);
+                }
+                8 => {
+                    // Each event that is taken changes which ones are taken next.
+                    let (mut key, mut offered) = (event % 3, Vec::new());
+                    let accepted = inbox.deliver_in_order(|offer| {
+                        offered.push(offer);
+                        (offer % 3 == key).then(|| key = offer / 3 % 3).ok_or(offer)
+                    });
+                    let (mut key, mut expected, mut next, mut taken) = (event % 3, Vec::new(), 0, 0);
+                    while let Some(&Pending { event: offer, is_once, .. }) = model.get(next) {
+                        expected.push(offer);
+                        if offer % 3 == key {
+                            model.remove(next);
+                            (key, next, taken) = (offer / 3 % 3, 0, taken + 1);
+                        } else if is_once {
+                            model.remove(next);
+                        } else {
+                            next += 1;
+                        }
+                    }
+                    assert_eq!((offered, accepted), (expected, taken));
                 }
                 _ => {
                     now = (now.0 + u64::from(event % 3), now.1 + 1);

@@ -1,6 +1,7 @@
 //! What loading needs of a machine.
 
 use serde::Deserializer;
+use serde::de::Error;
 
 use crate::__private::timer::Timer;
 use crate::__private::{Active, Clock, Leaf, Shape, Time};
@@ -8,16 +9,30 @@ use crate::__private::{Active, Clock, Leaf, Shape, Time};
 /// The private core of a machine with the option `serde`.
 pub trait Load<'de> {
     type State: Leaf;
+    /// Room for the data of each parent.
+    type Kept;
 
     const SHAPE: Shape;
     const LEAVES: &'static [Self::State];
 
     fn slots(&mut self) -> Slots<'_, Self::State>;
-    /// Stores the data of `state`, whose parent has been opened.
-    fn open<D: Deserializer<'de>>(&mut self, state: usize, data: D) -> Result<(), D::Error>;
+    fn nothing_kept() -> Self::Kept;
+    /// Stores the data of a leaf, whose parent has been opened. That of a parent goes into `kept`.
+    fn read_data<D: Deserializer<'de>>(&mut self, state: usize, kept: &mut Self::Kept, data: D)
+    -> Result<(), D::Error>;
+    /// Stores the data that is kept for `state`, whose parent has been opened. Does nothing for a leaf.
+    fn open_parent<E: Error>(&mut self, state: usize, kept: &mut Self::Kept, opening: Opening) -> Result<(), E>;
     /// Puts the active child of `parent` on its stack, unless that is full.
     fn push_child(&mut self, parent: usize) -> bool;
     fn record(&mut self, leaf: Self::State);
+    fn owe_done(&mut self, _state: usize) {}
+}
+
+pub enum Opening {
+    /// Data that is not kept gets its default.
+    Anew,
+    /// It is open, and what is inside it stays.
+    Again,
 }
 
 pub struct Slots<'a, S> {

@@ -19,6 +19,10 @@ pub(super) enum Misfit<'a> {
 
 impl fmt::Display for Misfit<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // serde-json-core asks for the start of a message, and panics if it gets more.
+        if f.precision().is_some() {
+            return crate::saves::Message::of(self).fmt(f);
+        }
         match *self {
             Self::Format(format) => {
                 write!(f, "the save has format {format}, and this version of fsm-core reads format {}", super::FORMAT)

@@ -1,27 +1,32 @@
 //! The save format, which `docs/saves.md` describes. Everything in it goes by name.
 
-mod events;
 mod fields;
+pub(crate) mod lists;
 mod load;
 mod misfit;
+mod omitted;
 mod parts;
+mod place;
 mod read;
 mod restore;
-mod ring;
 pub(crate) mod time_left;
 mod timers;
+pub(crate) mod variants;
 mod write;
 
-pub use events::{LoadEvent, load_event, load_name, save_event};
-pub use fields::{Named, load_fields, missing};
-pub use load::{Load, Slots};
+pub use fields::{Named, load_fields, load_tuple, missing};
+pub use load::{Load, Opening, Slots};
 pub use read::load;
+pub use serde::de::Error;
 pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
+pub use variants::{LoadVariant, Variants, load_event, load_name, save_event};
 pub use write::{Save, Sink, save};
 
 const FORMAT: u32 = 1;
 const MACHINE_FIELDS: &[&str] = &["format", "states", "last_child", "history"];
 const STATE_FIELDS: &[&str] = &["saved", "clock", "timers", "data"];
+/// A `done` that is owed is saved among its state's timers, as one that waits.
+const OWED: &str = "done";
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Clock", deny_unknown_fields)]

@@ -4,10 +4,12 @@
 
 use core::fmt;
 
-use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 pub(crate) trait Parts<'de> {
     const EXPECTING: &'static str;
+    /// The field of a struct that a format without a null may leave out.
+    const OPTIONAL: &'static str = "";
 
     /// The number that `part` will get for this key of a map.
     fn key<E: Error>(&mut self, name: &str) -> Result<usize, E> {
@@ -26,7 +28,7 @@ pub(crate) fn read_sequence<'de, D: Deserializer<'de>>(from: D, parts: &mut impl
     from.deserialize_seq(Reader { parts, form: Form::Sequence })
 }
 
-/// Every field must be there, once. `fields` are at most 32.
+/// Every field but an optional one must be there, once. `fields` are at most 32.
 pub(crate) fn read_struct<'de, D: Deserializer<'de>>(
     from: D,
     name: &'static str,
@@ -68,6 +70,10 @@ impl<'de, P: Parts<'de>> Visitor<'de> for Reader<'_, P> {
                 for (index, field) in fields.iter().enumerate() {
                     items.next_element_seed(Part(self.parts, index))?.ok_or_else(|| Error::missing_field(field))?;
                 }
+                // This also reads the end mark that CBOR may have here.
+                if items.next_element::<IgnoredAny>()?.is_some() {
+                    return Err(Error::invalid_length(fields.len() + 1, &self));
+                }
             }
         }
         Ok(())
@@ -91,7 +97,8 @@ impl<'de, P: Parts<'de>> Visitor<'de> for Reader<'_, P> {
             seen |= 1 << key;
             entries.next_value_seed(Part(self.parts, key))?;
         }
-        fields.get(seen.trailing_ones() as usize).map_or(Ok(()), |field| Err(Error::missing_field(field)))
+        let missing = fields.iter().enumerate().find(|&(key, field)| seen & 1 << key == 0 && *field != P::OPTIONAL);
+        missing.map_or(Ok(()), |(_, field)| Err(Error::missing_field(field)))
     }
 }
 

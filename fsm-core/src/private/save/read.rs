@@ -6,22 +6,30 @@ use serde::{Deserialize, Deserializer};
 use super::load::Load;
 use super::misfit::Misfit;
 use super::parts::{Name, Parts, read_map, read_sequence, read_struct};
-use super::restore::{Restorer, Status};
-use super::{FORMAT, MACHINE_FIELDS, STATE_FIELDS, SavedClock, timers};
+use super::place::Marks;
+use super::restore::{Note, Presence, Restorer};
+use super::{FORMAT, MACHINE_FIELDS, OWED, STATE_FIELDS, SavedClock, timers};
 use crate::__private::{Clock, Progress};
 
-/// `machine` is blank, and has `STATES` states with the root.
-pub fn load<'de, const STATES: usize, M: Load<'de>, D: Deserializer<'de>>(
-    mut machine: M,
+/// `machine` is blank. It has `STATES` states with the root, and `TIMERS` timers.
+pub fn load<'de, const STATES: usize, const TIMERS: usize, M: Load<'de>, D: Deserializer<'de>>(
+    machine: &mut M,
     from: D,
-) -> Result<M, D::Error> {
-    let mut statuses = [Status::Closed; STATES];
-    statuses[0] = Status::Open;
-    read_struct(from, "Machine", MACHINE_FIELDS, &mut Restorer { machine: &mut machine, statuses: &mut statuses })?;
-    Ok(machine)
+) -> Result<(), D::Error> {
+    let mut notes = [Note::BLANK; STATES];
+    notes[0].presence = Presence::Listed;
+    let mut restorer = Restorer {
+        machine,
+        notes: &mut notes,
+        kept: M::nothing_kept(),
+        progress: &mut [None; TIMERS],
+        last_parent: None,
+        pending: Marks::NONE,
+    };
+    read_struct(from, "Machine", MACHINE_FIELDS, &mut restorer)
 }
 
-impl<'de, M: Load<'de>> Parts<'de> for Restorer<'_, M> {
+impl<'de, M: Load<'de>> Parts<'de> for Restorer<'_, 'de, M> {
     const EXPECTING: &'static str = "a saved state machine";
 
     fn part<D: Deserializer<'de>>(&mut self, field: usize, value: D) -> Result<(), D::Error> {
@@ -32,10 +40,7 @@ impl<'de, M: Load<'de>> Parts<'de> for Restorer<'_, M> {
             },
             "states" => {
                 read_sequence(value, &mut States(self))?;
-                if self.statuses[1..].iter().all(|&status| status == Status::Closed) {
-                    return Err(Error::custom(Misfit::NoStates));
-                }
-                self.complete(0, 0)
+                self.end_entries()
             }
             "last_child" => read_map(value, &mut LastChildren(self)),
             _ => read_sequence(value, &mut History(self)),
@@ -43,9 +48,9 @@ impl<'de, M: Load<'de>> Parts<'de> for Restorer<'_, M> {
     }
 }
 
-struct States<'r, 'a, M>(&'r mut Restorer<'a, M>);
+struct States<'r, 'a, 'de, M: Load<'de>>(&'r mut Restorer<'a, 'de, M>);
 
-impl<'de, M: Load<'de>> Parts<'de> for States<'_, '_, M> {
+impl<'de, M: Load<'de>> Parts<'de> for States<'_, '_, 'de, M> {
     const EXPECTING: &'static str = "a list of states";
 
     fn part<D: Deserializer<'de>>(&mut self, _: usize, value: D) -> Result<(), D::Error> {
@@ -55,12 +60,12 @@ impl<'de, M: Load<'de>> Parts<'de> for States<'_, '_, M> {
     }
 }
 
-struct Entry<'r, 'a, M> {
-    restorer: &'r mut Restorer<'a, M>,
+struct Entry<'r, 'a, 'de, M: Load<'de>> {
+    restorer: &'r mut Restorer<'a, 'de, M>,
     is_read: bool,
 }
 
-impl<'de, M: Load<'de>> Parts<'de> for Entry<'_, '_, M> {
+impl<'de, M: Load<'de>> Parts<'de> for Entry<'_, '_, 'de, M> {
     const EXPECTING: &'static str = "a map from a state's name to its contents";
 
     fn key<E: Error>(&mut self, name: &str) -> Result<usize, E> {
@@ -71,15 +76,16 @@ impl<'de, M: Load<'de>> Parts<'de> for Entry<'_, '_, M> {
     }
 
     fn part<D: Deserializer<'de>>(&mut self, state: usize, value: D) -> Result<(), D::Error> {
-        self.restorer.begin(state)?;
+        self.restorer.begin_entry(state)?;
         read_struct(value, "State", STATE_FIELDS, &mut State(self.restorer, state))
     }
 }
 
-struct State<'r, 'a, M>(&'r mut Restorer<'a, M>, usize);
+struct State<'r, 'a, 'de, M: Load<'de>>(&'r mut Restorer<'a, 'de, M>, usize);
 
-impl<'de, M: Load<'de>> Parts<'de> for State<'_, '_, M> {
+impl<'de, M: Load<'de>> Parts<'de> for State<'_, '_, 'de, M> {
     const EXPECTING: &'static str = "the contents of a state";
+    const OPTIONAL: &'static str = "clock";
 
     fn part<D: Deserializer<'de>>(&mut self, field: usize, value: D) -> Result<(), D::Error> {
         let Self(restorer, state) = self;
@@ -98,17 +104,20 @@ impl<'de, M: Load<'de>> Parts<'de> for State<'_, '_, M> {
                 Ok(())
             }
             "timers" => read_map(value, &mut Timers(restorer, *state)),
-            _ => restorer.machine.open(*state, value),
+            _ => restorer.machine.read_data(*state, &mut restorer.kept, value),
         }
     }
 }
 
-struct Timers<'r, 'a, M>(&'r mut Restorer<'a, M>, usize);
+struct Timers<'r, 'a, 'de, M: Load<'de>>(&'r mut Restorer<'a, 'de, M>, usize);
 
-impl<'de, M: Load<'de>> Parts<'de> for Timers<'_, '_, M> {
+impl<'de, M: Load<'de>> Parts<'de> for Timers<'_, '_, 'de, M> {
     const EXPECTING: &'static str = "a map from timers to their progress";
 
     fn key<E: Error>(&mut self, trigger: &str) -> Result<usize, E> {
+        if trigger == OWED {
+            self.0.machine.owe_done(self.1);
+        }
         Ok(M::SHAPE[self.1].timers.iter().take_while(|timer| !timers::is_named(timer, trigger)).count())
     }
 
@@ -123,9 +132,9 @@ fn read_past_state<'de, M: Load<'de>, D: Deserializer<'de>>(from: D) -> Result<O
     Name::text(Restorer::<M>::find).deserialize(from)
 }
 
-struct LastChildren<'r, 'a, M>(&'r mut Restorer<'a, M>);
+struct LastChildren<'r, 'a, 'de, M: Load<'de>>(&'r mut Restorer<'a, 'de, M>);
 
-impl<'de, M: Load<'de>> Parts<'de> for LastChildren<'_, '_, M> {
+impl<'de, M: Load<'de>> Parts<'de> for LastChildren<'_, '_, 'de, M> {
     const EXPECTING: &'static str = "a map from parents to their last children";
 
     fn key<E: Error>(&mut self, name: &str) -> Result<usize, E> {
@@ -141,9 +150,9 @@ impl<'de, M: Load<'de>> Parts<'de> for LastChildren<'_, '_, M> {
     }
 }
 
-struct History<'r, 'a, M>(&'r mut Restorer<'a, M>);
+struct History<'r, 'a, 'de, M: Load<'de>>(&'r mut Restorer<'a, 'de, M>);
 
-impl<'de, M: Load<'de>> Parts<'de> for History<'_, '_, M> {
+impl<'de, M: Load<'de>> Parts<'de> for History<'_, '_, 'de, M> {
     const EXPECTING: &'static str = "a list of names of states";
 
     fn part<D: Deserializer<'de>>(&mut self, _: usize, value: D) -> Result<(), D::Error> {

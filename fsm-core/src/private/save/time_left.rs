@@ -4,6 +4,8 @@ use core::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::newer_std::duration_from_nanos;
+
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum TimeLeft {
@@ -12,7 +14,7 @@ enum TimeLeft {
 }
 
 pub fn serialize<S: Serializer>(nanos: &i128, to: S) -> Result<S::Ok, S::Error> {
-    let time = Duration::from_nanos_u128(nanos.unsigned_abs().min(Duration::MAX.as_nanos()));
+    let time = duration_from_nanos(nanos.unsigned_abs());
     if *nanos < 0 { TimeLeft::Overdue(time) } else { TimeLeft::In(time) }.serialize(to)
 }
 

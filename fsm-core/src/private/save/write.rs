@@ -4,9 +4,9 @@ use serde::ser::{SerializeMap, SerializeSeq, SerializeStruct};
 use serde::{Serialize, Serializer};
 
 use super::fields::{Named, Values};
-use super::{FORMAT, MACHINE_FIELDS, STATE_FIELDS, SavedClock};
+use super::{FORMAT, MACHINE_FIELDS, OWED, STATE_FIELDS, SavedClock};
 use crate::__private::shape::children;
-use crate::__private::{Shape, Spot};
+use crate::__private::{Progress, Shape, Spot};
 
 /// The private core of a machine with the option `serde`.
 pub trait Save {
@@ -14,6 +14,9 @@ pub trait Save {
 
     /// Visits each state before those inside it, and saved states, oldest first, before the active one.
     fn walk<S: Sink>(&self, sink: &mut S) -> Result<(), S::Error>;
+    fn owes_done(&self, _state: usize) -> bool {
+        false
+    }
     fn last_child(&self) -> &[u16];
     /// Oldest first.
     fn history(&self) -> impl ExactSizeIterator<Item = &'static str>;
@@ -48,13 +51,14 @@ impl Sink for Counter {
     }
 }
 
-struct Entries<S>(S);
+struct Entries<'a, S, M>(S, &'a M);
 
-impl<S: SerializeSeq> Sink for Entries<S> {
+impl<S: SerializeSeq, M: Save> Sink for Entries<'_, S, M> {
     type Error = S::Error;
 
     fn state(&mut self, spot: Spot<'_>, data: impl Values) -> Result<(), S::Error> {
-        self.0.serialize_element(&OneEntry(spot.shape().name, State(spot, Named(spot.shape().data, data))))
+        let timers = Timers { spot, owes_done: self.1.owes_done(spot.state) };
+        self.0.serialize_element(&OneEntry(spot.shape().name, State(timers, Named(spot.shape().data, data))))
     }
 }
 
@@ -62,7 +66,7 @@ impl<M: Save> Serialize for States<'_, M> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let mut count = Counter(0);
         let Ok(()) = self.0.walk(&mut count);
-        let mut entries = Entries(to.serialize_seq(Some(count.0))?);
+        let mut entries = Entries(to.serialize_seq(Some(count.0))?, self.0);
         self.0.walk(&mut entries)?;
         entries.0.end()
     }
@@ -72,29 +76,35 @@ pub(super) struct OneEntry<T>(pub &'static str, pub T);
 
 impl<T: Serialize> Serialize for OneEntry<T> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_map([(self.0, &self.1)])
+        let mut map = to.serialize_map(Some(1))?;
+        super::omitted::write_entry(&mut map, self.0, &self.1)?;
+        map.end()
     }
 }
 
-struct State<'a, L>(Spot<'a>, Named<L>);
+struct State<'a, L>(Timers<'a>, Named<L>);
 
 impl<L: Values> Serialize for State<'_, L> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let clock = self.0.clock().map(|clock| SavedClock { elapsed: clock.elapsed(), ticks: clock.ticks() });
+        let clock = self.0.spot.clock().map(|clock| SavedClock { elapsed: clock.elapsed(), ticks: clock.ticks() });
         let mut fields = to.serialize_struct("State", STATE_FIELDS.len())?;
-        fields.serialize_field(STATE_FIELDS[0], &self.0.is_saved)?;
+        fields.serialize_field(STATE_FIELDS[0], &self.0.spot.is_saved)?;
         fields.serialize_field(STATE_FIELDS[1], &clock)?;
-        fields.serialize_field(STATE_FIELDS[2], &Timers(self.0))?;
+        fields.serialize_field(STATE_FIELDS[2], &self.0)?;
         fields.serialize_field(STATE_FIELDS[3], &self.1)?;
         fields.end()
     }
 }
 
-struct Timers<'a>(Spot<'a>);
+struct Timers<'a> {
+    spot: Spot<'a>,
+    owes_done: bool,
+}
 
 impl Serialize for Timers<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_map(self.0.shape().timers.iter().map(|timer| (timer.trigger, self.0.progress(timer))))
+        let timers = self.spot.shape().timers.iter().map(|timer| (timer.trigger, self.spot.progress(timer)));
+        to.collect_map(timers.chain(self.owes_done.then_some((OWED, Progress::Waiting))))
     }
 }
 

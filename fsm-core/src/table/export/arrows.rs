@@ -2,6 +2,7 @@
 
 use core::fmt::{self, Display, Formatter};
 
+use crate::newer_std::written_by;
 use crate::table::row::{Branch, BranchKind};
 use crate::table::{RowInfo, StateInfo, Table, TagInfo, TriggerKind};
 
@@ -39,7 +40,7 @@ impl Display for Node {
 
 impl Node {
     pub fn caption(self) -> impl Display {
-        fmt::from_fn(move |f| match self {
+        written_by(move |f| match self {
             Self::State(state) => f.write_str(state.name()),
             Self::Any => f.write_str("any state"),
             Self::Tag(_, tag) => write!(f, "tag {}", tag.name()),
@@ -57,8 +58,7 @@ fn drawn_rows(table: &'static Table) -> impl Iterator<Item = (usize, RowInfo)> {
 /// The nodes that are not states.
 pub fn extra_nodes(table: &'static Table) -> impl Iterator<Item = Node> {
     let any = drawn_rows(table).any(|(_, row)| row.is_wildcard()).then_some(Node::Any);
-    let is_source = move |tag: usize| drawn_rows(table).any(|(_, row)| row.source_tags().any(|used| used == tag));
-    let tags = table.tags().enumerate().filter(move |&(index, _)| is_source(index));
+    let tags = table.tags().enumerate().filter(|(_, tag)| tag.is_drawn());
     let of_rows = drawn_rows(table).flat_map(|(index, row)| {
         let has = |kind| row.branches().any(|branch| branch.kind() == kind);
         let is_match = row.scrutinee().is_some();
@@ -77,17 +77,18 @@ pub fn each_arrow(table: &'static Table, mut draw: impl FnMut(Arrow<'_>) -> fmt:
         let sources = row.is_wildcard().then_some(Node::Any).into_iter();
         let mut sources = sources.chain(row.named_sources().map(Node::State)).chain(tags);
         if let Some(scrutinee) = row.scrutinee() {
-            let (choice, label) = (Node::Choice(index), format_args!("{} match {scrutinee}", condition(row)));
+            let choice = Node::Choice(index);
+            let label = written_by(|f| write!(f, "{} match {scrutinee}", condition(row)));
             sources.try_for_each(|from| draw(Arrow { from, to: choice, label: &label, uses_stack: false }))?;
             for branch in row.branches() {
-                let label = format_args!("{}{}", branch.arm(), note(branch));
+                let label = written_by(|f| write!(f, "{}{}", branch.arm(), note(branch)));
                 let to = branch.state().map_or(Node::Stay(index), Node::State);
                 draw(Arrow { from: choice, to, label: &label, uses_stack: false })?;
             }
             continue;
         }
         for (from, branch) in sources.flat_map(|from| row.branches().map(move |branch| (from, branch))) {
-            let label = format_args!("{}{}", condition(row), note(branch));
+            let label = written_by(|f| write!(f, "{}{}", condition(row), note(branch)));
             let end = if branch.kind() == BranchKind::Pop { Node::Pop(index) } else { from };
             let uses_stack = matches!(branch.kind(), BranchKind::Push | BranchKind::Pop);
             draw(Arrow { from, to: branch.state().map_or(end, Node::State), label: &label, uses_stack })?;
@@ -97,7 +98,7 @@ pub fn each_arrow(table: &'static Table, mut draw: impl FnMut(Arrow<'_>) -> fmt:
 }
 
 fn condition(row: RowInfo) -> impl Display {
-    fmt::from_fn(move |f| {
+    written_by(move |f| {
         f.write_str(row.trigger())?;
         row.source().split_once(" except ").into_iter().try_for_each(|(_, states)| write!(f, " except {states}"))?;
         row.guard().into_iter().try_for_each(|guard| write!(f, " if {guard}"))
@@ -110,7 +111,7 @@ fn note(branch: Branch) -> impl Display {
         BranchKind::Push => " (push)",
         _ => "",
     };
-    fmt::from_fn(move |f| {
+    written_by(move |f| {
         f.write_str(kind)?;
         branch.recall().into_iter().try_for_each(|recall| write!(f, " ({recall})"))
     })

@@ -2,6 +2,7 @@ use core::fmt::{self, Display, Formatter, Write};
 
 use super::arrows::{self, Arrow, Node};
 use super::{escaped, indent};
+use crate::newer_std::written_by;
 use crate::table::{StateInfo, Table};
 
 fn quoted(text: impl Display) -> impl Display {
@@ -12,7 +13,7 @@ fn quoted(text: impl Display) -> impl Display {
         '\n' => f.write_str("\\n"),
         _ => f.write_char(character),
     });
-    fmt::from_fn(move |f| write!(f, "\"{text}\""))
+    written_by(move |f| write!(f, "\"{text}\""))
 }
 
 pub fn write(table: &'static Table, f: &mut Formatter<'_>) -> fmt::Result {

@@ -1,6 +1,7 @@
 use core::fmt::{self, Display, Formatter, Write};
 
 use super::{escaped, indent};
+use crate::newer_std::written_by;
 use crate::table::{RowInfo, StateInfo, Table};
 
 fn text(text: impl Display) -> impl Display {
@@ -48,7 +49,7 @@ fn write_state(state: StateInfo, depth: usize, f: &mut Formatter<'_>) -> fmt::Re
 }
 
 fn effect(row: RowInfo) -> impl Display {
-    fmt::from_fn(move |f| {
+    written_by(move |f| {
         f.write_str(row.action().unwrap_or(""))?;
         for (index, event) in row.raises().enumerate() {
             write!(f, "{}raise {event}", if index > 0 || row.action().is_some() { " " } else { "" })?;

@@ -8,24 +8,25 @@ mod mermaid;
 use core::fmt::{self, Display, Formatter, Write};
 
 use super::Table;
+use crate::newer_std::written_by;
 
 impl Table {
     /// The states, rows and tags as GitHub-flavoured Markdown.
     #[must_use]
     pub fn markdown(&'static self) -> impl Display {
-        fmt::from_fn(move |f| markdown::write(self, f))
+        written_by(move |f| markdown::write(self, f))
     }
 
     /// The diagram as a Mermaid `stateDiagram-v2`.
     #[must_use]
     pub fn mermaid(&'static self) -> impl Display {
-        fmt::from_fn(move |f| mermaid::write(self, f))
+        written_by(move |f| mermaid::write(self, f))
     }
 
     /// The diagram in Graphviz's DOT language.
     #[must_use]
     pub fn dot(&'static self) -> impl Display {
-        fmt::from_fn(move |f| dot::write(self, f))
+        written_by(move |f| dot::write(self, f))
     }
 }
 
@@ -40,9 +41,9 @@ fn escaped(text: impl Display, escape: impl Fn(char, &mut Formatter<'_>) -> fmt:
         }
     }
 
-    fmt::from_fn(move |f| write!(Escaper(f, &escape), "{text}"))
+    written_by(move |f| write!(Escaper(f, &escape), "{text}"))
 }
 
 fn indent(depth: usize) -> impl Display {
-    fmt::from_fn(move |f| write!(f, "{:1$}", "", depth * 4))
+    written_by(move |f| write!(f, "{:1$}", "", depth * 4))
 }

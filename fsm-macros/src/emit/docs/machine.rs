@@ -27,7 +27,8 @@ impl Docs<'_> {
         if self.reader != Some(Reader::Rustdoc) {
             return String::new();
         }
-        let host = Host::Rustdoc(&|state| self.links().state_path(state));
+        let path_of = |state| self.links().state_path(state);
+        let host = Host::Rustdoc(&path_of);
         let picture = diagram::draw(self.plan, &spelling::text(&self.names.machine), host);
         format!("\n\n{}", picture.unwrap_or_else(|reason| escaped(&reason)))
     }

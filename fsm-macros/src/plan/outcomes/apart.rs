@@ -80,8 +80,7 @@ fn elsewhere(call: &Call, world: &World, event: EventId) -> Elsewhere {
             continue;
         }
         answer = Elsewhere::Maybe;
-        if row.guard.is_none() && row.refutable_patterns(event).is_none() && call.is_excepted(world, row) == Some(false)
-        {
+        if row.guard.is_none() && row.takes_any_payload(event) && call.is_excepted(world, row) == Some(false) {
             let parallel = tree.common_ancestor(member.source, world.leaf);
             let region = tree.child_towards(parallel, member.source).unwrap_or(member.source);
             if call.cover(world, member.source, region, &mut covered) {

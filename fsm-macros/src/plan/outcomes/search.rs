@@ -66,7 +66,7 @@ impl Call<'_> {
             }
             plan.budget.spend(branches.len() * 8);
             let may_be_skipped = previous_row.replace(member.row) == Some(member.row) && tree.has_regions;
-            let fits = !matches!(signal, Signal::Event(event) if row.refutable_patterns(event).is_some());
+            let fits = !matches!(signal, Signal::Event(event) if !row.takes_any_payload(event));
             let always_matches = fits
                 && row.guard.is_none()
                 && is_excepted.is_some()

@@ -4,6 +4,8 @@
 
 use core::time::Duration;
 
+use fsm_core::saves::{AsEnums, explain};
+
 fsm_core::fsm! {
     #[fsm(serde)]
     machine Heater;
@@ -21,10 +23,12 @@ fsm_core::fsm! {
 pub extern "C" fn pulses_after(millis: u64) -> u32 {
     let mut heater = Heater::new();
     heater.handle(HeaterEvent::Switch);
-    heater.handle(HeaterEvent::Overheat);
     let mut flash = [0; 128];
-    let loaded = postcard::to_slice(&heater, &mut flash).and_then(|save| postcard::from_bytes::<Heater>(save));
-    let mut heater = loaded.expect("the save fits");
+    let length = serde_json_core::to_slice(&HeaterEvent::Overheat, &mut flash).expect("the event fits");
+    let (AsEnums::<HeaterEvent>(event), _) = serde_json_core::from_slice(&flash[..length]).expect("it is an event");
+    heater.handle(event);
+    let save = postcard::to_slice(&heater, &mut flash).expect("the save fits");
+    let mut heater: Heater = explain(&mut postcard::Deserializer::from_bytes(save)).expect("it is a heater");
     heater.tick(Duration::from_millis(millis));
     heater.state_data().pulses.copied().unwrap_or(0)
 }

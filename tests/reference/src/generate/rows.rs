@@ -87,13 +87,10 @@ impl Generator {
         }
         if self.maybe(Feature::Timers, 25) {
             let in_ticks = self.maybe(Feature::TickCounts, 35);
-            let length = self.rng.u32(1..4) * if in_ticks { 1 } else { 10 };
-            return Trigger::Timer(Timer {
-                repeats: self.chance(30),
-                in_ticks,
-                is_expression: self.chance(15),
-                length,
-            });
+            let repeats = self.chance(30);
+            let is_zero = repeats && !in_ticks && self.maybe(Feature::TickCounts, 30);
+            let length = if is_zero { 0 } else { self.rng.u32(1..4) * if in_ticks { 1 } else { 10 } };
+            return Trigger::Timer(Timer { repeats, in_ticks, is_expression: is_zero || self.chance(15), length });
         }
         if self.maybe(Feature::TickCounts, 10) {
             return Trigger::Tick;

@@ -2,6 +2,7 @@
 
 mod code;
 mod moves;
+mod retries;
 mod search;
 mod time;
 
@@ -39,6 +40,10 @@ pub struct Interpreter<'a> {
     /// The first is that of the root.
     visits: Vec<Visit>,
     queue: VecDeque<Signal>,
+    /// The states that have become done, and whose `done` has not had its turn.
+    owed: BTreeSet<usize>,
+    /// Whether a move has begun and not ended.
+    pub is_midway: bool,
     last_child: BTreeMap<usize, usize>,
     /// Oldest first.
     recent: Vec<usize>,
@@ -68,6 +73,8 @@ impl<'a> Interpreter<'a> {
             world,
             visits: vec![Visit::default()],
             queue: VecDeque::new(),
+            owed: BTreeSet::new(),
+            is_midway: false,
             last_child: BTreeMap::new(),
             recent: Vec::new(),
             fired: Vec::new(),
@@ -81,12 +88,12 @@ impl<'a> Interpreter<'a> {
     fn start(&mut self, state: usize) {
         self.last_child.clear();
         self.recent.clear();
+        self.owed.clear();
         let destination = Destination { state, argument: None, recall: None, inner: Vec::new() };
         let top = *self.chart.lineage(state).iter().rev().nth(1).unwrap();
         let visit = self.lay_out(0, top, &destination);
         self.visits[0].children = vec![visit];
-        self.enter(visit, &mut BTreeMap::new());
-        self.queue_done(visit);
+        self.arrive(visit, |interpreter| interpreter.enter(visit, &mut BTreeMap::new()));
         self.drain();
     }
 
@@ -105,6 +112,11 @@ impl<'a> Interpreter<'a> {
 
     /// The error is the name of the reason.
     pub fn handle(&mut self, event: usize, payload: u32) -> Result<(), &'static str> {
+        self.catch_up();
+        self.handle_typed(event, payload)
+    }
+
+    pub fn handle_typed(&mut self, event: usize, payload: u32) -> Result<(), &'static str> {
         self.react(|row| row.is_on(event), payload)?;
         self.drain();
         Ok(())
@@ -116,12 +128,7 @@ impl<'a> Interpreter<'a> {
         while let Some(signal) = self.queue.pop_front() {
             fired |= match signal {
                 Signal::Event(event, payload) => self.react(|row| row.is_on(event), payload).is_ok(),
-                Signal::Done(state) => match self.visit_of(state).filter(|&visit| self.is_done(visit)) {
-                    Some(visit) => {
-                        self.first_match(visit, &Trigger::Done).map(|row| self.fire(row, visit, 0)).is_some()
-                    }
-                    None => false,
-                },
+                Signal::Done(state) => self.try_done(state),
             };
         }
         fired
@@ -147,6 +154,7 @@ impl<'a> Interpreter<'a> {
         let jump = Jump::Go(Destination { state, argument: None, recall: None, inner: Vec::new() });
         self.transition(0, &jump, &[], 0, is_recorded);
         self.drain();
+        self.catch_up();
     }
 
     /// `visit` and the active visits inside it, in declared order.
@@ -224,6 +232,8 @@ impl<'a> Interpreter<'a> {
             .into_iter()
             .filter_map(|visit| Some((&self.declared(visit).datum.as_ref()?.name, self.visits[visit].token.as_ref()?)))
             .collect();
+        let next_timer = self.next_timer(&[]).map(|(left, ..)| left);
+        let next_timer = if self.owed.is_empty() { next_timer } else { Some(Duration::ZERO) };
         BTreeMap::from([
             ("active_states", format!("{:?}", names(self.active_leaves()))),
             ("is_finished", is_finished.to_string()),
@@ -233,7 +243,7 @@ impl<'a> Interpreter<'a> {
             ("history", format!("{:?}", names(self.recent.iter().rev().copied()))),
             ("elapsed", format!("{:?}", first.elapsed)),
             ("ticks", first.ticks.to_string()),
-            ("time_to_next_timer", format!("{:?}", self.next_timer().map(|(left, ..)| left))),
+            ("time_to_next_timer", format!("{next_timer:?}")),
         ])
     }
 }

@@ -19,6 +19,7 @@ impl Interpreter<'_> {
         let destination = if let Jump::Go(to) | Jump::Push(to) = jump { Some(to) } else { None };
         let entered = destination.map(|to| self.outermost_entered(to.state));
 
+        self.is_midway = old.is_some();
         if let Some(old) = old {
             self.record_history(old);
             if saves {
@@ -61,12 +62,11 @@ impl Interpreter<'_> {
             self.recent.push(state_before);
             self.recent.drain(..self.recent.len().saturating_sub(capacity));
         }
-        if destination.is_some() {
-            self.enter(new, &mut given)
-        } else {
-            self.resume(new)
-        }
-        self.queue_done(new);
+        self.arrive(new, |interpreter| match destination {
+            Some(_) => interpreter.enter(new, &mut given),
+            None => interpreter.resume(new),
+        });
+        self.is_midway = false;
     }
 
     fn record_history(&mut self, left: Id) {
@@ -188,12 +188,15 @@ impl Interpreter<'_> {
         }
     }
 
-    /// Queues `done` for each state that a final state in `arrived` has made done.
-    pub(super) fn queue_done(&mut self, arrived: Id) {
+    /// Runs `hooks`, and queues `done` for each state that a final state in `arrived` has made done.
+    pub(super) fn arrive(&mut self, arrived: Id, hooks: impl FnOnce(&mut Self)) {
         let finals: Vec<Id> =
             self.subtree(arrived).into_iter().filter(|&visit| self.declared(visit).is_final).collect();
         let mut done = Vec::new();
         self.collect_done(0, &finals, &mut done);
+        done.retain(|&state| self.chart.rows.iter().any(|row| self.chart.is_done_row_of(row, state)));
+        self.owed.extend(&done);
+        hooks(self);
         self.queue.extend(done.into_iter().map(Signal::Done));
     }
 

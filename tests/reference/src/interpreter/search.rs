@@ -55,15 +55,21 @@ impl Interpreter<'_> {
         if row.except.iter().any(|state| active.contains(state)) {
             return Err(None);
         }
-        match &row.arms[0].0 {
-            Jump::Pop if self.popped_parent(source).is_none() => return Err(Some("StackEmpty")),
-            Jump::Push(to) if !self.restarts(source, to.state) && self.is_full(self.chart.parent(to.state)) => {
-                return Err(Some("StackFull"));
-            }
-            _ => {}
+        if let Some(reason) = self.stack_refusal(row, source) {
+            return Err(Some(reason));
         }
         let fits = !matches!(row.trigger, Trigger::Events(_, Pattern::Below(limit)) if payload >= limit);
         if fits && self.guard_holds(row, Scene::new(source, &active, payload)) { Ok(()) } else { Err(Some("Guard")) }
+    }
+
+    pub(super) fn stack_refusal(&self, row: &Row, source: Id) -> Option<&'static str> {
+        match &row.arms[0].0 {
+            Jump::Pop if self.popped_parent(source).is_none() => Some("StackEmpty"),
+            Jump::Push(to) if !self.restarts(source, to.state) && self.is_full(self.chart.parent(to.state)) => {
+                Some("StackFull")
+            }
+            _ => None,
+        }
     }
 
     fn is_full(&self, parent: usize) -> bool {

@@ -68,10 +68,17 @@ impl Interpreter<'_> {
         self.timers().into_iter().for_each(|(visit, index)| change(&mut self.visits[visit].timers[index]));
     }
 
-    pub(super) fn next_timer(&self) -> Option<(Duration, Id, usize)> {
+    /// Leaves out the timers whose place is in `resting`.
+    pub(super) fn next_timer(&self, resting: &[(usize, usize)]) -> Option<(Duration, Id, usize)> {
         let timed = self.timers().into_iter().filter_map(|(visit, index)| {
             let running = &self.visits[visit].timers[index];
-            Some((Duration::from_millis(running.left.filter(|_| !running.timer.in_ticks)?), visit, index))
+            Some((
+                Duration::from_millis(
+                    running.left.filter(|_| !running.timer.in_ticks && !resting.contains(&running.place))?,
+                ),
+                visit,
+                index,
+            ))
         });
         timed.min_by_key(|&(left, ..)| left)
     }
@@ -79,8 +86,9 @@ impl Interpreter<'_> {
     fn advance(&mut self, dt: Duration) {
         self.subtree(0).into_iter().for_each(|visit| self.visits[visit].elapsed += dt);
         self.each_timer(|running| {
-            running.left =
-                running.left.map(|left| if running.timer.in_ticks { left } else { left - dt.as_millis() as u64 })
+            running.left = running
+                .left
+                .map(|left| if running.timer.in_ticks { left } else { left.saturating_sub(dt.as_millis() as u64) })
         });
     }
 
@@ -89,19 +97,23 @@ impl Interpreter<'_> {
         if self.is_done(0) {
             return false;
         }
+        let mut fired = self.catch_up();
+        if self.is_done(0) {
+            return fired;
+        }
         let active = self.active_states();
         for visit in self.subtree(0) {
             self.run_hooks(Hook::Update, Scene { dt, ..Scene::new(visit, &active, 0) });
         }
         self.count_tick();
-        let mut fired = self.drain();
+        fired |= self.drain();
 
-        let mut left = dt;
-        while let Some((wait, visit, index)) = self.next_timer().filter(|&(wait, ..)| wait <= left) {
+        let (mut left, mut have_had_a_beat) = (dt, Vec::new());
+        while let Some((wait, visit, index)) = self.next_timer(&have_had_a_beat).filter(|&(wait, ..)| wait <= left) {
             left -= wait;
             self.advance(wait);
-            let running = &mut self.visits[visit].timers[index];
-            running.left = running.timer.repeats.then_some(running.timer.length.into());
+            let running = &self.visits[visit].timers[index];
+            have_had_a_beat.extend((running.timer.length == 0).then_some(running.place));
             fired |= self.try_timer(visit, index);
         }
         if !self.is_done(0) {
@@ -138,12 +150,20 @@ impl Interpreter<'_> {
     fn try_timer(&mut self, visit: Id, index: usize) -> bool {
         let timer = self.visits[visit].timers[index].timer;
         let row = self.first_match(visit, &Trigger::Timer(timer));
-        let (running, waits) = (&mut self.visits[visit].timers[index], row.is_none() && !timer.repeats);
-        (running.is_pending, running.began_waiting_in_this_tick, running.is_in_this_third_step) = (waits, waits, false);
+        let waits = row.is_none() && !timer.repeats;
+        let spend = |interpreter: &mut Self| {
+            let running = &mut interpreter.visits[visit].timers[index];
+            (running.is_pending, running.began_waiting_in_this_tick) = (waits, waits);
+            running.is_in_this_third_step = false;
+            if !timer.in_ticks {
+                running.left = timer.repeats.then_some(timer.length.into());
+            }
+        };
         self.has_waited |= waits;
-        let Some(row) = row else { return false };
-        self.fire(row, visit, 0);
-        self.drain();
-        true
+        match row {
+            Some(row) => self.fire_due(row, visit, spend),
+            None => spend(self),
+        }
+        self.drain() || row.is_some()
     }
 }

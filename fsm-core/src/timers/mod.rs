@@ -1,7 +1,12 @@
+mod due;
+pub(crate) mod list;
+
 use core::time::Duration;
 
-use crate::ring::Ring;
-use crate::ticked::TIMERS_PER_CALL;
+pub use due::Due;
+use list::List;
+
+use crate::newer_std::duration_from_nanos;
 
 /// Up to `N` timers that outlive any state, such as cooldowns. `N` is at most 65,535.
 ///
@@ -22,7 +27,7 @@ use crate::ticked::TIMERS_PER_CALL;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Timers<E, const N: usize> {
-    timers: Ring<Timer<E>, N>,
+    timers: List<Timer<E>, N>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -45,7 +50,7 @@ impl<E, const N: usize> Timers<E, N> {
     /// No timers.
     #[must_use]
     pub const fn new() -> Self {
-        Self { timers: Ring::new() }
+        Self { timers: List::new() }
     }
 
     /// Starts a timer that yields `event` once, after `delay`.
@@ -67,7 +72,7 @@ impl<E, const N: usize> Timers<E, N> {
 
     fn start(&mut self, delay: Duration, period: Option<Duration>, event: E) -> Result<(), E> {
         let timer = Timer { event, nanos_left: nanos(delay), period, paused: false };
-        self.timers.push_back(timer).map_err(|timer| timer.event)
+        self.timers.push(timer).map_err(|timer| timer.event)
     }
 
     /// Moves time on, and yields the due events: earliest first, then in the order of starting.
@@ -78,10 +83,10 @@ impl<E, const N: usize> Timers<E, N> {
     where
         E: Clone,
     {
-        for timer in self.timers.unordered_mut().filter(|timer| !timer.paused) {
+        for timer in self.timers.iter_mut().filter(|timer| !timer.paused) {
             timer.nanos_left = timer.nanos_left.saturating_sub(nanos(dt));
         }
-        Due { timers: &mut self.timers, allowance: TIMERS_PER_CALL }
+        Due::among(&mut self.timers)
     }
 
     /// How many timers there are, paused ones included.
@@ -98,7 +103,7 @@ impl<E, const N: usize> Timers<E, N> {
 
     /// Cancels every timer.
     pub fn clear(&mut self) {
-        self.timers.truncate(0);
+        self.timers.retain(|_| false);
     }
 
     /// The time until the next event, leaving out paused timers.
@@ -110,7 +115,7 @@ impl<E, const N: usize> Timers<E, N> {
     fn soonest(&self, counts: impl Fn(&Timer<E>) -> bool) -> Option<Duration> {
         let timers = self.timers.iter().filter(|timer| counts(timer));
         let nanos = timers.map(|timer| timer.nanos_left).min()?;
-        Some(Duration::from_nanos_u128(nanos.max(0).cast_unsigned()))
+        Some(duration_from_nanos(nanos.max(0).cast_unsigned()))
     }
 }
 
@@ -152,7 +157,7 @@ impl<E: PartialEq, const N: usize> Timers<E, N> {
 
     fn set_paused(&mut self, event: &E, paused: bool) -> bool {
         let mut found = false;
-        for timer in self.timers.unordered_mut().filter(|timer| timer.event == *event) {
+        for timer in self.timers.iter_mut().filter(|timer| timer.event == *event) {
             timer.paused = paused;
             found = true;
         }
@@ -163,47 +168,5 @@ impl<E: PartialEq, const N: usize> Timers<E, N> {
 impl<E, const N: usize> Default for Timers<E, N> {
     fn default() -> Self {
         Self::new()
-    }
-}
-
-/// The events that are due, from [`Timers::advance`].
-#[derive(Debug)]
-#[must_use = "a due timer stays until its event is taken; loop over this, or call `.count()`"]
-pub struct Due<'a, E, const N: usize> {
-    timers: &'a mut Ring<Timer<E>, N>,
-    allowance: u32,
-}
-
-impl<E, const N: usize> Due<'_, E, N> {
-    fn skip_missed_beats(&mut self) {
-        for timer in self.timers.unordered_mut() {
-            if let Some(period) = timer.period
-                && timer.nanos_left <= 0
-                && !timer.paused
-            {
-                let period = nanos(period).max(1);
-                timer.nanos_left = period + timer.nanos_left % period;
-            }
-        }
-    }
-}
-
-impl<E: Clone, const N: usize> Iterator for Due<'_, E, N> {
-    type Item = E;
-
-    fn next(&mut self) -> Option<E> {
-        match self.allowance.checked_sub(1) {
-            Some(allowance) => self.allowance = allowance,
-            None => self.skip_missed_beats(),
-        }
-        let due = self.timers.iter().enumerate().filter(|(_, t)| !t.paused && t.nanos_left <= 0);
-        let (index, _) = due.min_by_key(|(_, timer)| timer.nanos_left)?;
-        let timer = self.timers.get_mut(index)?;
-        let Some(period) = timer.period else {
-            return self.timers.remove(index).map(|timer| timer.event);
-        };
-        let event = timer.event.clone();
-        timer.nanos_left = if period.is_zero() { 1 } else { timer.nanos_left + nanos(period) };
-        Some(event)
     }
 }

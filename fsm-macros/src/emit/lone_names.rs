@@ -1,0 +1,56 @@
+//! Tests for the lone names in patterns, where the rest of the pattern is not compiled.
+//!
+//! A lookup and `State::next` need no bindings, so they accept `Hit(_damage) | Fall(_height)`, which Rust would not.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::Emitter;
+use super::names::{NONE, SOME};
+use crate::findings::listed;
+use crate::model::{EventId, Row, Trigger};
+use crate::spelling;
+use crate::syntax::{FieldTest, tokens};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Constness {
+    Const,
+    Plain,
+}
+
+impl Emitter<'_> {
+    /// Whether `event: &Event` fits the row's trigger, or the part of it that is about `only`.
+    pub(super) fn fits_lone_names(&self, row: &Row, only: Option<EventId>, constness: Constness) -> TokenStream {
+        let events = if let Trigger::Events(events) = &row.trigger { &events[..] } else { &[] };
+        let alternatives = events.iter().filter(|it| only.is_none_or(|only| only == it.event.id)).map(|written| {
+            let (id, variant) = (written.event.id, self.event_variant(written.event.id));
+            let both = written.payload.as_ref().zip(self.model.event(id).declared.payload.as_ref());
+            let tests = both.map(|(pattern, payload)| pattern.field_tests(payload)).unwrap_or_default();
+            if tests.is_empty() {
+                return is_match(&self.any_payload(id));
+            }
+            let tests = tests.iter().map(|test @ FieldTest { field, pattern, .. }| {
+                let (pattern, ty) = (quote!(#variant #pattern), &field.ty);
+                let is_text = constness == Constness::Const && tokens::words(&quote!(#ty)).contains("str");
+                if is_text { self.binds_or_panics(test, &pattern) } else { is_match(&pattern) }
+            });
+            quote!(#(#tests)&&*)
+        });
+        quote!(#(#alternatives)||*)
+    }
+
+    /// A `const fn` cannot compare text, so this only finds out whether it would have to.
+    fn binds_or_panics(&self, FieldTest { names, .. }: &FieldTest, pattern: &TokenStream) -> TokenStream {
+        let (private, count) = (&self.private, super::number(names.len()));
+        let message = format!(
+            "`next` is a `const fn`, and cannot compare text with the constant {}; ask the machine's `can` instead",
+            listed(names.iter().map(spelling::text), "or")
+        );
+        let probe = quote!(|event| match event { #pattern => #SOME(move || (#(#names,)*)), _ => #NONE });
+        quote!(#private::all_bind(event, &#probe, #count, #message))
+    }
+}
+
+fn is_match(pattern: &TokenStream) -> TokenStream {
+    quote!((match event { #[allow(unused_variables)] #pattern => true, _ => false }))
+}
