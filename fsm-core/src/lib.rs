@@ -28,6 +28,7 @@ extern crate alloc;
 #[cfg(feature = "inspect")]
 extern crate std;
 
+mod by_items;
 mod history;
 mod inbox;
 mod inner;

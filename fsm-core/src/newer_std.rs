@@ -28,6 +28,12 @@ pub(crate) fn duration_from_nanos(nanos: u128) -> Duration {
     u64::try_from(nanos / PER_SEC).map_or(Duration::MAX, |secs| Duration::new(secs, (nanos % PER_SEC) as u32))
 }
 
+/// `str::floor_char_boundary`.
+#[cfg(any(feature = "serde", feature = "inspect"))]
+pub(crate) fn floor_char_boundary(text: &str, index: usize) -> usize {
+    (0..=index.min(text.len())).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0)
+}
+
 /// `hint::cold_path`.
 #[cold]
 #[inline]

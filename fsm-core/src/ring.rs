@@ -1,5 +1,4 @@
-use core::fmt;
-use core::hash::{Hash, Hasher};
+use crate::by_items::impl_by_items;
 
 /// A bounded deque. Comparison and hashing see its items, not where they lie.
 #[derive(Clone, Copy)]
@@ -130,23 +129,4 @@ impl<T, const N: usize> Ring<T, N> {
     }
 }
 
-impl<T: PartialEq, const N: usize> PartialEq for Ring<T, N> {
-    fn eq(&self, other: &Self) -> bool {
-        self.iter().eq(other.iter())
-    }
-}
-
-impl<T: Eq, const N: usize> Eq for Ring<T, N> {}
-
-impl<T: Hash, const N: usize> Hash for Ring<T, N> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.len.hash(state);
-        self.iter().for_each(|item| item.hash(state));
-    }
-}
-
-impl<T: fmt::Debug, const N: usize> fmt::Debug for Ring<T, N> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.iter()).finish()
-    }
-}
+impl_by_items!(Ring);

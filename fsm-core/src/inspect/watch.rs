@@ -13,6 +13,7 @@ use super::log::{Happening, Moment, Record, Sample, Snapshot, StateSnapshot, Why
 use super::registry::{self, Instance};
 use crate::__private::{Fired, Refusal, Shape, Source, Spot};
 use crate::Reason;
+use crate::newer_std::floor_char_boundary;
 
 const BETWEEN_SAMPLES: Moment = 50_000;
 /// Of one datum's `Debug` text or of a name, in bytes.
@@ -181,7 +182,7 @@ fn shortened(text: impl Display) -> String {
 
     impl Write for Limited {
         fn write_str(&mut self, piece: &str) -> fmt::Result {
-            let fitting = (0..=LONGEST_TEXT - self.0.len()).rfind(|&end| piece.is_char_boundary(end)).unwrap_or(0);
+            let fitting = floor_char_boundary(piece, LONGEST_TEXT - self.0.len());
             self.0 += &piece[..fitting];
             if fitting < piece.len() { Err(fmt::Error) } else { Ok(()) }
         }

@@ -1,5 +1,7 @@
 use core::fmt::{self, Write};
 
+use crate::newer_std::floor_char_boundary;
+
 /// Enough for each of the loader's own messages, with names of usual length.
 const ROOM: usize = 250;
 const ELLIPSIS: &str = "…";
@@ -80,13 +82,9 @@ impl Message {
 
 impl Write for Message {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        for character in text.chars() {
-            if usize::from(self.length) + character.len_utf8() > ROOM {
-                return Err(fmt::Error);
-            }
-            self.add(character.encode_utf8(&mut [0; 4]));
-        }
-        Ok(())
+        let fitting = floor_char_boundary(text, ROOM - usize::from(self.length));
+        self.add(&text[..fitting]);
+        if fitting < text.len() { Err(fmt::Error) } else { Ok(()) }
     }
 }
 

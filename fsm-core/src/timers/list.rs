@@ -1,6 +1,4 @@
-use core::fmt;
-use core::hash::{Hash, Hasher};
-
+use crate::by_items::impl_by_items;
 use crate::ring::Ring;
 
 /// A bounded list, from the middle of which an item can be removed in constant time. That leaves a gap, so
@@ -70,23 +68,4 @@ impl<T, const N: usize> List<T, N> {
     }
 }
 
-impl<T: PartialEq, const N: usize> PartialEq for List<T, N> {
-    fn eq(&self, other: &Self) -> bool {
-        self.iter().eq(other.iter())
-    }
-}
-
-impl<T: Eq, const N: usize> Eq for List<T, N> {}
-
-impl<T: Hash, const N: usize> Hash for List<T, N> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.len.hash(state);
-        self.iter().for_each(|item| item.hash(state));
-    }
-}
-
-impl<T: fmt::Debug, const N: usize> fmt::Debug for List<T, N> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.iter()).finish()
-    }
-}
+impl_by_items!(List);
