@@ -204,9 +204,8 @@ fn never_fires(plan: &Plan, index: usize, members: &[Member], findings: &mut Fin
 /// Whether moving `row` above `earlier` would only turn the finding round.
 fn would_hide(plan: &Plan, row: &Row, earlier: &Row) -> bool {
     let leaves = |row: &Row| -> Set<StateId> {
-        let leaves = row.sources.iter().flat_map(|source| plan.tree.leaves_of(source.state)).copied();
-        let leaves = leaves.inspect(|_| plan.budget.spend(1));
-        leaves.filter(|&leaf| !plan.tree.finishes_machine(leaf) && !plan.model.excludes(row, leaf)).collect()
+        let sources = row.sources.iter().inspect(|source| plan.budget.spend(plan.tree.leaves_of(source.state).len()));
+        sources.flat_map(|source| plan.leaves_served(row, source.state)).collect()
     };
     row.guard.is_none()
         && earlier.events().into_iter().all(|event| row.events().contains(&event) && row.takes_any_payload(event))

@@ -136,7 +136,7 @@ impl Emitter<'_> {
                 access.borrow(),
                 ident(if access == Access::Mutable { "machine_mut" } else { "machine" }),
             );
-            let (types, steps) = (data.iter().map(|(_, datum)| &datum.ty), self.descend(ROOT, owner, &borrow));
+            let (types, steps) = (data.iter().map(|(_, datum)| &datum.ty), self.descend(owner, &borrow));
             let fields = data.iter().map(|&(state, datum)| {
                 let (name, node, field) = (respanned(&datum.name), self.node(state), data_field(datum));
                 quote!(#name: #borrow #node.#field)

@@ -124,7 +124,7 @@ impl Saves<'_> {
         let data = &self.emitter.tree[state].data;
         let variables: Vec<Ident> = (0..data.len()).map(|index| format_ident!("datum_{index}")).collect();
         let types: Vec<TokenStream> = data.iter().map(|datum| &datum.ty).map(|ty| quote!(#OPTION<#ty>)).collect();
-        let pattern = nested(&variables.iter().map(|variable| quote!(#variable)).collect::<Vec<_>>());
+        let pattern = nested(&variables);
         Blanks { variables, pattern, ty: nested(&types), empty: nested(&vec![quote!(#NONE); data.len()]) }
     }
 

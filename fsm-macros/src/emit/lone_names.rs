@@ -8,7 +8,7 @@ use quote::quote;
 use super::Emitter;
 use super::names::{NONE, SOME};
 use crate::findings::listed;
-use crate::model::{EventId, Row, Trigger};
+use crate::model::{EventId, Row};
 use crate::spelling;
 use crate::syntax::{FieldTest, tokens};
 
@@ -21,8 +21,8 @@ pub enum Constness {
 impl Emitter<'_> {
     /// Whether `event: &Event` fits the row's trigger, or the part of it that is about `only`.
     pub(super) fn fits_lone_names(&self, row: &Row, only: Option<EventId>, constness: Constness) -> TokenStream {
-        let events = if let Trigger::Events(events) = &row.trigger { &events[..] } else { &[] };
-        let alternatives = events.iter().filter(|it| only.is_none_or(|only| only == it.event.id)).map(|written| {
+        let asked = row.alternatives().iter().filter(|it| only.is_none_or(|only| only == it.event.id));
+        let alternatives = asked.map(|written| {
             let (id, variant) = (written.event.id, self.event_variant(written.event.id));
             let both = written.payload.as_ref().zip(self.model.event(id).declared.payload.as_ref());
             let tests = both.map(|(pattern, payload)| pattern.field_tests(payload)).unwrap_or_default();

@@ -1,7 +1,7 @@
 //! `Serialize` and `Deserialize`, for the option `serde`. The format itself is in `fsm-core`.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 use super::generics::{self, Scope};
 use super::names::{self, ITERATOR, NONE, OK, OPTION, RESULT, SOME, STR, U16, USIZE};
@@ -14,7 +14,7 @@ use crate::spelling;
 use crate::syntax::Type;
 
 /// `(a, (b, ()))`, as a value, a type or a pattern.
-pub(super) fn nested(items: &[TokenStream]) -> TokenStream {
+pub(super) fn nested(items: &[impl ToTokens]) -> TokenStream {
     items.iter().rev().fold(quote!(()), |rest, item| quote!((#item, #rest)))
 }
 
@@ -140,7 +140,7 @@ impl Saves<'_> {
             );
         };
         let parts: Vec<Ident> = (0..payload.fields.len()).map(|index| format_ident!("part_{index}")).collect();
-        let list = nested(&parts.iter().map(|part| quote!(#part)).collect::<Vec<_>>());
+        let list = nested(&parts);
         if !payload.is_named {
             let (read, pattern) = if parts.len() > 1 {
                 (quote!(load_tuple), list)

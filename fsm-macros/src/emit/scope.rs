@@ -6,7 +6,7 @@ use quote::{format_ident, quote};
 use super::Emitter;
 use super::signatures::passed_on;
 use super::storage::{Access, data_field};
-use crate::model::{ROOT, StateId};
+use crate::model::StateId;
 use crate::ordered::{Map, Set};
 use crate::spelling;
 use crate::syntax::{Code, Pattern};
@@ -81,7 +81,7 @@ impl Emitter<'_> {
 
     pub(super) fn bind_data(&self, wanted: &Wanted, owners: &[StateId], access: Access) -> TokenStream {
         let borrow = access.borrow();
-        let mut bindings = owners.last().map(|&innermost| self.descend(ROOT, innermost, &borrow)).unwrap_or_default();
+        let mut bindings = owners.last().map(|&innermost| self.descend(innermost, &borrow)).unwrap_or_default();
         for &owner in owners {
             let node = self.node(owner);
             for datum in self.tree[owner].data.iter().filter(|datum| wanted.has(&datum.name)) {

@@ -231,10 +231,10 @@ impl Emitter<'_> {
         quote!(#name)
     }
 
-    /// Binds the nodes below `outer`, which is bound already, down to `inner`.
-    pub(super) fn descend(&self, outer: StateId, inner: StateId, borrow: &TokenStream) -> TokenStream {
+    /// Binds the nodes from the top down to `inner`.
+    pub(super) fn descend(&self, inner: StateId, borrow: &TokenStream) -> TokenStream {
         let private = &self.private;
-        let steps = self.tree.path(outer, inner).into_iter().map(|state| {
+        let steps = self.tree.path(ROOT, inner).into_iter().map(|state| {
             let (parent, field, pattern) = (
                 self.node(self.tree.parent(state)),
                 self.slot_field(state),
@@ -253,7 +253,7 @@ impl Emitter<'_> {
         let verb = if access == Access::Mutable { "mut_node" } else { "node" };
         let routine = self.routine(&self.routine_for(verb, state), |name| {
             let (borrow, inner, ty) = (access.borrow(), &self.signatures.inner, self.node_type(state));
-            let (steps, node) = (self.descend(ROOT, state, &borrow), self.node(state));
+            let (steps, node) = (self.descend(state, &borrow), self.node(state));
             let scope = &self.signatures.scopes.machine;
             // A second lifetime would rule out elision.
             let lifetime = (!scope.is_empty()).then_some(&self.names.lifetime);

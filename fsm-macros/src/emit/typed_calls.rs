@@ -45,9 +45,9 @@ impl Emitter<'_> {
         let (Names { typed, error_type, .. }, signatures, start, wrap) =
             (self.names, &self.signatures, self.initial_data(), self.wrap());
         let (Signatures { arguments, wait, .. }, given) = (signatures, &start.arguments);
-        let (output, value) = match of_new
-            .map(|outcome| self.landing((ROOT, None), "New", "What `new_typed` returns.", outcome, enums))
-        {
+        let (suspects, doc) = (self.suspects.of(None), "What `new_typed` returns.");
+        let landing = of_new.map(|outcome| self.landing(ROOT, "New", doc, outcome, suspects.as_deref(), enums));
+        let (output, value) = match landing {
             Some(Landing { path, value }) => (self.holding(&path, &quote!(Self)), value),
             None => (quote!(#error_type), quote!(loop {})),
         };
@@ -125,16 +125,17 @@ impl Emitter<'_> {
         quote!(#routine(&#core))
     }
 
-    /// For a call on the wrapper of `home` with `event`, or for `new_typed`.
+    /// For a call on the wrapper of `home`, or for `new_typed`.
     fn landing(
         &self,
-        (home, event): (StateId, Option<EventId>),
+        home: StateId,
         name: &str,
         doc: &str,
         outcome: &Outcome,
+        suspects: Option<&str>,
         enums: &mut OutcomeEnums,
     ) -> Landing {
-        let (Names { machine, module, .. }, private, suspects) = (self.names, &self.private, self.suspects.of(event));
+        let (Names { machine, module, .. }, private) = (self.names, &self.private);
         if let [only] = outcome.leaves[..] {
             let (path, machine) = (self.wrapper(only), &self.signatures.machine);
             let checked =
@@ -253,11 +254,11 @@ impl Emitter<'_> {
             Some(_) => quote!(#variant(#(#values),*)),
         };
         let enum_doc = format!("Where `{}` can lead from `{state_name}`.", event.name);
+        let (enum_name, suspects) = (format!("{state_name}On{}", event.name), self.suspects.of(Some(id)));
         let Landing { path, value: landed } =
-            self.landing((leaf, Some(id)), &format!("{state_name}On{}", event.name), &enum_doc, outcome, enums);
+            self.landing(leaf, &enum_name, &enum_doc, outcome, suspects.as_deref(), enums);
         let (Signatures { event: event_type, arguments, wait, .. }, landing) =
             (signatures, self.holding(&path, holder));
-        let suspects = self.suspects.of(Some(id));
         let send = self.send(outcome.may_reject || suspects.is_some());
 
         let sent = quote!(#send(self.__proof, #value, #arguments) #wait);

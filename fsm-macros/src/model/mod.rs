@@ -200,12 +200,14 @@ impl Row {
         }
     }
 
+    /// The events of its trigger as they are written, each with its pattern.
+    pub fn alternatives(&self) -> &[syntax::EventPattern<Use<EventId>>] {
+        if let Trigger::Events(events) = &self.trigger { events } else { &[] }
+    }
+
     /// The events that trigger it, once each.
     pub fn events(&self) -> Set<EventId> {
-        match &self.trigger {
-            Trigger::Events(events) => events.iter().map(|pattern| pattern.event.id).collect(),
-            _ => Set::new(),
-        }
+        self.alternatives().iter().map(|pattern| pattern.event.id).collect()
     }
 
     /// The patterns that `event` must fit one of, or `None` if any payload will do.
@@ -226,8 +228,7 @@ impl Row {
 
     /// The names that they take for bindings to say so, each with its event.
     pub fn lone_names(&self) -> impl Iterator<Item = (EventId, Ident)> {
-        let events = if let Trigger::Events(events) = &self.trigger { &events[..] } else { &[] };
-        events.iter().flat_map(|pattern| {
+        self.alternatives().iter().flat_map(|pattern| {
             let names = pattern.payload.as_ref().and_then(Pattern::lone_names);
             names.into_iter().flatten().map(|name| (pattern.event.id, name))
         })

@@ -44,7 +44,7 @@ impl Plan<'_> {
         let columns = self.model.event_ids().map(|event| {
             let mut column = Map::new();
             for member in self.members_that(false, event) {
-                for leaf in self.leaves_served(member) {
+                for leaf in self.leaves_served(self.row_of(member), member.source) {
                     column.get_or_insert_with(leaf, || self.cell(member, leaf));
                 }
             }
@@ -59,10 +59,8 @@ impl Plan<'_> {
             self.model.event_ids().flat_map(|event| self.members_that(true, event).map(move |it| (event, it)));
         let tested = members.map(|(event, member)| {
             let comes_first = |leaf: &StateId| cells[event.0].get(leaf).is_none_or(|sure| sure.member.row > member.row);
-            (
-                event,
-                self.leaves_served(member).filter(comes_first).map(|leaf| (leaf, self.cell(member, leaf))).collect(),
-            )
+            let leaves = self.leaves_served(self.row_of(member), member.source).filter(comes_first);
+            (event, leaves.map(|leaf| (leaf, self.cell(member, leaf))).collect())
         });
         tested.collect()
     }
@@ -73,9 +71,10 @@ impl Plan<'_> {
         })
     }
 
-    fn leaves_served(&self, member: &Member) -> impl Iterator<Item = StateId> {
-        let leaves = self.tree.leaves_of(member.source).iter().copied();
-        leaves.filter(|&leaf| !self.tree.finishes_machine(leaf) && !self.model.excludes(self.row_of(member), leaf))
+    /// The leaves in `source` in which `row` applies.
+    pub fn leaves_served(&self, row: &Row, source: StateId) -> impl Iterator<Item = StateId> {
+        let leaves = self.tree.leaves_of(source).iter().copied();
+        leaves.filter(|&leaf| !self.tree.finishes_machine(leaf) && !self.model.excludes(row, leaf))
     }
 
     fn cell<'m>(&self, member: &'m Member, leaf: StateId) -> Cell<'m> {
