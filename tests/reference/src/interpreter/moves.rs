@@ -4,12 +4,18 @@ use super::code::{Given, Scene};
 use super::{Id, Interpreter, Signal, Visit};
 use crate::chart::*;
 
-impl Interpreter<'_> {
+impl<'a> Interpreter<'a> {
     pub(super) fn fire(&mut self, index: usize, source: Id, payload: u32) {
+        let (jump, effects) = self.commit_to(index, source, payload);
+        self.transition(source, jump, &effects, payload, true);
+    }
+
+    /// Notes the row as fired, and gives the target and the effects of the arm that it chooses.
+    pub(super) fn commit_to(&mut self, index: usize, source: Id, payload: u32) -> (&'a Jump, [&'a Effect; 2]) {
         let (row, before) = (&self.chart.rows[index], self.active_states());
         self.fired.push((index, self.visits[source].state));
         let (jump, effect) = &row.arms[self.choose_arm(row, Scene::new(source, &before, payload))];
-        self.transition(source, jump, &[effect, &row.effect], payload, true);
+        (jump, [effect, &row.effect])
     }
 
     pub(super) fn transition(&mut self, source: Id, jump: &Jump, effects: &[&Effect], payload: u32, is_recorded: bool) {

@@ -1,6 +1,5 @@
 //! A timer or `done` that has not had its turn when a call is cut short.
 
-use super::code::Scene;
 use super::{Id, Interpreter, Signal};
 use crate::chart::*;
 
@@ -13,14 +12,12 @@ impl Interpreter<'_> {
 
     /// Fires a row on a timer or `done`. `spend` ends that one's turn, and is called once.
     pub(super) fn fire_due(&mut self, index: usize, source: Id, spend: impl Fn(&mut Self)) {
-        let (row, before) = (&self.chart.rows[index], self.active_states());
-        self.fired.push((index, self.visits[source].state));
-        let (jump, effect) = &row.arms[self.choose_arm(row, Scene::new(source, &before, 0))];
-        let only_acts = matches!(jump, Jump::Stay) && effect.raises.is_empty() && row.effect.raises.is_empty();
+        let (jump, effects) = self.commit_to(index, source, 0);
+        let only_acts = matches!(jump, Jump::Stay) && effects.iter().all(|effect| effect.raises.is_empty());
         if only_acts {
             spend(self);
         }
-        self.transition(source, jump, &[effect, &row.effect], 0, true);
+        self.transition(source, jump, &effects, 0, true);
         if !only_acts {
             spend(self);
         }
