@@ -6,10 +6,10 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$root"
 
-cargo package --quiet --allow-dirty -p fsm-macros -p fsm-core --target-dir "$scratch/target"
+cargo package --quiet --allow-dirty -p fsm-compiler -p fsm-macros -p fsm-core --target-dir "$scratch/target"
 for package in "$scratch"/target/package/*.crate; do tar -xzf "$package" -C "$scratch"; done
 # A package has no manual and no pictures for a relative link to lead to.
-for readme in "$scratch"/fsm-{core,macros}-*/README.md; do
+for readme in "$scratch"/fsm-{core,macros,compiler}-*/README.md; do
     [[ -s $readme && -z $(grep -oP '\]\((?!https://)[^)]*' "$readme" | tee /dev/stderr) ]]
 done
 
@@ -30,6 +30,6 @@ run_user() {
 }
 
 run_user fsm-core "path = \"$(echo "$scratch"/fsm-core-*)\"" \
-    "[patch.crates-io]\nfsm-macros = { path = \"$(echo "$scratch"/fsm-macros-*)\" }"
+    "[patch.crates-io]$(for name in fsm-macros fsm-compiler; do printf '\n%s = { path = "%s" }' $name "$scratch/$name"-*; done)"
 run_user fsm-core "git = \"file://$scratch/repository\""
 run_user machines "package = \"fsm-core\", git = \"file://$scratch/repository\""

@@ -52,8 +52,9 @@ pub fn table_of(table: &str) -> &'static Table {
             .into_iter()
             .find_map(|token| if let TokenTree::Group(group) = token { find(group.stream()) } else { None })
     }
-    Box::leak(Box::new(find(fsm_compiler::expand(table).unwrap().tokens).unwrap()))
+    Box::leak(Box::new(find(compiled::expand(table).tokens).unwrap()))
 }
 
 pub mod awkward_text;
+pub mod compiled;
 pub mod large;

@@ -1,4 +1,4 @@
-//! The packed form of a table, which `fsm-macros/src/emit/table.rs` writes.
+//! The packed form of a table, which `fsm-macros/compiler/src/emit/common/table.rs` writes.
 //!
 //! Two literals cost the compiler almost nothing, where a struct expression per row is slow to
 //! check and takes more flash. A record is a run of little-endian `u32` fields. A field is a

@@ -7,6 +7,7 @@ mod chart;
 mod generate;
 mod interpreter;
 pub mod patches;
+pub mod repair;
 mod text;
 mod world;
 

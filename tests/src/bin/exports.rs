@@ -11,7 +11,7 @@ fn main() -> std::io::Result<()> {
             ("dot", table.dot().to_string()),
             ("mmd", table.mermaid().to_string()),
             ("md", table.markdown().to_string()),
-            ("svg", fsm_compiler::svg(&text)),
+            ("svg", fsm_tests::compiled::svg(&text)),
             ("texts", expected.join("\0")),
             ("table", text),
         ];

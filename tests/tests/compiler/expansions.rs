@@ -1,7 +1,7 @@
 //! Whole expansions. `INSTA_UPDATE=always cargo test -p fsm-tests` rewrites them.
 
 fn pretty(table: &str) -> String {
-    prettyplease::unparse(&syn::parse2(fsm_compiler::expand(table).unwrap().tokens).unwrap())
+    prettyplease::unparse(&syn::parse2(fsm_tests::compiled::expand(table).tokens).unwrap())
 }
 
 #[test]
@@ -24,8 +24,8 @@ fn data_timer_and_stack() {
 #[test]
 fn only_rustdoc_gets_the_diagram_and_always_the_same_one() {
     for (_, table) in fsm_tests::sample_tables() {
-        let docs = || fsm_compiler::expand_for_rustdoc(&table).unwrap().tokens.to_string();
+        let docs = || fsm_tests::compiled::expand_for_rustdoc(&table).tokens.to_string();
         assert!(docs().contains("<svg") && docs() == docs());
-        assert!(!fsm_compiler::expand(&table).unwrap().tokens.to_string().contains("<svg xmlns"));
+        assert!(!fsm_tests::compiled::expand(&table).tokens.to_string().contains("<svg xmlns"));
     }
 }

@@ -24,7 +24,7 @@ fn passes_through(step: &[Point], rect: Rect) -> bool {
 }
 
 fn check(table: &str) {
-    let graph = &fsm_compiler::graph(table);
+    let graph = &fsm_compiler::graph(fsm_tests::compiled::lexed(table)).unwrap();
     let layout::Drawing { boxes, routes } = layout::draw(graph);
     for (node, &rect) in boxes.iter().enumerate().skip(1) {
         let wanted = graph.nodes[node].size;
@@ -74,6 +74,6 @@ fn two_hundred_states() {
 
 #[test]
 fn a_wide_character_gets_a_whole_em() {
-    let graph = fsm_compiler::graph("states Abcdefghij, 一二三四五六;");
+    let graph = fsm_compiler::graph(fsm_tests::compiled::lexed("states Abcdefghij, 一二三四五六;")).unwrap();
     assert_eq!(graph.nodes[1].size, graph.nodes[2].size);
 }

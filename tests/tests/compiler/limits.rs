@@ -34,7 +34,7 @@ fn past_a_limit_there_is_one_error_that_names_it() {
 
 #[test]
 fn generated_code_grows_in_line_with_the_table() {
-    let size = |table: String| fsm_compiler::expand(&table).unwrap().tokens.to_string().len();
+    let size = |table: String| fsm_tests::compiled::expand(&table).tokens.to_string().len();
     let shapes: [fn(usize) -> String; 3] =
         [|n| large::flat(n * 10, 10), |n| large::nested(n * 10, 10), |n| large::parallel(n, 10, 10)];
     for shape in shapes {
@@ -45,7 +45,7 @@ fn generated_code_grows_in_line_with_the_table() {
 
 #[test]
 fn a_machine_too_large_to_draw_keeps_its_table_and_says_why() {
-    let docs = fsm_compiler::expand_for_rustdoc(&large::flat(257, 1)).unwrap().tokens.to_string();
+    let docs = fsm_tests::compiled::expand_for_rustdoc(&large::flat(257, 1)).tokens.to_string();
     assert!(docs.contains("has 257 states, and at most 256 are drawn") && docs.contains("# Transitions"));
     assert!(!docs.contains("<svg"));
 }

@@ -6,9 +6,8 @@ mod exports;
 mod geometry;
 mod limits;
 mod manual;
-mod ordered;
 mod robustness;
 
 fn messages(table: &str) -> Vec<String> {
-    fsm_compiler::expand(table).unwrap().reports.into_iter().map(|report| report.message).collect()
+    fsm_tests::compiled::expand(table).reports.into_iter().map(|report| report.message).collect()
 }

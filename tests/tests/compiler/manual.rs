@@ -13,9 +13,9 @@ fn the_pictures_are_current() {
     for path in pictures {
         let (_, table) = tables.iter().find(|(name, _)| path.file_stem().unwrap() == name.as_str()).unwrap();
         if std::env::var_os("UPDATE_PICTURES").is_some() {
-            fs::write(&path, fsm_compiler::svg(table)).unwrap();
+            fs::write(&path, fsm_tests::compiled::svg(table)).unwrap();
         }
-        assert!(fs::read_to_string(&path).unwrap() == fsm_compiler::svg(table), "{} is stale", path.display());
+        assert!(fs::read_to_string(&path).unwrap() == fsm_tests::compiled::svg(table), "{} is stale", path.display());
     }
 }
 

@@ -5,7 +5,7 @@ use fsm_tests::sample_tables;
 use proc_macro2::{Group, TokenStream, TokenTree};
 
 fn check(table: &str) {
-    let Some(expansion) = fsm_compiler::expand(table) else { return };
+    let expansion = fsm_tests::compiled::expand(table);
     for report in &expansion.reports {
         assert!(!report.bytes.is_empty() || report.message.contains("declares no states"), "{report:?} in\n{table}");
     }
@@ -58,7 +58,7 @@ fn half_typed_code_reaches_the_expansion_with_its_variables_bound() {
         ["A + Go if body. => B;", "A + Go => B do body.;", "A + Go => B(body.);", "A + Go => B do body.\nB + Go => A;"]
     {
         let table = format!("machine(body: &mut Body); states A, B(n: u8 = 0); {row}");
-        let tokens = fsm_compiler::expand(&table).unwrap().tokens.to_string();
+        let tokens = fsm_tests::compiled::expand(&table).tokens.to_string();
         assert!(tokens.contains("let body =") && tokens.replace(' ', "").contains("body.;"), "{row}");
     }
 }
@@ -71,7 +71,7 @@ fn typing_moves_nothing_that_comes_before_the_cursor() {
             let row = row.replace('§', typed);
             let table =
                 format!("#[fsm(serde, inspect)] machine(body: &Body); states A, B(n: u8 = 0); {row}; B + Go => A");
-            fsm_compiler::expand(&table).unwrap().tokens.to_string().replace(' ', "")
+            fsm_tests::compiled::expand(&table).tokens.to_string().replace(' ', "")
         });
         let (before, _) = marked.split_once("marker").unwrap();
         assert!(plain.starts_with(before), "{row}");
@@ -80,7 +80,7 @@ fn typing_moves_nothing_that_comes_before_the_cursor() {
 
 #[test]
 fn an_untidy_table_means_the_same_as_a_tidy_one() {
-    let expanded = |table| fsm_compiler::expand(table).unwrap().tokens.to_string();
+    let expanded = |table| fsm_tests::compiled::expand(table).tokens.to_string();
     let untidy = "states:{站立,/* then */Run,},\r\n// rows\r\n站立+Go=>Run;;\r\n\tRun\r\n+ after(1s)=>站立";
     assert_eq!(expanded(untidy), expanded("states 站立, Run; 站立 + Go => Run; Run + after(1s) => 站立;"));
 }

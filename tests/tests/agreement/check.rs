@@ -40,7 +40,7 @@ pub fn check<M: Subject>(seed: u64, cut_rows: &[usize], findings: &Findings) {
 
 fn run_scripts<M: Subject>(seed: u64, cut_rows: &[usize], findings: &Findings) {
     let mut chart = fsm_reference::generate(seed);
-    crate::repair::cut(&mut chart, cut_rows);
+    fsm_reference::repair::cut(&mut chart, cut_rows);
     // The test harness shows what is printed only if the test fails.
     println!("{}", chart.text("", false));
     for index in 0..SCRIPTS {

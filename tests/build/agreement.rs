@@ -2,25 +2,21 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
-use std::path::Path;
 
-use fsm_compiler::Expansion;
-use fsm_reference::Chart;
+use fsm_reference::{Chart, repair};
 
-#[path = "src/repair.rs"]
-mod repair;
+use crate::compiled::{self, Expansion};
 
 fn setting(name: &str, default: u64) -> u64 {
     println!("cargo::rerun-if-env-changed={name}");
     std::env::var(name).map_or(default, |value| value.parse().unwrap_or_else(|_| panic!("{name} must be a number")))
 }
 
-fn main() {
+pub fn tables() -> String {
     let (first, count) = (setting("FSM_FIRST_SEED", 0), setting("FSM_TABLES", 30));
     let seeds = first..first + count;
-    let source: String =
-        seeds.clone().map(module).chain(seeds.filter(|seed| seed % 2 == 0).map(patch_module)).collect();
-    std::fs::write(Path::new(&std::env::var_os("OUT_DIR").unwrap()).join("tables.rs"), source).unwrap();
+
+    seeds.clone().map(module).chain(seeds.filter(|seed| seed % 2 == 0).map(patch_module)).collect()
 }
 
 fn patch_module(seed: u64) -> String {
@@ -58,7 +54,7 @@ fn module(seed: u64) -> String {
     // The generator cannot see cycles, so the rows that the compiler blames for one are cut.
     let (text, Expansion { reports, tokens }) = loop {
         let text = chart.text("", false);
-        let expansion = fsm_compiler::expand(&text).unwrap();
+        let expansion = compiled::expand(&text);
         let Some(error) = expansion.reports.iter().find(|report| report.lint.is_none()) else {
             break (text, expansion);
         };

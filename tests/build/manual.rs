@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
-fn main() {
+pub fn doctests() -> String {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
     println!("cargo::rerun-if-changed=../docs");
     let pages = root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -16,5 +16,5 @@ fn main() {
         }
     }
     writeln!(modules, "#[doc = include_str!({:?})] mod packaged_readme {{}}", root.join("fsm-core/README.md")).unwrap();
-    std::fs::write(Path::new(&std::env::var_os("OUT_DIR").unwrap()).join("manual.rs"), modules).unwrap();
+    modules
 }

@@ -1,11 +1,8 @@
 //! One test for each generated table. `docs/testing.md` says how to run more of them.
 
-#![cfg(test)]
-
 mod check;
 mod interruptions;
 mod patched;
-mod repair;
 #[macro_use]
 mod subject;
 

@@ -16,27 +16,27 @@ use crate::{check, emit, model, syntax};
 const FINDINGS_SHOWN: usize = 100;
 
 pub struct Compiled {
-    pub items: TokenStream,
+    items: TokenStream,
     pub findings: Vec<Finding>,
     /// The name that `items` use for a type that rustc will not complain about.
-    error_type: Option<Ident>,
+    error_type: Ident,
 }
 
-/// `input` is the path of `fsm-core` as one token, `rustdoc` or `compiler`, and the table.
-pub fn compile(input: TokenStream) -> Compiled {
+/// What the macro expands to. `input` is the path of `fsm-core` as one token, `rustdoc` or `compiler`, and the table.
+pub fn expand(input: TokenStream) -> TokenStream {
     let input = syntax::tokens::list(input);
     let [core, reader, table @ ..] = &input[..] else {
-        let finding = Finding::new(proc_macro2::Span::call_site(), "call `fsm_core::fsm!` instead of this macro");
-        return Compiled { items: TokenStream::new(), findings: vec![finding], error_type: None };
+        return Finding::new(proc_macro2::Span::call_site(), "call `fsm_core::fsm!` instead of this macro").to_error();
     };
-    if let Some(items) = syntax::conditional::split(core, table) {
-        return Compiled { items, findings: Vec::new(), error_type: None };
+    if let Some(calls) = syntax::conditional::split(core, table) {
+        return calls;
     }
     let reader = if syntax::tokens::is_word(Some(reader), "rustdoc") { Reader::Rustdoc } else { Reader::Compiler };
-    generate(core, reader, table.iter().cloned().collect())
+    compile(core, reader, table.iter().cloned().collect()).into_tokens()
 }
 
-fn generate(core: &TokenTree, reader: Reader, tokens: TokenStream) -> Compiled {
+/// `core` is the path of `fsm-core`.
+pub fn compile(core: &TokenTree, reader: Reader, tokens: TokenStream) -> Compiled {
     let mut all_findings = Findings::default();
     let findings = &mut all_findings;
     let words = syntax::tokens::words(&tokens);
@@ -54,7 +54,7 @@ fn generate(core: &TokenTree, reader: Reader, tokens: TokenStream) -> Compiled {
         Some(emit::machine(running, raises, &plan, outcomes.as_ref(), &names, reader))
     });
     let items = items.unwrap_or_else(|| emit::stand_ins(&names));
-    Compiled { items, findings: all_findings.list, error_type: Some(names.error_type) }
+    Compiled { items, findings: all_findings.list, error_type: names.error_type }
 }
 
 /// Gives nothing for a table past a limit, and no outcomes for one that has no meaning.
@@ -100,7 +100,8 @@ fn with_hidden_members<'a>(plan: &Plan<'a>, budget: &'a Budget) -> Option<(Plan<
 impl Compiled {
     /// Findings come last, so that they do not shift the code that an editor is completing.
     pub fn into_tokens(self) -> TokenStream {
-        let Self { mut items, mut findings, mut error_type } = self;
+        let Self { mut items, mut findings, error_type } = self;
+        let mut error_type = Some(error_type);
         sort_by_key(&mut findings, |finding| (finding.lint.is_some(), !finding.is_error()));
         for finding in findings.iter().take(FINDINGS_SHOWN) {
             items.extend(match error_type.take_if(|_| finding.lint.is_none()) {
@@ -110,4 +111,25 @@ impl Compiled {
         }
         items
     }
+}
+
+/// Reads the plan of a table. Gives nothing if its declarations have errors.
+fn with_plan<T>(table: TokenStream, read: impl FnOnce(&Plan) -> T) -> Option<T> {
+    let (budget, findings) = (Budget::default(), &mut Findings::default());
+    let model = model::build(syntax::parse(table, findings), &budget, findings)?;
+    Some(read(&Plan::new(&model, &budget, Reading::NamesBind)))
+}
+
+/// What the diagram of a table asks of the layout.
+pub fn graph(table: TokenStream) -> Option<crate::layout::Graph> {
+    with_plan(table, |plan| crate::diagram::figure::Figure::of(plan).graph())
+}
+
+/// The `SVG` constant that a table would have.
+pub fn svg(table: TokenStream) -> Option<String> {
+    with_plan(table, |plan| {
+        let name = plan.model.machine.name.as_ref().map_or("Machine".to_owned(), crate::spelling::text);
+        crate::diagram::draw(plan, &name, crate::diagram::Host::File)
+            .unwrap_or_else(|reason| crate::diagram::notice(&reason))
+    })
 }

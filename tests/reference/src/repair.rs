@@ -1,6 +1,6 @@
 //! Shared with the build script, so that both arrive at the same chart.
 
-use fsm_reference::{Chart, Effect, Jump};
+use crate::{Chart, Effect, Jump};
 
 /// Takes from each row in turn what can make a cycle: its raises or, if it has none, its targets.
 pub fn cut(chart: &mut Chart, rows: &[usize]) {
@@ -25,7 +25,7 @@ pub fn cut(chart: &mut Chart, rows: &[usize]) {
             {
                 let row = &mut chart.rows[index];
                 (row.trigger, row.guard, row.arms[0].0) =
-                    (fsm_reference::Trigger::Events(vec![0], fsm_reference::Pattern::Bare), None, Jump::Stay);
+                    (crate::Trigger::Events(vec![0], crate::Pattern::Bare), None, Jump::Stay);
                 row.effect = Effect::default();
             }
         }

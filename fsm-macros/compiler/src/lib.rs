@@ -1,0 +1,24 @@
+//! The compiler behind `fsm_core::fsm!`: tokens in; findings, code and pictures out.
+//!
+//! This API serves the project's own macro, tests and tools. **It is outside the compatibility promise**, and can
+//! change in any release. Depend on `fsm-core` instead.
+//!
+//! `docs/architecture.md` in the repository is the map of the stages.
+
+mod check;
+mod diagram;
+mod emit;
+mod escape;
+mod findings;
+pub mod layout;
+mod limits;
+mod model;
+mod ordered;
+mod pipeline;
+mod plan;
+mod spelling;
+mod syntax;
+
+pub use emit::Reader;
+pub use findings::{Finding, Lint, Place};
+pub use pipeline::{Compiled, compile, expand, graph, svg};
