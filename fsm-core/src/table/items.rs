@@ -138,10 +138,6 @@ impl TagInfo {
         self.0.states(2)
     }
 
-    /// Whether it is the source of a row that is not a hook.
-    pub(super) fn is_drawn(self) -> bool {
-        self.0.number(3) != 0
-    }
 }
 
 macro_rules! debug_as_name {

@@ -97,58 +97,14 @@ impl RowInfo {
         self.0.states(11)
     }
 
-    pub(super) fn is_wildcard(self) -> bool {
-        self.0.number(12) != 0
-    }
 
-    /// The sources that are written by their own names.
-    pub(super) fn named_sources(self) -> impl Iterator<Item = StateInfo> {
-        self.0.states(13)
-    }
 
-    pub(super) fn source_tags(self) -> impl Iterator<Item = usize> {
-        self.0.numbers(14)
-    }
 
-    pub(super) fn scrutinee(self) -> Option<&'static str> {
-        self.0.optional_text(15)
-    }
 
-    pub(super) fn branches(self) -> impl Iterator<Item = Branch> {
-        self.0.records(16).map(Branch)
-    }
 }
 
-/// One place that a row can lead to.
-#[derive(Clone, Copy)]
-pub(super) struct Branch(Record);
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum BranchKind {
-    Stay,
-    Pop,
-    Go,
-    Push,
-}
 
-impl Branch {
-    /// The pattern and guard of its `match` arm, or nothing.
-    pub(super) fn arm(self) -> &'static str {
-        self.0.text(0)
-    }
-
-    pub(super) fn kind(self) -> BranchKind {
-        [BranchKind::Stay, BranchKind::Pop, BranchKind::Go, BranchKind::Push][self.0.number(1)]
-    }
-
-    pub(super) fn recall(self) -> Option<&'static str> {
-        [None, Some("history"), Some("deep history")][self.0.number(2)]
-    }
-
-    pub(super) fn state(self) -> Option<StateInfo> {
-        self.0.states(3).next()
-    }
-}
 
 /// The row in the table's own syntax, without its `;`.
 impl fmt::Display for RowInfo {

@@ -128,6 +128,11 @@ impl Findings {
         self.list.push(finding);
     }
 
+    /// Whether the table still has a meaning, because each finding is one that `allow` could silence.
+    pub fn leave_a_meaning(&self) -> bool {
+        self.list.iter().all(|finding| finding.lint.is_some())
+    }
+
     /// Reports an error and goes on without the value.
     pub fn ok<T>(&mut self, result: Result<T>) -> Option<T> {
         result.map_err(|finding| self.add(finding)).ok()

@@ -5,6 +5,7 @@
 //!
 //! `docs/architecture.md` in the repository is the map of the stages.
 
+mod analyse;
 mod check;
 mod diagram;
 mod emit;
@@ -12,13 +13,15 @@ mod escape;
 mod findings;
 pub mod layout;
 mod limits;
+mod lower;
 mod model;
 mod ordered;
 mod pipeline;
-mod plan;
 mod spelling;
 mod syntax;
+mod views;
 
 pub use emit::Reader;
 pub use findings::{Finding, Lint, Place};
-pub use pipeline::{Compiled, compile, expand, graph, svg};
+pub use pipeline::{Compiled, compile, expand};
+pub use views::{graph, steps, svg};

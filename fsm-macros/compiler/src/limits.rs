@@ -1,7 +1,5 @@
 //! How large a table may be. `docs/limits.md` states these; they may rise but never fall.
 
-use std::cell::Cell;
-
 pub const STATES: usize = 8_192;
 pub const EVENTS: usize = 8_192;
 pub const ROWS: usize = 32_768;
@@ -35,15 +33,16 @@ const WORK: usize = 12_000_000;
 /// Counts analysis work, so that a table that explodes is refused instead of hanging the build.
 #[derive(Default)]
 pub struct Budget {
-    spent: Cell<usize>,
+    spent: usize,
 }
 
-impl Budget {
-    pub fn spend(&self, steps: usize) {
-        self.spent.set(self.spent.get().saturating_add(steps));
-    }
+/// The table is too complex to analyse.
+#[derive(Debug, PartialEq, Eq)]
+pub struct OverBudget;
 
-    pub fn is_spent(&self) -> bool {
-        self.spent.get() > WORK
+impl Budget {
+    pub fn spend(&mut self, steps: usize) -> Result<(), OverBudget> {
+        self.spent = self.spent.saturating_add(steps);
+        if self.spent > WORK { Err(OverBudget) } else { Ok(()) }
     }
 }

@@ -2,15 +2,16 @@
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 
-use crate::emit::Reader;
+use crate::analyse::raises::{self, Raises};
+use crate::analyse::together::cloned_events;
+use crate::analyse::{Plan, outcomes};
+use crate::emit::{self, Reader};
 use crate::findings::{Finding, Findings};
-use crate::limits::{self, Budget};
-use crate::model::Reading;
+use crate::limits::{self, Budget, OverBudget};
+use crate::lower::{Lowered, Reading, lower};
+use crate::model::{self, Model};
 use crate::ordered::sort_by_key;
-use crate::plan::Plan;
-use crate::plan::outcomes::{self, Outcomes};
-use crate::plan::raises::{self, Raises};
-use crate::{check, emit, model, syntax};
+use crate::{check, syntax};
 
 /// rustc is slow to print thousands of messages, and nobody reads them.
 const FINDINGS_SHOWN: usize = 100;
@@ -37,64 +38,98 @@ pub fn expand(input: TokenStream) -> TokenStream {
 
 /// `core` is the path of `fsm-core`.
 pub fn compile(core: &TokenTree, reader: Reader, tokens: TokenStream) -> Compiled {
-    let mut all_findings = Findings::default();
-    let findings = &mut all_findings;
+    let (mut findings, mut budget) = (Findings::default(), Budget::default());
     let words = syntax::tokens::words(&tokens);
-    let table = syntax::parse(tokens, findings);
+    let table = syntax::parse(tokens, &mut findings);
     let names = emit::Names::new(core, &table.machine, words);
-    let budget = Budget::default();
-    let model = model::build(table, &budget, findings);
-    let items = model.as_ref().and_then(|model| {
-        check::check_budget(model, &budget, findings).then_some(())?;
-        let plan = Plan::new(model, &budget, Reading::NamesBind);
-        let (raises, outcomes) = analyse(&plan, findings)?;
-        let second_budget = Budget::default();
-        let tested = outcomes.as_ref().and_then(|_| with_hidden_members(&plan, &second_budget));
-        let (running, raises) = tested.as_ref().map_or((&plan, &raises), |(plan, raises)| (plan, raises));
-        Some(emit::machine(running, raises, &plan, outcomes.as_ref(), &names, reader))
+    let items = model::build(table, &mut budget, &mut findings).and_then(|model| {
+        let generated = generate(&model, &names, reader, &mut budget, &mut findings);
+        generated.map_err(|stop| findings.list.extend(stop.into_finding(&model))).ok()
     });
     let items = items.unwrap_or_else(|| emit::stand_ins(&names));
-    Compiled { items, findings: all_findings.list, error_type: names.error_type }
+    Compiled { items, findings: findings.list, error_type: names.error_type }
 }
 
-/// Gives nothing for a table past a limit, and no outcomes for one that has no meaning.
-fn analyse<'a>(plan: &'a Plan<'a>, findings: &mut Findings) -> Option<(Raises, Option<Outcomes>)> {
-    (check::check_budget(plan.model, plan.budget, findings) && check::check_storage(plan, findings)).then_some(())?;
-    let raises = raises::analyse(plan);
-    let mut found = Findings::default();
-    check::check(plan, &raises, &mut found);
-    // What was found after the budget ran out cannot be trusted.
-    check::check_budget(plan.model, plan.budget, findings).then_some(())?;
-    findings.list.append(&mut found.list);
-    // rustc would report the `.await` a second time.
-    if raises.queue > limits::QUEUE || plan.model.stray_await().is_some() {
-        return None;
+/// Why a table that has a model gets nothing but stand-ins.
+enum Stop {
+    OverBudget,
+    PastLimit(Finding),
+    /// The reason is among the findings.
+    Reported,
+}
+
+impl From<OverBudget> for Stop {
+    fn from(_: OverBudget) -> Self {
+        Self::OverBudget
     }
-    if findings.list.iter().any(|finding| finding.lint.is_none()) {
-        return Some((raises, None));
+}
+
+impl Stop {
+    fn into_finding(self, model: &Model) -> Option<Finding> {
+        match self {
+            Self::OverBudget => Some(check::too_complex(model)),
+            Self::PastLimit(finding) => Some(finding),
+            Self::Reported => None,
+        }
     }
-    let outcomes = outcomes::analyse(plan, &raises);
-    let fits = check::check_budget(plan.model, plan.budget, findings)
-        && check::check_typed_items(plan.model, &outcomes, findings);
-    fits.then_some((raises, Some(outcomes)))
+}
+
+/// A plan that is within the limits, with what it raises and its findings.
+struct Checked<'a> {
+    plan: Plan<'a>,
+    raises: Raises<'a>,
+    findings: Findings,
+}
+
+fn generate(
+    model: &Model,
+    names: &emit::Names,
+    reader: Reader,
+    budget: &mut Budget,
+    findings: &mut Findings,
+) -> Result<TokenStream, Stop> {
+    // Resolving the names may have used the budget up.
+    budget.spend(0)?;
+    let lowered = lower(model, budget)?;
+    let mut checked = checked(model, &lowered, Reading::NamesBind, budget)?;
+    findings.list.append(&mut checked.findings.list);
+    let Checked { plan, raises, .. } = &checked;
+    // With generated code, rustc would report the `.await` a second time.
+    if raises.queue > limits::QUEUE || model.stray_await().is_some() {
+        return Err(Stop::Reported);
+    }
+    if !findings.leave_a_meaning() {
+        return Ok(emit::generate(plan, raises, plan, None, names, reader));
+    }
+    let outcomes = outcomes::analyse(plan, raises, budget)?;
+    check::check_typed_items(model, &outcomes).map_err(Stop::PastLimit)?;
+    let tested = with_hidden_members(plan);
+    let running = tested.as_ref().unwrap_or(&checked);
+    Ok(emit::generate(&running.plan, &running.raises, plan, Some(&outcomes), names, reader))
+}
+
+fn checked<'a>(
+    model: &'a Model,
+    lowered: &'a Lowered<'a>,
+    reading: Reading,
+    budget: &mut Budget,
+) -> Result<Checked<'a>, Stop> {
+    let plan = Plan::new(model, lowered, reading, budget)?;
+    check::check_storage(&plan).map_err(Stop::PastLimit)?;
+    let raises = raises::analyse(&plan, budget)?;
+    let findings = check::check(&plan, &raises, budget)?;
+    Ok(Checked { plan, raises, findings })
 }
 
 /// The plan that also tries what `plan` leaves out for a name in a pattern, which may be a constant.
 ///
 /// Gives nothing if those members would be an error or need a payload to be `Clone`: a table whose names are all
 /// bindings must not be refused for rows that can never fire.
-fn with_hidden_members<'a>(plan: &Plan<'a>, budget: &'a Budget) -> Option<(Plan<'a>, Raises)> {
+fn with_hidden_members<'a>(plan: &Plan<'a>) -> Option<Checked<'a>> {
     plan.trusts_a_name().then_some(())?;
-    let (tested, found) = (Plan::new(plan.model, budget, Reading::NamesMayBeConstants), &mut Findings::default());
-    (check::check_budget(plan.model, budget, found) && check::check_storage(&tested, found)).then_some(())?;
-    let raises = raises::analyse(&tested);
-    check::check(&tested, &raises, found);
-    let is_valid = check::check_budget(plan.model, budget, found)
-        && raises.queue <= limits::QUEUE
-        && found.list.iter().all(|finding| finding.lint.is_some());
-    let asks_no_more = emit::cloned_events(&tested).eq(emit::cloned_events(plan))
-        && (tested.start.is_const, tested.has_default()) == (plan.start.is_const, plan.has_default());
-    (is_valid && asks_no_more).then_some((tested, raises))
+    let tested = checked(plan.model, plan.lowered, Reading::NamesMayBeConstants, &mut Budget::default()).ok()?;
+    let demands = |plan: &Plan| (cloned_events(plan), plan.start.is_const, plan.start.has_default);
+    (tested.findings.leave_a_meaning() && demands(&tested.plan) == demands(plan)).then_some(tested)
 }
 
 impl Compiled {
@@ -111,25 +146,4 @@ impl Compiled {
         }
         items
     }
-}
-
-/// Reads the plan of a table. Gives nothing if its declarations have errors.
-fn with_plan<T>(table: TokenStream, read: impl FnOnce(&Plan) -> T) -> Option<T> {
-    let (budget, findings) = (Budget::default(), &mut Findings::default());
-    let model = model::build(syntax::parse(table, findings), &budget, findings)?;
-    Some(read(&Plan::new(&model, &budget, Reading::NamesBind)))
-}
-
-/// What the diagram of a table asks of the layout.
-pub fn graph(table: TokenStream) -> Option<crate::layout::Graph> {
-    with_plan(table, |plan| crate::diagram::figure::Figure::of(plan).graph())
-}
-
-/// The `SVG` constant that a table would have.
-pub fn svg(table: TokenStream) -> Option<String> {
-    with_plan(table, |plan| {
-        let name = plan.model.machine.name.as_ref().map_or("Machine".to_owned(), crate::spelling::text);
-        crate::diagram::draw(plan, &name, crate::diagram::Host::File)
-            .unwrap_or_else(|reason| crate::diagram::notice(&reason))
-    })
 }

@@ -1,9 +1,9 @@
 //! Raised events that could go on for ever, or pile up.
 
+use crate::analyse::raises::{Link, Raises};
+use crate::analyse::{Plan, Signal};
 use crate::findings::{Finding, Findings, Place};
 use crate::limits;
-use crate::plan::Plan;
-use crate::plan::raises::{Link, Raises, Signal};
 
 const STEPS_SHOWN: usize = 12;
 
@@ -50,7 +50,7 @@ fn step(plan: &Plan, link: &Link) -> String {
         (Signal::Done(state), _) => format!("{row} makes `{}` done", plan.tree[state].name),
         (raised, None) => format!("{row} raises {}", name(plan, raised)),
         (raised, Some(hook)) => {
-            let hook = &plan.row_of(plan.member(hook)).written;
+            let hook = &hook.written;
             format!("{row} runs the hook `{} + {}`, which raises {}", hook.source, hook.trigger, name(plan, raised))
         }
     }

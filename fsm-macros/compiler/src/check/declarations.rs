@@ -1,9 +1,9 @@
 //! Attributes and `await`s that do not fit the kind of machine.
 
+use crate::analyse::Plan;
 use crate::findings::{Finding, Findings};
 use crate::model::Model;
 use crate::ordered::Set;
-use crate::plan::Plan;
 use crate::syntax::Derives;
 
 pub fn check(plan: &Plan, findings: &mut Findings) {
@@ -29,7 +29,7 @@ fn derives(plan: &Plan, findings: &mut Findings) {
             "Serialize" | "Deserialize" if !options.serde => {
                 "write `#[fsm(serde)]` instead, and turn on the `serde` feature of `fsm-core`"
             }
-            "Default" if !plan.has_default() => {
+            "Default" if !plan.start.has_default => {
                 "starting it needs arguments or awaits; call `new`, or implement `Default` yourself"
             }
             "PartialOrd" | "Ord" => "machines have no order; compare their `state()`, which has one",

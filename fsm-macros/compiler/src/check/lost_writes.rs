@@ -2,16 +2,17 @@
 
 use proc_macro2::{Delimiter, Ident, TokenTree};
 
+use crate::analyse::Plan;
 use crate::findings::{Finding, Findings, Lint};
+use crate::lower::Member;
 use crate::model::{Target, Trigger};
-use crate::plan::{Member, Plan};
 use crate::spelling;
 use crate::syntax::Code;
 use crate::syntax::tokens::{self, is_char, starts_with};
 
 pub fn check(plan: &Plan, findings: &mut Findings) {
-    for members in plan.members.chunk_by(|a, b| a.row == b.row) {
-        let row = plan.row_of(&members[0]);
+    for members in plan.lowered.members.chunk_by(|a, b| a.row.index == b.row.index) {
+        let row = members[0].row;
         let (Target::Plain(jump), Some(action)) = (&row.target, &row.effect.action) else { continue };
         let statements = match &action.tokens[..] {
             [TokenTree::Group(block)] if block.delimiter() == Delimiter::Brace => tokens::list(block.stream()),
@@ -25,7 +26,7 @@ pub fn check(plan: &Plan, findings: &mut Findings) {
             |state, count| plan.tree[state].data.iter().take(count).any(|datum| spelling::text(&datum.name) == name);
         let is_dropped = |member: &Member| {
             let owner = plan.tree.lineage(member.source).find(|&state| has_datum(state, usize::MAX));
-            let left = plan.left_for_good(&member.moves[0], member.source);
+            let left = member.moves[0].left_for_good(plan.tree, member.source);
             owner.zip(left).is_some_and(|(owner, left)| plan.tree.contains(left, owner))
         };
         let others = statements.iter().filter(|statement| assigned(statement) != Some(written));

@@ -8,19 +8,23 @@ mod returns;
 mod rows;
 mod size;
 mod targets;
+mod ticks;
 
-pub use size::{check_budget, check_storage, check_typed_items};
+pub use size::{check_storage, check_typed_items, too_complex};
 
+use crate::analyse::Plan;
+use crate::analyse::raises::Raises;
 use crate::findings::Findings;
-use crate::plan::Plan;
-use crate::plan::raises::Raises;
+use crate::limits::{Budget, OverBudget};
 
-pub fn check(plan: &Plan, raises: &Raises, findings: &mut Findings) {
-    declarations::check(plan, findings);
-    rows::check(plan, findings);
-    targets::check(plan, findings);
-    lost_writes::check(plan, findings);
-    returns::check(plan.model, findings);
-    cycles::check(plan, raises, findings);
-    reach::check(plan, findings);
+pub fn check(plan: &Plan, raises: &Raises, budget: &mut Budget) -> Result<Findings, OverBudget> {
+    let mut findings = Findings::default();
+    declarations::check(plan, &mut findings);
+    rows::check(plan, budget, &mut findings)?;
+    targets::check(plan, budget, &mut findings)?;
+    lost_writes::check(plan, &mut findings);
+    returns::check(plan.model, &mut findings);
+    cycles::check(plan, raises, &mut findings);
+    reach::check(plan, budget, &mut findings)?;
+    Ok(findings)
 }

@@ -1,15 +1,19 @@
 //! Rows that have no meaning, can never fire, or do not do what they seem to.
 
+use super::ticks;
+use crate::analyse::Plan;
 use crate::findings::{Finding, Findings, Lint, listed};
-use crate::model::{Jump, ROOT, Row, StateId, Trigger};
+use crate::limits::{Budget, OverBudget};
+use crate::lower::{Fault, FaultKind, Known, Member, always_matches};
+use crate::model::{Model, ROOT, Row, Trigger};
 use crate::ordered::Set;
-use crate::plan::{Fault, FaultKind, Member, Move, Plan, Route};
 use crate::syntax::Hook;
 
-pub fn check(plan: &Plan, findings: &mut Findings) {
-    let (mut members, mut faults) = (&plan.members[..], &plan.faults[..]);
+pub fn check(plan: &Plan, budget: &mut Budget, findings: &mut Findings) -> Result<(), OverBudget> {
+    let (mut members, mut faults) = (&plan.lowered.members[..], &plan.lowered.faults[..]);
     for (index, row) in plan.model.rows.iter().enumerate() {
-        let members = members.split_off(..members.partition_point(|member| member.row == index)).unwrap_or_default();
+        let members =
+            members.split_off(..members.partition_point(|member| member.row.index == index)).unwrap_or_default();
         let faults = faults.split_off(..faults.partition_point(|fault| fault.row == index)).unwrap_or_default();
         if let Some(span) =
             row.code().find_map(|code| code.reads_previous).filter(|_| plan.model.machine.options.history.is_none())
@@ -43,12 +47,13 @@ pub fn check(plan: &Plan, findings: &mut Findings) {
                 _ => "keep the `do` here, and change state in a row of its own: `tick if condition => Target`",
             };
             findings.add(finding.help(help));
-        } else if !members.iter().any(|member| member.is_live) {
-            never_fires(plan, index, members, findings);
+        } else if !members.iter().any(|member| plan.is_live(member)) {
+            never_fires(plan, row, members, budget, findings)?;
         } else if matches!(row.trigger, Trigger::Tick) {
-            tick_row(plan, row, members, findings);
+            ticks::check(plan, row, members, budget, findings)?;
         }
     }
+    Ok(())
 }
 
 fn explain(plan: &Plan, row: &Row, fault: &Fault) -> Option<Finding> {
@@ -65,7 +70,7 @@ fn explain(plan: &Plan, row: &Row, fault: &Fault) -> Option<Finding> {
         FaultKind::FromFinal => {
             let parent = tree.parent(source.state);
             let help = match (source.tag, parent) {
-                (Some(_), _) => format!("write `{}`", excepting(row, name)),
+                (Some(_), _) => format!("write `{}`", row.source_excepting(name)),
                 (_, ROOT) => "remove `final` from it, or call `restart` to start the machine again".to_owned(),
                 _ => format!(
                     "remove `final` from it; or start the row from `{0}`, with the guard `self.is_in(…::{name})`; \
@@ -115,7 +120,7 @@ fn explain(plan: &Plan, row: &Row, fault: &Fault) -> Option<Finding> {
         }
         FaultKind::NothingToPop
             if plan.model.excused.contains("push")
-                || plan.faults.iter().take(100).any(|fault| matches!(fault.kind, FaultKind::PushOfRegion)) =>
+                || plan.lowered.faults.iter().take(100).any(|fault| matches!(fault.kind, FaultKind::PushOfRegion)) =>
         {
             return None;
         }
@@ -147,20 +152,27 @@ fn explain(plan: &Plan, row: &Row, fault: &Fault) -> Option<Finding> {
     })
 }
 
-fn never_fires(plan: &Plan, index: usize, members: &[Member], findings: &mut Findings) {
-    let (model, row) = (plan.model, &plan.model.rows[index]);
+fn never_fires(
+    plan: &Plan,
+    row: &Row,
+    members: &[Member],
+    budget: &mut Budget,
+    findings: &mut Findings,
+) -> Result<(), OverBudget> {
+    let model = plan.model;
     if model.allows(Lint::Shadowed, &row.attributes) {
-        return;
+        return Ok(());
     }
-    let shadows: Set<usize> = members.iter().flat_map(|member| &member.shadowed_by).copied().collect();
-    let head = |row: &Row| format!("{} + {}", row.written.source, row.written.trigger);
+    let shadows: Set<usize> =
+        members.iter().flat_map(|member| plan.schedule.shadowed_by.get(&member.id)).flatten().copied().collect();
+
     let is_saving = |hook: &Hook| matches!(hook, Hook::Suspend | Hook::Resume);
     let is_saving_hook = matches!(&row.trigger, Trigger::Hooks(hooks) if hooks.iter().all(is_saving));
     let is_excepted = !row.except.is_empty() && row.sources.iter().all(|source| model.excludes(row, source.state));
     let (reason, help) = if let Some(&first) = shadows.first() {
-        let earlier = listed(shadows.iter().map(|&earlier| head(&model.rows[earlier])), "and");
-        let is_duplicate = head(&model.rows[first]) == head(row) && row.guard.is_none();
-        let help = if is_duplicate || would_hide(plan, row, &model.rows[first]) {
+        let earlier = listed(shadows.iter().map(|&earlier| model.rows[earlier].head()), "and");
+        let is_duplicate = model.rows[first].head() == row.head() && row.guard.is_none();
+        let help = if is_duplicate || would_hide(model, row, &model.rows[first], budget)? {
             "remove one of them, or give the earlier row a guard"
         } else {
             "move this row up, since the first row that matches wins"
@@ -173,8 +185,8 @@ fn never_fires(plan: &Plan, index: usize, members: &[Member], findings: &mut Fin
             help,
         )
     } else if is_saving_hook && !is_excepted {
-        if model.excused.contains("push") || !plan.faults.is_empty() {
-            return;
+        if model.excused.contains("push") || !plan.lowered.faults.is_empty() {
+            return Ok(());
         }
         (
             format!("no `push` ever saves `{}`", row.written.source),
@@ -195,100 +207,21 @@ fn never_fires(plan: &Plan, index: usize, members: &[Member], findings: &mut Fin
     );
     for &earlier in shadows.iter().take(3) {
         findings.add(
-            Finding::new(model.rows[earlier].written.head, format!("this row hides the later `{}`", head(row)))
+            Finding::new(model.rows[earlier].written.head, format!("this row hides the later `{}`", row.head()))
                 .lint(Lint::Shadowed),
         );
     }
+    Ok(())
 }
 
 /// Whether moving `row` above `earlier` would only turn the finding round.
-fn would_hide(plan: &Plan, row: &Row, earlier: &Row) -> bool {
-    let leaves = |row: &Row| -> Set<StateId> {
-        let sources = row.sources.iter().inspect(|source| plan.budget.spend(plan.tree.leaves_of(source.state).len()));
-        sources.flat_map(|source| plan.leaves_served(row, source.state)).collect()
-    };
-    row.guard.is_none()
-        && earlier.events().into_iter().all(|event| row.events().contains(&event) && row.takes_any_payload(event))
-        && leaves(earlier).without(&leaves(row)).is_empty()
-}
-
-/// The row's source with `state` added to its `except`.
-fn excepting(row: &Row, state: &dyn std::fmt::Display) -> String {
-    format!("{} {} {state}", row.written.source, if row.except.is_empty() { "except" } else { "|" })
-}
-
-fn tick_row(plan: &Plan, row: &Row, members: &[Member], findings: &mut Findings) {
-    let (tree, jumps, source) = (plan.tree, row.target.jumps(), &row.written.source);
-    if jumps.iter().all(|jump| matches!(jump, Jump::Stay)) && row.raised().next().is_none() {
-        let finding = Finding::new(
-            row.written.trigger_place,
-            "this `tick` row changes no state, and would hide the `tick` rows below it",
-        );
-        let guard = row.guard.as_ref().map_or("", |_| " if …");
-        let each = if row.is_wildcard && tree.has_regions { "; on `*` it runs once for each active leaf" } else { "" };
-        let help = format!("to run code on every tick, write a hook: `{source} + update(dt){guard} do …`{each}");
-        findings.add(finding.help(help));
-        return;
+fn would_hide(model: &Model, row: &Row, earlier: &Row, budget: &mut Budget) -> Result<bool, OverBudget> {
+    let takes = |event| row.events().contains(&event) && always_matches(row, Known::all_but_code(Some(event)));
+    if !always_matches(row, Known::all_but_code(None)) || !earlier.events().into_iter().all(takes) {
+        return Ok(false);
     }
-    // A guard that looks at the machine can tell that the row has just fired.
-    let is_self_aware = row.guard.iter().chain(row.target.code()).any(|code| code.self_span.is_some());
-    if is_self_aware || plan.model.allows(Lint::Reenter, &row.attributes) {
-        return;
-    }
-    let live: Vec<&Member> = members.iter().filter(|member| member.is_live).collect();
-    for (arm, destination) in jumps.iter().enumerate().filter_map(|(arm, jump)| Some((arm, jump.destination()?))) {
-        let entered = plan.entered(destination.state.id, &Route::of(destination).without_history());
-        let is_active_after =
-            |state| tree.contains(state, destination.state.id) || entered.binary_search(&state).is_ok();
-        let is_deliberate =
-            live.len() == 1 && live[0].source == destination.state.id && (row.guard.is_some() || jumps.len() > 1);
-        let fires_again = live.iter().any(|member| is_active_after(member.source) && member.moves[arm] != Move::Stay);
-        // An earlier `tick` row from the target takes its turn first.
-        let is_preempted = || {
-            let earlier = plan
-                .on_tick
-                .iter()
-                .map(|&id| plan.member(id))
-                .take_while(|member| member.row < live[0].row)
-                .inspect(|_| plan.budget.spend(1));
-            earlier.into_iter().any(|member| {
-                plan.row_of(member).guard.is_none()
-                    && plan.row_of(member).except.is_empty()
-                    && is_active_after(member.source)
-            })
-        };
-        if fires_again
-            && !is_deliberate
-            && !tree.finishes_machine(destination.state.id)
-            && !row.except.iter().any(|&state| is_active_after(state))
-            && !is_preempted()
-        {
-            let target = &destination.state.ident;
-            // This row has been hiding those in its target.
-            let mut later = plan.model.rows[live[0].row + 1..].iter().inspect(|_| plan.budget.spend(1));
-            let has_rival = later.any(|later| {
-                matches!(later.trigger, Trigger::Tick)
-                    && later.sources.iter().any(|source| is_active_after(source.state))
-                    && !later.except.iter().any(|&state| is_active_after(state))
-            });
-            let fix = match (live[0].source == destination.state.id && live.len() == 1, has_rival) {
-                (true, _) => "give it a guard".to_owned(),
-                (_, false) => format!("write `{}`", excepting(row, target)),
-                (_, true) => format!(
-                    "write `{}`, and the same in each `tick` row below that must not leave `{target}`",
-                    excepting(row, target)
-                ),
-            };
-            let finding = Finding::new(
-                target,
-                format!("this row also applies in `{target}`, so it can enter `{target}` afresh on every tick"),
-            );
-            findings.add(
-                finding
-                    .help(format!("{fix}; if this is meant, put `#[fsm(allow(reenter))]` on the row"))
-                    .lint(Lint::Reenter),
-            );
-            return;
-        }
-    }
+    let leaves =
+        |row: &Row| Set::from_iter(row.sources.iter().flat_map(|source| model.leaves_served(row, source.state)));
+    budget.spend(row.sources.iter().chain(&earlier.sources).map(|it| model.tree.leaves_of(it.state).len()).sum())?;
+    Ok(leaves(earlier).is_subset(&leaves(row)))
 }

@@ -1,16 +1,18 @@
 //! Targets whose form does not fit the state tree, and data that would have no value.
 
+use crate::analyse::{Plan, may_enter};
 use crate::findings::{Finding, Findings};
+use crate::limits::{Budget, OverBudget};
 use crate::model::{Destination, StateId};
 use crate::ordered::Set;
-use crate::plan::{Plan, Route};
-use crate::syntax::{Code, Datum, Recall};
+use crate::syntax::{Code, Datum};
 
-pub fn check(plan: &Plan, findings: &mut Findings) {
+pub fn check(plan: &Plan, budget: &mut Budget, findings: &mut Findings) -> Result<(), OverBudget> {
     let tree = plan.tree;
     let mut malformed = Set::new();
     for (index, row) in plan.model.rows.iter().enumerate() {
         for destination in row.target.jumps().into_iter().filter_map(|jump| jump.destination()) {
+            budget.spend(destination.all().iter().map(|named| named.inner.len().pow(2) / 2).sum())?;
             if let Some(finding) = destination.all().into_iter().find_map(|named| form(plan, named)) {
                 findings.add(finding);
                 malformed.insert(index);
@@ -25,22 +27,25 @@ pub fn check(plan: &Plan, findings: &mut Findings) {
             );
         }
     }
-    if tree.ids().all(|state| tree[state].data.iter().all(|datum| datum.default.is_some())) {
-        return;
+    if tree.ids().all(|state| tree[state].datum_without_default().is_none()) {
+        return Ok(());
     }
     let mut reported = Set::new();
-    for member in plan.members.iter().filter(|member| !malformed.contains(&member.row) && !plan.budget.is_spent()) {
-        for (arm, (movement, jump)) in member.moves.iter().zip(plan.row_of(member).target.jumps()).enumerate() {
-            let (Some(destination), Some(outermost)) = (jump.destination(), movement.outermost().first()) else {
+    for member in plan.lowered.members.iter().filter(|member| !malformed.contains(&member.row.index)) {
+        for (arm, (movement, jump)) in member.moves.iter().zip(member.row.target.jumps()).enumerate() {
+            let (Some(destination), Some(outermost)) = (jump.destination(), movement.entered()) else {
                 continue;
             };
-            if let Some(finding) = missing_data(plan, *outermost, destination)
-                && reported.insert((member.row, arm))
+            let entered = may_enter(tree, &plan.stacks, outermost, &movement.route);
+            budget.spend(entered.len() * movement.route.0.len())?;
+            if let Some(finding) = missing_data(plan, &entered, destination)
+                && reported.insert((member.row.index, arm))
             {
                 findings.add(finding);
             }
         }
     }
+    Ok(())
 }
 
 fn form(plan: &Plan, destination: &Destination) -> Option<Finding> {
@@ -64,7 +69,6 @@ fn form(plan: &Plan, destination: &Destination) -> Option<Finding> {
         return Some(Finding::new(ident, format!("`{name}` has no children, so it has no history")).help(help));
     }
     for (index, inner) in destination.inner.iter().map(|inner| &inner.state).enumerate() {
-        plan.budget.spend(index);
         if !tree.encloses(destination.state.id, inner.id) {
             return Some(
                 Finding::new(&inner.ident, format!("`{}` is not inside `{name}`", inner.ident))
@@ -102,17 +106,13 @@ fn text(plan: &Plan, destination: &Destination, added: Option<(StateId, &str)>) 
         }
     }
     inner.extend(unplaced.map(|(_, given)| given.to_owned()));
-    let recall =
-        destination.recall.map_or("", |recall| if recall == Recall::Deep { "deep history " } else { "history " });
     let arguments: Vec<String> = destination.arguments.iter().map(Code::text).collect();
-    let arguments = if arguments.is_empty() { String::new() } else { format!("({})", arguments.join(", ")) };
-    let inner = if inner.is_empty() { String::new() } else { format!(" {{ {} }}", inner.join(", ")) };
-    format!("{recall}{}{arguments}{inner}", destination.state.ident)
+    destination.spelled(&destination.state.ident.to_string(), &arguments, &inner)
 }
 
-fn missing_data(plan: &Plan, outermost: StateId, destination: &Destination) -> Option<Finding> {
-    let (tree, named, route) = (plan.tree, destination.all(), Route::of(destination));
-    let (state, index) = plan.entered(outermost, &route).into_iter().find_map(|state| {
+fn missing_data(plan: &Plan, entered: &[StateId], destination: &Destination) -> Option<Finding> {
+    let (tree, named) = (plan.tree, destination.all());
+    let (state, index) = entered.iter().find_map(|&state| {
         let given = named.iter().find(|named| named.state.id == state).map_or(0, |named| named.arguments.len());
         Some((state, (given..tree[state].data.len()).rfind(|&index| tree[state].data[index].default.is_none())?))
     })?;

@@ -1,11 +1,10 @@
 //! Writes a figure as SVG on one line, which rustdoc's Markdown takes as inline HTML.
 
-use super::figure::{Arrow, Figure, Kind, Shape};
+use super::figure::{Figure, Kind, Line, Shape};
 use super::text::{self, FONT_SIZE, LINE_HEIGHT};
 use crate::escape::escaped;
 use crate::layout::{Drawing, Point, Rect, Route, Size};
-use crate::model::{ROOT, StateId};
-use crate::plan::Plan;
+use crate::model::{Model, ROOT, StateId};
 
 #[derive(Clone, Copy)]
 pub enum Host<'a> {
@@ -22,10 +21,10 @@ const ACCENT: &str = "var(--type-link-color,#0a58ca)";
 const ARROWHEAD: i32 = 8;
 const NAMESPACE: &str = "http://www.w3.org/2000/svg";
 
-pub fn write(plan: &Plan, name: &str, figure: &Figure, drawing: &Drawing, host: Host) -> String {
-    let shapes = figure.shapes.iter().zip(&drawing.boxes).skip(1).map(|(it, &rect)| shape(plan, it, rect, host));
-    let arrows = figure.arrows.iter().zip(&drawing.routes).map(|(it, route)| arrow(plan, it, route));
-    let (tree, size) = (plan.tree, drawing.boxes[0].size);
+pub fn write(model: &Model, name: &str, figure: &Figure, drawing: &Drawing, host: Host) -> String {
+    let shapes = figure.shapes.iter().zip(&drawing.boxes).skip(1).map(|(it, &rect)| shape(model, it, rect, host));
+    let arrows = figure.arrows.iter().zip(&drawing.routes).map(|(it, route)| arrow(model, it, route));
+    let (tree, size) = (&model.tree, drawing.boxes[0].size);
     let description = format!(
         "State diagram of {name}, which starts in {}. Its {} states are {}.",
         tree[tree[ROOT].children[0]].name,
@@ -78,11 +77,11 @@ fn rectangle(Rect { left, top, size }: Rect, radius: i32, style: &str) -> String
     )
 }
 
-fn shape(plan: &Plan, shape: &Shape, rect: Rect, host: Host) -> String {
+fn shape(model: &Model, shape: &Shape, rect: Rect, host: Host) -> String {
     let (middle, outline) = (rect.middle(), format!("fill:{PAPER};stroke:{INK}"));
     let Point { x, y } = middle;
     match shape.kind {
-        Kind::State(id) => state(plan, id, rect, host),
+        Kind::State(id) => state(model, id, rect, host),
         Kind::Initial(_) => format!(r#"<circle cx="{x}" cy="{y}" r="5"/>"#),
         Kind::History(..) => rectangle(rect, 12, &outline) + &line(middle, &shape.text, ""),
         Kind::Choice(_) => format!(r#"<path d="M{x} {}l10 10-10 10-10-10z" style="{outline}"/>"#, rect.top),
@@ -93,9 +92,9 @@ fn shape(plan: &Plan, shape: &Shape, rect: Rect, host: Host) -> String {
     }
 }
 
-fn state(plan: &Plan, id: StateId, rect: Rect, host: Host) -> String {
-    let state = &plan.tree[id];
-    let dashes = if plan.tree.is_region(id) { ";stroke-dasharray:6 3" } else { "" };
+fn state(model: &Model, id: StateId, rect: Rect, host: Host) -> String {
+    let state = &model.tree[id];
+    let dashes = if model.tree.is_region(id) { ";stroke-dasharray:6 3" } else { "" };
     let (mut frame, middle) = if state.is_leaf() {
         (rectangle(rect, 7, &format!("fill:{FILL};stroke:{INK}{dashes}")), rect.middle())
     } else {
@@ -114,11 +113,11 @@ fn state(plan: &Plan, id: StateId, rect: Rect, host: Host) -> String {
     }
 }
 
-fn arrow(plan: &Plan, arrow: &Arrow, route: &Route) -> String {
+fn arrow(model: &Model, arrow: &Line, route: &Route) -> String {
     let rows: Vec<String> = arrow.rows.iter().map(usize::to_string).collect();
     let mut svg = format!(r#"<g data-rows="{}">"#, rows.join(" "));
     if !rows.is_empty() {
-        let full: Vec<String> = arrow.rows.iter().map(|&row| plan.model.rows[row].text()).collect();
+        let full: Vec<String> = arrow.rows.iter().map(|&row| model.rows[row].text()).collect();
         svg += &format!("<title>{}</title>", escaped(&full.join("\n")));
     }
     let (course, head) = if arrow.from == arrow.to { curl(&route.points) } else { course(&route.points) };
@@ -126,7 +125,7 @@ fn arrow(plan: &Plan, arrow: &Arrow, route: &Route) -> String {
     svg += &format!(r#"<path d="{course}" style="fill:none;stroke:{INK}{dashes}"/><path d="{head}"/>"#);
     if let Some(label) = route.label {
         svg += &rectangle(label, 0, &format!("fill:{PAPER}"));
-        for (index, text) in (0..).zip(&arrow.lines) {
+        for (index, text) in (0..).zip(&arrow.label) {
             svg += &line(
                 Point { x: label.middle().x, y: label.top + 1 + LINE_HEIGHT / 2 + index * LINE_HEIGHT },
                 text,

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::names::{Names, ident};
+use super::common::names::{Names, ident};
 use crate::spelling;
 
 /// Reports `error` from inside a type. rustc then accepts any use of that type in silence.

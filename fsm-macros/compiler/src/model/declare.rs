@@ -2,7 +2,8 @@
 
 use proc_macro2::{Ident, Span};
 
-use super::{Event, Model, ROOT, State, StateId, Tree};
+use super::table::{Event, Model};
+use super::tree::{ROOT, State, StateId, Tree};
 use crate::findings::{Finding, Findings};
 use crate::ordered::Map;
 use crate::syntax::{self, tokens};

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Delimiter, Ident, TokenTree};
 
-use super::{EventId, Model, Row, Trigger, Use};
+use super::table::{EventId, Model, Row, Trigger, Use};
 use crate::findings::Finding;
 use crate::ordered::Set;
 use crate::spelling;

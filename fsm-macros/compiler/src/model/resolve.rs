@@ -5,11 +5,12 @@
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 
-use super::declare::{Spellings, check_spelling};
-use super::{
-    Destination, Effect, Event, EventId, Jump, Model, Namespace, ROOT, Row, Source, StateId, Tag, Target, Trigger, Use,
-    misuse,
+use super::declare::{Spellings, check_spelling, declare};
+use super::misuse;
+use super::table::{
+    Destination, Effect, Event, EventId, Jump, Model, Namespace, Row, Source, Tag, Target, Trigger, Use,
 };
+use super::tree::{ROOT, StateId};
 use crate::findings::{Finding, Findings, listed};
 use crate::limits::{self, Budget};
 use crate::ordered::{Map, Set};
@@ -30,7 +31,7 @@ enum Named {
 struct Resolver<'a> {
     model: &'a mut Model,
     findings: &'a mut Findings,
-    budget: &'a Budget,
+    budget: &'a mut Budget,
     states: Map<String, Named>,
     events: Map<String, EventId>,
     spellings: Spellings,
@@ -38,12 +39,21 @@ struct Resolver<'a> {
     reported: Map<(bool, String), Option<String>>,
 }
 
-pub fn resolve(
+/// Returns `None` if the declarations are too broken to build on, or the table is past a limit.
+pub fn build(mut table: syntax::Table, budget: &mut Budget, findings: &mut Findings) -> Option<Model> {
+    let (tags, rows) = (std::mem::take(&mut table.tags), std::mem::take(&mut table.rows));
+    let broken_rows = table.broken_rows.clone();
+    let mut model = declare(table, &tags, rows.len(), findings)?;
+    resolve(&mut model, tags, rows, &broken_rows, budget, findings)?;
+    Some(model)
+}
+
+fn resolve(
     model: &mut Model,
     tags: Vec<syntax::Tag>,
     rows: Vec<syntax::Row>,
     broken_rows: &[TokenStream],
-    budget: &Budget,
+    budget: &mut Budget,
     findings: &mut Findings,
 ) -> Option<()> {
     let states = model.tree.ids().map(|state| (model.tree[state].name.clone(), Named::State(state)));
@@ -84,7 +94,7 @@ pub fn resolve(
                 .add(Finding::new(head, message).help("give states that share rows a parent, or split the machine"));
             return None;
         }
-        if budget.is_spent() {
+        if resolver.budget.spend(0).is_err() {
             break;
         }
     }
@@ -169,9 +179,8 @@ impl Resolver<'_> {
             match self.named(name, &[]) {
                 Some(Named::State(state)) => sources.push(Source { state, span: name.span(), tag: None }),
                 Some(Named::Tag(index)) => match self.model.tags.get(index) {
-                    Some(_) if self.budget.is_spent() => return None,
                     Some(tag) => {
-                        self.budget.spend(tag.members.len() * 8);
+                        self.budget.spend(tag.members.len() * 8).ok()?;
                         is_whole &= !tag.members.is_empty();
                         sources.extend(tag.members.iter().map(|&state| Source {
                             state,
@@ -240,10 +249,10 @@ impl Resolver<'_> {
     }
 
     fn row(&mut self, row: syntax::Row) -> Option<Row> {
-        let (named, except) = (self.sources(&row.source.names), self.sources(&row.source.except));
+        let (named, except) = (self.sources(&row.written.named.names), self.sources(&row.written.named.except));
         let (trigger, target, effect) = (self.trigger(row.trigger), self.target(row.target), self.effect(row.effect));
         let (trigger, tree) = (trigger?, &self.model.tree);
-        let sources = match row.source.wildcard {
+        let sources = match row.written.named.wildcard {
             None => named?,
             Some(span) => {
                 let states = match trigger {
@@ -255,8 +264,9 @@ impl Resolver<'_> {
             }
         };
         Some(Row {
+            index: self.model.rows.len(),
             attributes: row.attributes,
-            is_wildcard: row.source.wildcard.is_some(),
+            is_wildcard: row.written.named.wildcard.is_some(),
             sources,
             except: except?.into_iter().map(|source| source.state).collect(),
             trigger,

@@ -4,6 +4,7 @@ use std::ops::{Index, Range};
 
 use proc_macro2::{Ident, Span};
 
+use crate::ordered::Set;
 use crate::syntax::{Attributes, Datum};
 
 /// States are numbered in declared order, so a subtree is a range.
@@ -44,6 +45,10 @@ impl State {
             end: ROOT,
             leaves: 0..0,
         }
+    }
+
+    pub fn datum_without_default(&self) -> Option<&Datum> {
+        self.data.iter().find(|datum| datum.default.is_none())
     }
 
     pub fn is_leaf(&self) -> bool {
@@ -130,6 +135,29 @@ impl Tree {
 
     pub fn can_be_active_together(&self, a: StateId, b: StateId) -> bool {
         self.contains(a, b) || self.contains(b, a) || self.are_orthogonal(a, b)
+    }
+
+    /// Whether `state` can be active while none of `except` is, judging by its subtree.
+    pub fn can_avoid(&self, state: StateId, except: &Set<StateId>) -> bool {
+        let mut children = self[state].children.iter();
+        match except.range(self.span(state)).next() {
+            None => true,
+            Some(&first) if first == state => false,
+            Some(_) if self[state].is_parallel => children.all(|&region| self.can_avoid(region, except)),
+            Some(_) => children.any(|&child| self.can_avoid(child, except)),
+        }
+    }
+
+    /// Splits states in declared order into runs, each of an outermost state and those inside it.
+    pub fn split<'s>(&self, mut states: &'s [StateId]) -> impl Iterator<Item = &'s [StateId]> {
+        std::iter::from_fn(move || {
+            let end = self[*states.first()?].end;
+            states.split_off(..states.partition_point(|&state| state < end))
+        })
+    }
+
+    pub fn has_data(&self) -> bool {
+        self.states.iter().any(|state| !state.data.is_empty())
     }
 
     pub fn is_region(&self, state: StateId) -> bool {

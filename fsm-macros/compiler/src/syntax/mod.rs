@@ -109,7 +109,6 @@ pub struct Tag {
 
 pub struct Row {
     pub attributes: Attributes,
-    pub source: Source,
     pub trigger: Trigger<Ident>,
     pub guard: Option<Code>,
     pub target: Target<Ident, Ident>,
@@ -119,6 +118,8 @@ pub struct Row {
 
 /// A row's text and places, for messages and docs.
 pub struct Written {
+    /// The names in its source, before tags are expanded.
+    pub named: Source,
     pub source: String,
     pub trigger: String,
     pub target: String,
@@ -200,6 +201,12 @@ pub struct Destination<S> {
 pub enum Recall {
     Shallow,
     Deep,
+}
+
+impl Recall {
+    pub fn name(self) -> &'static str {
+        if self == Self::Deep { "deep history" } else { "history" }
+    }
 }
 
 pub struct Arm<S, E> {

@@ -97,6 +97,7 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, findings: &mut Finding
     end(cursor, expected, findings).map_err(|finding| finding.help(misplaced(cursor, has_target)))?;
 
     let written = Written {
+        named: source,
         source: source_text,
         trigger: trigger_text,
         target: target_text,
@@ -105,7 +106,7 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, findings: &mut Finding
         target_place,
         tokens,
     };
-    let mut row = Row { attributes, source, trigger, guard, target, effect, written };
+    let mut row = Row { attributes, trigger, guard, target, effect, written };
     settle_bindings(&mut row);
     Ok(row)
 }

@@ -172,6 +172,14 @@ impl<E> Effect<E> {
 }
 
 impl<S> Destination<S> {
+    /// As it is written, given the text of its parts.
+    pub fn spelled(&self, name: &str, arguments: &[String], inner: &[String]) -> String {
+        let recall = self.recall.map(|recall| format!("{} ", recall.name())).unwrap_or_default();
+        let arguments = if arguments.is_empty() { String::new() } else { format!("({})", arguments.join(", ")) };
+        let inner = if inner.is_empty() { String::new() } else { format!(" {{ {} }}", inner.join(", ")) };
+        format!("{recall}{name}{arguments}{inner}")
+    }
+
     /// This and every destination inside it, outermost first.
     pub fn all(&self) -> Vec<&Self> {
         std::iter::once(self).chain(self.inner.iter().flat_map(Self::all)).collect()

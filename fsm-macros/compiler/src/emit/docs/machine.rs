@@ -1,53 +1,39 @@
 //! The machine's own page.
 
-use super::Docs;
-use super::rows::code;
+use super::rows::{Links, code};
 use crate::diagram::{self, Host};
-use crate::emit::Reader;
 use crate::escape::escaped;
 use crate::model::{Row, Trigger};
-use crate::spelling;
 
-impl Docs<'_> {
-    pub fn machine(&self) -> String {
-        self.detailed(|| {
-            let is_timer = |row: &Row| matches!(row.trigger, Trigger::Timer(_));
-            [
-                self.diagram(),
-                self.rows("Transitions", "Trigger", |row| !row.is_hook() && !is_timer(row)),
-                self.rows("Hooks", "Hook", Row::is_hook),
-                self.rows("Timers", "Timer", is_timer),
-                self.tags(),
-            ]
-            .concat()
-        })
-    }
+pub fn page(links: Links, has_diagram: bool) -> String {
+    let is_timer = |row: &Row| matches!(row.trigger, Trigger::Timer(_));
+    [
+        if has_diagram { picture(links) } else { String::new() },
+        rows(links, "Transitions", "Trigger", &|row| !row.is_hook() && !is_timer(row)),
+        rows(links, "Hooks", "Hook", &Row::is_hook),
+        rows(links, "Timers", "Timer", &is_timer),
+        tags(links),
+    ]
+    .concat()
+}
 
-    fn diagram(&self) -> String {
-        if self.reader != Some(Reader::Rustdoc) {
-            return String::new();
-        }
-        let path_of = |state| self.links().state_path(state);
-        let host = Host::Rustdoc(&path_of);
-        let picture = diagram::draw(self.plan, &spelling::text(&self.names.machine), host);
-        format!("\n\n{}", picture.unwrap_or_else(|reason| escaped(&reason)))
-    }
+fn picture(links: Links) -> String {
+    let picture = diagram::draw(links.model, Host::Rustdoc(&|state| links.state_path(state)));
+    format!("\n\n{}", picture.unwrap_or_else(|reason| escaped(&reason)))
+}
 
-    fn rows(&self, title: &str, trigger: &str, is_wanted: impl Fn(&Row) -> bool) -> String {
-        let links = self.links();
-        let rows = self.plan.model.rows.iter().filter(|row| is_wanted(row)).map(|row| {
-            let guard = row.guard.as_ref().map(|guard| escaped(&guard.text())).unwrap_or_default();
-            let parts = [links.source(row), links.trigger(row), guard, links.target(row), links.effect(row)];
-            parts.iter().map(|part| code(part)).chain([cell(&row.attributes.doc)]).collect()
-        });
-        table(title, &["Source", trigger, "Guard", "Target", "Action", "Note"], &rows.collect::<Vec<_>>())
-    }
+fn rows(links: Links, title: &str, trigger: &str, is_wanted: &dyn Fn(&Row) -> bool) -> String {
+    let rows = links.model.rows.iter().filter(|row| is_wanted(row)).map(|row| {
+        let guard = row.guard.as_ref().map(|guard| escaped(&guard.text())).unwrap_or_default();
+        let parts = [links.source(row), links.trigger(row), guard, links.target(row), links.effect(&row.effect)];
+        parts.iter().map(|part| code(part)).chain([cell(&row.attributes.doc)]).collect()
+    });
+    table(title, &["Source", trigger, "Guard", "Target", "Action", "Note"], &rows.collect::<Vec<_>>())
+}
 
-    fn tags(&self) -> String {
-        let links = self.links();
-        let tags = self.plan.model.tags.iter().map(|tag| vec![links.tag(&tag.name), links.states(&tag.members)]);
-        table("Tags", &["Tag", "Members"], &tags.collect::<Vec<_>>())
-    }
+fn tags(links: Links) -> String {
+    let tags = links.model.tags.iter().map(|tag| vec![links.tag(&tag.name), links.states(&tag.members)]);
+    table("Tags", &["Tag", "Members"], &tags.collect::<Vec<_>>())
 }
 
 /// A doc comment as the Markdown of one cell, which has no line breaks and no bare `|`.

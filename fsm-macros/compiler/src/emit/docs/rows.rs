@@ -2,11 +2,14 @@
 
 use proc_macro2::Ident;
 
-use super::LISTED;
-use crate::emit::Names;
+use crate::emit::common::names::Names;
 use crate::escape::escaped;
-use crate::model::{EventId, Model, Row, StateId};
+use crate::model::{Destination, Effect, EventId, Jump, Model, Row, StateId, Target, Trigger};
 use crate::spelling;
+use crate::syntax::{Code, Pattern};
+
+/// A longer list of rows is cut short, so that docs grow in line with the table.
+pub const LISTED: usize = 24;
 
 #[derive(Clone, Copy)]
 pub struct Links<'a> {
@@ -52,67 +55,91 @@ impl Links<'_> {
         format!("[`{name}`]({})", self.path(&self.names.event, name))
     }
 
-    pub fn source(self, row: &Row) -> String {
-        linked(&row.written.source, |word| match self.model.state_names.get(word)? {
-            Some(state) => Some(self.state_path(*state)),
-            None => Some(self.path(&self.names.group, word)),
-        })
+    /// A name in a row, which is already set as code.
+    fn link(self, ty: &Ident, name: &str) -> String {
+        format!("[{}]({})", escaped(name), self.path(ty, name))
     }
 
-    fn events(self, text: &str, events: &[EventId]) -> String {
-        let is_event = |word: &str| events.iter().any(|&event| self.model.event(event).name == word);
-        linked(text, |word| is_event(word).then(|| self.path(&self.names.event, word)))
+    /// States and tags, as `A | B`.
+    fn alternatives(self, names: &[Ident]) -> String {
+        let links = names.iter().map(spelling::text).map(|name| match self.model.state_names.get(&name) {
+            Some(Some(state)) if self.model.tree[*state].is_leaf() => self.link(&self.names.state, &name),
+            Some(_) => self.link(&self.names.group, &name),
+            None => escaped(&name),
+        });
+        links.collect::<Vec<_>>().join(&escaped(" | "))
+    }
+
+    pub fn source(self, row: &Row) -> String {
+        let named = &row.written.named;
+        let sources = if row.is_wildcard { escaped("*") } else { self.alternatives(&named.names) };
+        sources + &led_by(" except ", &self.alternatives(&named.except))
+    }
+
+    fn event_with(self, event: EventId, payload: Option<String>) -> String {
+        let declared = self.model.event(event);
+        let gap = if declared.declared.payload.as_ref().is_some_and(|payload| payload.is_named) { " " } else { "" };
+        self.link(&self.names.event, &declared.name) + &led_by(gap, &escaped(&payload.unwrap_or_default()))
     }
 
     pub fn trigger(self, row: &Row) -> String {
-        self.events(&row.written.trigger, &Vec::from_iter(row.events()))
+        let Trigger::Events(events) = &row.trigger else { return escaped(&row.written.trigger) };
+        let events = events.iter().map(|it| self.event_with(it.event.id, it.payload.as_ref().map(Pattern::text)));
+        events.collect::<Vec<_>>().join(&escaped(" | "))
     }
 
     pub fn target(self, row: &Row) -> String {
-        linked(&row.written.target, |word| Some(self.state_path((*self.model.state_names.get(word)?)?)))
+        match &row.target {
+            Target::Plain(_) if row.written.target.is_empty() => String::new(),
+            Target::Plain(jump) => self.jump(jump),
+            Target::Match { scrutinee, arms } => {
+                let arms = arms.iter().map(|arm| {
+                    escaped(&arm.pattern.text()) + &self.tail(arm.guard.as_ref(), &self.jump(&arm.jump), &arm.effect)
+                });
+                format!("match {} {{ {} }}", escaped(&scrutinee.text()), arms.collect::<Vec<_>>().join(", "))
+            }
+        }
+    }
+
+    fn jump(self, jump: &Jump) -> String {
+        match jump {
+            Jump::Stay => "stay".to_owned(),
+            Jump::Pop => "pop".to_owned(),
+            Jump::Go(destination) => self.destination(destination),
+            Jump::Push(destination) => format!("push {}", self.destination(destination)),
+        }
+    }
+
+    fn destination(self, destination: &Destination) -> String {
+        let name = self.alternatives(std::slice::from_ref(&destination.state.ident));
+        let arguments: Vec<String> = destination.arguments.iter().map(|argument| escaped(&argument.text())).collect();
+        let inner: Vec<String> = destination.inner.iter().map(|inner| self.destination(inner)).collect();
+        destination.spelled(&name, &arguments, &inner)
     }
 
     /// The action and the `raise`s, without the `do`.
-    pub fn effect(self, row: &Row) -> String {
-        let action = row.effect.action.iter().map(|action| escaped(&action.text()));
-        let raises =
-            row.effect.raises.iter().map(|raise| format!("raise {}", self.events(&raise.text(), &[raise.event.id])));
+    pub fn effect(self, effect: &Effect) -> String {
+        let action = effect.action.iter().map(|action| escaped(&action.text()));
+        let raises = effect
+            .raises
+            .iter()
+            .map(|raise| format!("raise {}", self.event_with(raise.event.id, raise.payload.as_ref().map(Code::text))));
         action.chain(raises).collect::<Vec<_>>().join(" ")
     }
 
+    /// What follows a row's trigger or an arm's pattern.
+    fn tail(self, guard: Option<&Code>, target: &str, effect: &Effect) -> String {
+        let guard = guard.map(|guard| escaped(&guard.text())).unwrap_or_default();
+        let lead = if effect.action.is_some() { " do " } else { " " };
+        led_by(" if ", &guard) + &led_by(" =&gt; ", target) + &led_by(lead, &self.effect(effect))
+    }
+
     pub fn row(self, row: &Row) -> String {
-        let parts = [
-            ("", self.source(row)),
-            (" + ", self.trigger(row)),
-            (" if ", row.guard.as_ref().map(|guard| escaped(&guard.text())).unwrap_or_default()),
-            (" =&gt; ", self.target(row)),
-            (if row.effect.action.is_some() { " do " } else { " " }, self.effect(row)),
-        ];
-        code(
-            &parts
-                .into_iter()
-                .filter(|(_, part)| !part.is_empty())
-                .map(|(lead, part)| format!("{lead}{part}"))
-                .collect::<String>(),
-        )
+        let tail = self.tail(row.guard.as_ref(), &self.target(row), &row.effect);
+        code(&format!("{} + {}{tail}", self.source(row), self.trigger(row)))
     }
 }
 
-/// `text`, with a link on each word for which `path` has one. Words in a path or in round brackets are
-/// the user's Rust, not names of the table.
-fn linked(text: &str, path: impl Fn(&str) -> Option<String>) -> String {
-    let is_in_word = |character: char| character.is_alphanumeric() || character == '_';
-    let (mut markdown, mut depth, mut is_qualified) = (String::new(), 0, false);
-    for piece in text.split_inclusive(|character| !is_in_word(character)) {
-        let word = piece.trim_end_matches(|character| !is_in_word(character));
-        let end = &piece[word.len()..];
-        markdown += &match path(word).filter(|_| depth == 0 && !is_qualified && end != ":") {
-            Some(path) => format!("[{}]({path})", escaped(word)),
-            None => escaped(word),
-        };
-        markdown += &escaped(end);
-        depth += i32::from(end == "(") - i32::from(end == ")");
-        is_qualified = end == ":";
-    }
-    markdown
+fn led_by(lead: &str, part: &str) -> String {
+    if part.is_empty() { String::new() } else { format!("{lead}{part}") }
 }

@@ -1,0 +1,83 @@
+//! `tick` rows that do not do what they seem to.
+
+use crate::analyse::Plan;
+use crate::findings::{Finding, Findings, Lint};
+use crate::limits::{Budget, OverBudget};
+use crate::lower::{Known, Member, Route, always_matches};
+use crate::model::{Jump, Row, Trigger};
+
+pub fn check(
+    plan: &Plan,
+    row: &Row,
+    members: &[Member],
+    budget: &mut Budget,
+    findings: &mut Findings,
+) -> Result<(), OverBudget> {
+    let (tree, jumps, source) = (plan.tree, row.target.jumps(), &row.written.source);
+    if jumps.iter().all(|jump| matches!(jump, Jump::Stay)) && row.raised().next().is_none() {
+        let finding = Finding::new(
+            row.written.trigger_place,
+            "this `tick` row changes no state, and would hide the `tick` rows below it",
+        );
+        let guard = row.guard.as_ref().map_or("", |_| " if …");
+        let each = if row.is_wildcard && tree.has_regions { "; on `*` it runs once for each active leaf" } else { "" };
+        let help = format!("to run code on every tick, write a hook: `{source} + update(dt){guard} do …`{each}");
+        findings.add(finding.help(help));
+        return Ok(());
+    }
+    // A guard that looks at the machine can tell that the row has just fired.
+    let is_self_aware = row.guard.iter().chain(row.target.code()).any(|code| code.self_span.is_some());
+    if is_self_aware || plan.model.allows(Lint::Reenter, &row.attributes) {
+        return Ok(());
+    }
+    let live: Vec<&Member> = members.iter().filter(|member| plan.is_live(member)).collect();
+    for (arm, destination) in jumps.iter().enumerate().filter_map(|(arm, jump)| Some((arm, jump.destination()?))) {
+        let entered = Route::of(destination).entered(tree, destination.state.id);
+        budget.spend(entered.len())?;
+        let is_active_after =
+            |state| tree.contains(state, destination.state.id) || entered.binary_search(&state).is_ok();
+        let is_deliberate =
+            live.len() == 1 && live[0].source == destination.state.id && (row.guard.is_some() || jumps.len() > 1);
+        let fires_again = live.iter().any(|member| is_active_after(member.source) && !member.moves[arm].stays());
+        // An earlier `tick` row from the target takes its turn first.
+        let on_tick = &plan.schedule.on_tick;
+        let earlier = &on_tick[..on_tick.partition_point(|member| member.row.index < row.index)];
+        let known = Known { stack_allows: true, ..Known::default() };
+        let preempts = |member: &&Member| is_active_after(member.source) && always_matches(member.row, known);
+        if fires_again
+            && !is_deliberate
+            && !tree.finishes_machine(destination.state.id)
+            && !row.except.iter().any(|&state| is_active_after(state))
+            && budget.spend(earlier.len()).map(|()| !earlier.iter().any(preempts))?
+        {
+            let target = &destination.state.ident;
+            // This row has been hiding those in its target.
+            let mut later = plan.model.rows[row.index + 1..].iter();
+            budget.spend(later.len())?;
+            let has_rival = later.any(|later| {
+                matches!(later.trigger, Trigger::Tick)
+                    && later.sources.iter().any(|source| is_active_after(source.state))
+                    && !later.except.iter().any(|&state| is_active_after(state))
+            });
+            let fix = match (live[0].source == destination.state.id && live.len() == 1, has_rival) {
+                (true, _) => "give it a guard".to_owned(),
+                (_, false) => format!("write `{}`", row.source_excepting(target)),
+                (_, true) => format!(
+                    "write `{}`, and the same in each `tick` row below that must not leave `{target}`",
+                    row.source_excepting(target)
+                ),
+            };
+            let finding = Finding::new(
+                target,
+                format!("this row also applies in `{target}`, so it can enter `{target}` afresh on every tick"),
+            );
+            findings.add(
+                finding
+                    .help(format!("{fix}; if this is meant, put `#[fsm(allow(reenter))]` on the row"))
+                    .lint(Lint::Reenter),
+            );
+            break;
+        }
+    }
+    Ok(())
+}

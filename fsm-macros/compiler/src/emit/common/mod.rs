@@ -1,0 +1,18 @@
+//! What the generators share.
+
+pub mod contents;
+pub mod context;
+pub mod copies;
+pub mod event_index;
+pub mod events;
+pub mod form;
+pub mod generics;
+pub mod names;
+pub mod nodes;
+pub mod pieces;
+pub mod routines;
+pub mod signatures;
+pub mod states;
+pub mod table;
+pub mod traits;
+pub mod walk;

@@ -1,0 +1,184 @@
+//! `TABLE`, in the packed form that `fsm-core/src/table/record.rs` describes.
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::quote;
+
+use super::context::Context;
+use super::routines::Routines;
+use crate::diagram::{self, End};
+use crate::model::{Model, ROOT, Raise, Row, StateId, Trigger};
+use crate::ordered::{Map, Set};
+use crate::spelling;
+use crate::syntax::Code;
+
+/// Each method writes something and returns its place. Equal things are written once.
+#[derive(Default)]
+struct Packer {
+    text: String,
+    words: Vec<usize>,
+    texts: Map<String, usize>,
+    runs: Map<Vec<usize>, usize>,
+}
+
+impl Packer {
+    fn record(&mut self, fields: Vec<usize>) -> usize {
+        *self.runs.get_or_insert_with(fields.clone(), || {
+            self.words.extend(&fields);
+            self.words.len() - fields.len()
+        })
+    }
+
+    fn list(&mut self, items: impl IntoIterator<Item = usize>) -> usize {
+        let mut words: Vec<usize> = [0].into_iter().chain(items).collect();
+        words[0] = words.len() - 1;
+        self.record(words)
+    }
+
+    fn text(&mut self, text: &str) -> usize {
+        let start = *self.texts.get_or_insert_with(text.to_owned(), || {
+            self.text += text;
+            self.text.len() - text.len()
+        });
+        self.list([start, start + text.len()])
+    }
+
+    fn texts(&mut self, texts: impl Iterator<Item = String>) -> usize {
+        let places: Vec<usize> = texts.map(|text| self.text(&text)).collect();
+        self.list(places)
+    }
+
+    fn code(&mut self, code: Option<&Code>) -> usize {
+        self.text(&code.map(Code::text).unwrap_or_default())
+    }
+
+    /// The ends that are no states, and then the arrows, for the exports.
+    fn arrows(&mut self, model: &Model) -> [usize; 2] {
+        let (mut extras, mut records) = (Set::new(), Vec::new());
+        for arrow in diagram::arrows(model) {
+            let [from, to] = [arrow.from, arrow.to].map(|end| {
+                let (kind, index) = match end {
+                    End::State(state) => return (state.0 - 1) << 3,
+                    End::Any => (1, 0),
+                    End::Tag(tag) => (2, tag),
+                    End::Choice(row) => (3, row),
+                    End::Pop(row) => (4, row),
+                    End::Stay(row) => (5, row),
+                };
+                extras.insert((kind > 2, index << 3 | kind));
+                index << 3 | kind
+            });
+            let recall = arrow.recall.map(|recall| format!("({})", recall.name()));
+            let fields =
+                vec![from, to, self.texts(arrow.label.into_iter().chain(recall)), usize::from(arrow.uses_stack)];
+            records.push(self.record(fields));
+        }
+        [self.list(extras.into_iter().map(|(_, end)| end)), self.list(records)]
+    }
+
+    /// The table does not list the root.
+    fn states(&mut self, states: impl IntoIterator<Item = StateId>) -> usize {
+        self.list(states.into_iter().filter(|&state| state != ROOT).map(|state| state.0 - 1))
+    }
+}
+
+/// The constant that holds it.
+pub fn table(cx: &Context, routines: &mut Routines) -> Ident {
+    let core = &cx.names.core;
+    routines.constant("TABLE", |_| (quote!(&#core::Table), packed_table(cx)))
+}
+
+fn packed_table(cx: &Context) -> TokenStream {
+    let (model, private) = (cx.model, &cx.names.private);
+    let pack = &mut Packer { words: vec![0], ..Packer::default() };
+    let mut rows_of_event = vec![Vec::new(); model.events.len()];
+    let mut offers = vec![Set::new(); cx.tree.states.len()];
+    for (index, row) in model.rows.iter().enumerate() {
+        for event in row.events() {
+            rows_of_event[event.0].push(index);
+            row.sources.iter().for_each(|source| offers[source.state.0].extend([event.0 << 16 | index]));
+        }
+    }
+    let offers: Vec<usize> = offers.into_iter().map(|offers| pack.list(offers)).collect();
+    let states: Vec<usize> = cx.tree.ids().map(|state| pack_state(cx, pack, state, offers[state.0])).collect();
+    let events = model.events.iter().zip(rows_of_event).map(|(event, rows)| {
+        let fields = vec![pack.text(&event.name), pack.text(&event.declared.attributes.doc), pack.list(rows)];
+        pack.record(fields)
+    });
+    let events: Vec<usize> = events.collect();
+    let tags = model.tags.iter().map(|tag| {
+        let fields =
+            vec![pack.text(&tag.name), pack.text(&tag.attributes.doc), pack.states(tag.members.iter().copied())];
+        pack.record(fields)
+    });
+    let tags: Vec<usize> = tags.collect();
+    let rows: Vec<usize> = model.rows.iter().map(|row| pack_row(cx, pack, row)).collect();
+    let [extra_ends, arrows] = pack.arrows(model);
+    let name = spelling::text(&cx.names.machine);
+    let fields = vec![
+        pack.text(&name),
+        pack.text(&model.machine.attributes.doc),
+        pack.list(states),
+        pack.list(events),
+        pack.list(tags),
+        pack.list(rows),
+        offers[ROOT.0],
+        pack.states(cx.tree.leaves.iter().copied()),
+        extra_ends,
+        arrows,
+    ];
+    pack.words[0] = pack.record(fields);
+
+    let bytes: Vec<u8> = pack.words.iter().flat_map(|&word| (word as u32).to_le_bytes()).collect();
+    let (text, words) = (&pack.text, Literal::byte_string(&bytes));
+    quote!(&#private::table(#text, #words))
+}
+
+fn pack_state(cx: &Context, pack: &mut Packer, id: StateId, offers: usize) -> usize {
+    let state = &cx.tree[id];
+    let fields = vec![
+        pack.text(&state.name),
+        pack.text(&state.attributes.doc),
+        pack.states(state.parent),
+        pack.states(state.children.iter().copied()),
+        pack.texts(state.data.iter().map(|datum| spelling::text(&datum.name))),
+        usize::from(cx.tree.is_initial(id)) | usize::from(state.is_final) << 1 | usize::from(state.is_parallel) << 2,
+        state.leaves.start,
+        state.leaves.end,
+        id.0 - 1,
+        offers,
+    ];
+    pack.record(fields)
+}
+
+fn pack_row(cx: &Context, pack: &mut Packer, row: &Row) -> usize {
+    let kind = match row.trigger {
+        Trigger::Events(_) => 0,
+        Trigger::Timer(_) => 1,
+        Trigger::Tick => 2,
+        Trigger::Done => 3,
+        Trigger::Hooks(_) | Trigger::Update(_) => 4,
+    };
+    let raises = row.effect.raises.iter().map(Raise::text);
+    let sources = if row.is_wildcard {
+        cx.tree[ROOT].children.clone()
+    } else {
+        row.sources.iter().map(|source| source.state).collect()
+    };
+    let targets =
+        row.target.jumps().into_iter().flat_map(|jump| jump.destinations()).filter(|named| named.inner.is_empty());
+    let fields = vec![
+        pack.text(&row.written.source),
+        pack.text(&row.written.trigger),
+        pack.code(row.guard.as_ref()),
+        pack.text(&row.written.target),
+        pack.code(row.effect.action.as_ref()),
+        pack.texts(raises),
+        pack.text(&row.attributes.doc),
+        kind,
+        pack.states(sources),
+        pack.states(row.except.iter().copied()),
+        pack.list(row.events().into_iter().map(|event| event.0)),
+        pack.states(targets.map(|named| named.state.id)),
+    ];
+    pack.record(fields)
+}

@@ -1,0 +1,14 @@
+//! The attributes of a generated item.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::syntax::{Attributes, Derives};
+
+/// The user's attributes, with `summary` as the doc comment if they wrote none, and then `details`.
+pub fn documented(attributes: &Attributes, supplied: &[&str], summary: &str, details: &str) -> TokenStream {
+    let has_doc = attributes.passed.iter().any(|attribute| attribute.name == "doc");
+    let (summary, passed) = ((!has_doc).then(|| quote!(#[doc = #summary])), Derives::of(attributes).without(supplied));
+    let details = (!details.is_empty()).then(|| quote!(#[doc = #details]));
+    quote!(#summary #passed #details)
+}

@@ -1,0 +1,266 @@
+//! The enums of states, groups and events.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote};
+
+use super::next;
+use crate::emit::common::context::Context;
+use crate::emit::common::names::{self, BOOL, Names, RESULT, STR, USIZE};
+use crate::emit::common::pieces::{Part, number};
+use crate::emit::common::routines::Routines;
+use crate::emit::common::table;
+use crate::emit::docs::{Docs, documented};
+use crate::limits;
+use crate::model::{EventId, Namespace};
+use crate::syntax::Attributes;
+
+const SUPPLIED: [&str; 10] =
+    ["Clone", "Copy", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash", "Debug", "Display", "FromStr"];
+
+pub fn enums(cx: &Context, docs: &Docs, routines: &mut Routines) -> Part {
+    let parts = [state_enum(cx, docs, routines), group_enum(cx, docs), event_enum(cx, docs, routines), references(cx)];
+    let (items, impls) = parts.into_iter().map(|part| (part.items, part.impls)).unzip();
+    Part { items, impls }
+}
+
+/// The derives that the macro supplies for an enum.
+fn supplied(cx: &Context, is_plain: bool) -> Vec<&'static str> {
+    let saved = ["Serialize", "Deserialize"].into_iter().filter(|_| cx.model.machine.options.serde);
+    SUPPLIED.into_iter().filter(|_| is_plain).chain(saved).collect()
+}
+
+/// An enum without payloads, with all that such an enum can offer.
+fn plain_enum(
+    cx: &Context,
+    name: &Ident,
+    attributes: &TokenStream,
+    variants: &[(&Ident, TokenStream)],
+    is_numbered_in_order: bool,
+) -> Part {
+    let (Names { core, visibility, .. }, private) = (cx.names, &cx.names.private);
+    let idents: Vec<Ident> = variants.iter().map(|(ident, _)| names::respanned(ident)).collect();
+    let texts: Vec<String> = idents.iter().map(crate::spelling::text).collect();
+    let (declarations, count, enum_name) =
+        (variants.iter().map(|(_, declaration)| declaration), number(variants.len()), name.to_string());
+    let list = cx.names.fresh(&format!("{}_NAMES", crate::spelling::snake_case(&enum_name).to_uppercase()));
+    let lookup = if is_numbered_in_order && !variants.is_empty() {
+        quote!(#list[*self as #USIZE])
+    } else {
+        quote!(match *self { #(Self::#idents => #texts,)* })
+    };
+    let formats = [quote!(Debug), quote!(Display)];
+    Part {
+        items: quote! {
+            #[derive(
+                ::core::clone::Clone, ::core::marker::Copy, ::core::cmp::PartialEq, ::core::cmp::Eq,
+                ::core::cmp::PartialOrd, ::core::cmp::Ord, ::core::hash::Hash,
+            )]
+            #attributes
+            #[allow(dead_code)]
+            #visibility enum #name { #(#declarations,)* }
+        },
+        impls: quote! {
+            const #list: &[&#STR] = &[#(#texts),*];
+
+            impl #name {
+                /// Every variant, in declared order.
+                pub const ALL: [Self; #count] = [#(Self::#idents),*];
+
+                /// The name, as the table spells it.
+                #[inline]
+                #[must_use]
+                pub const fn name(&self) -> &'static #STR { #lookup }
+            }
+
+            #(impl ::core::fmt::#formats for #name {
+                fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result { f.pad(Self::name(self)) }
+            })*
+
+            impl ::core::str::FromStr for #name {
+                type Err = #core::UnknownName;
+
+                fn from_str(name: &#STR) -> #RESULT<Self, #core::UnknownName> {
+                    #private::parse(name, #enum_name, #list, &Self::ALL)
+                }
+            }
+
+            impl #private::Generated for #name {}
+        },
+    }
+}
+
+fn state_enum(cx: &Context, docs: &Docs, routines: &mut Routines) -> Part {
+    let (Names { core, state, machine, .. }, private) = (cx.names, &cx.names.private);
+    let variants: Vec<_> = cx
+        .tree
+        .leaves
+        .iter()
+        .map(|&leaf| variant(&cx.tree[leaf].ident, &cx.tree[leaf].attributes, "state", &docs.state(leaf)))
+        .collect();
+    let attributes = documented(
+        &cx.model.state_attributes,
+        &supplied(cx, true),
+        &format!("The states of [`{machine}`] that have no children."),
+        "",
+    );
+    let mut part = plain_enum(cx, state, &attributes, &variants, true);
+    let next = next::next(cx, routines);
+    part.impls.extend(quote! {
+        #next
+
+        impl #private::Leaf for #state {
+            #[inline]
+            fn index(self) -> #USIZE { self as #USIZE }
+        }
+
+        impl #core::StateSet<Self> for #state {
+            #[inline]
+            fn contains(self, leaf: Self) -> #BOOL { self == leaf }
+        }
+    });
+    part
+}
+
+fn group_enum(cx: &Context, docs: &Docs) -> Part {
+    if !cx.model.has_groups() {
+        return Part::default();
+    }
+    let (tree, Names { core, state, group, machine, .. }) = (cx.tree, cx.names);
+    let parents = tree
+        .ids()
+        .filter(|&id| !tree[id].is_leaf())
+        .map(|id| (variant(&tree[id].ident, &tree[id].attributes, "parent", &docs.state(id)), vec![id]));
+    let tags = cx
+        .model
+        .tags
+        .iter()
+        .map(|tag| (variant(&tag.ident, &tag.attributes, "tag", &docs.tag(tag)), tag.members.clone()));
+    let (variants, members): (Vec<_>, Vec<_>) = parents.chain(tags).unzip();
+    let arms = variants.iter().zip(members).map(|((name, _), members)| {
+        let name = names::respanned(name);
+        let ranges = members.iter().map(|&member| {
+            let (first, last) = (number(tree[member].leaves.start), number(tree[member].leaves.end - 1));
+            quote!(#first..=#last)
+        });
+        let contains =
+            if members.is_empty() { quote!(false) } else { quote!(::core::matches!(leaf as #USIZE, #(#ranges)|*)) };
+        quote!(Self::#name => #contains,)
+    });
+    let arms: TokenStream = arms.collect();
+    let doc = format!("The parents and tags of [`{machine}`].");
+    let mut part = plain_enum(cx, group, &quote!(#[doc = #doc]), &variants, true);
+    part.impls.extend(quote! {
+        impl #core::StateSet<#state> for #group {
+            #[inline]
+            fn contains(self, leaf: #state) -> #BOOL { match self { #arms } }
+        }
+    });
+    part
+}
+
+fn event_enum(cx: &Context, docs: &Docs, routines: &mut Routines) -> Part {
+    let (Names { core, event: name, machine, visibility, .. }, private) = (cx.names, &cx.names.private);
+    let (events, no_attributes) = (&cx.model.events, Attributes::default());
+    let attributes = |is_plain| {
+        documented(
+            cx.model.event_attributes.as_ref().unwrap_or(&no_attributes),
+            &supplied(cx, is_plain),
+            &format!("The events of [`{machine}`]."),
+            "",
+        )
+    };
+    let variants: Vec<_> =
+        cx.model.event_ids().map(|id| (&events[id.0].declared.name, event_declaration(cx, docs, id))).collect();
+    let (scope, any_event) = (cx.signatures.event_scope(), &cx.signatures.any_event);
+    let head = |head: TokenStream| cx.signatures.scopes.event.impl_of(&quote!(#head #any_event));
+    let mut part = if events.iter().all(|event| event.declared.payload.is_none()) {
+        plain_enum(
+            cx,
+            name,
+            &attributes(true),
+            &variants,
+            events.iter().all(|event| event.declared.discriminant.is_none()),
+        )
+    } else {
+        let (attributes, declarations) = (attributes(false), variants.iter().map(|(_, declaration)| declaration));
+        let (generics, bounds, inherent, generated) =
+            (scope.defined(), scope.where_clause(), head(quote!()), head(quote!(#private::Generated for)));
+        let (patterns, texts) =
+            (cx.model.event_ids().map(|event| cx.events.any_payload(event)), events.iter().map(|event| &event.name));
+        Part {
+            items: quote! {
+                #attributes
+                #[allow(dead_code)]
+                #visibility enum #name #generics #bounds { #(#declarations,)* }
+            },
+            impls: quote! {
+                #inherent {
+                    /// The name, as the table spells it.
+                    #[inline]
+                    #[must_use]
+                    pub const fn name(&self) -> &'static #STR { match self { #(#patterns => #texts,)* } }
+                }
+
+                #generated {}
+            },
+        }
+    };
+    let (active, table, head) =
+        (cx.states.active_type(), table::table(cx, routines), head(quote!(#core::MachineEvent for)));
+    part.impls.extend(quote! {
+        #head {
+            type Active = #active;
+            const TABLE: &'static #core::Table = #table;
+
+            #[inline]
+            fn name(&self) -> &'static #STR { Self::name(self) }
+        }
+    });
+    part
+}
+
+fn event_declaration(cx: &Context, docs: &Docs, id: EventId) -> TokenStream {
+    let (event, declared) = (cx.model.event(id), &cx.model.event(id).declared);
+    let (_, mut declaration) = variant(&declared.name, &declared.attributes, "event", &docs.event(id));
+    if let Some(payload) = &declared.payload {
+        let fields = payload.fields.iter().map(|field| {
+            let attributes =
+                documented(&field.attributes, &[], &format!("Part of the payload of `{}`.", event.name), "");
+            let (label, ty) = (field.name.iter(), cx.events.payload_type(field));
+            quote!(#attributes #(#label:)* #ty)
+        });
+        declaration.extend(if payload.is_named { quote!({ #(#fields),* }) } else { quote!((#(#fields),*)) });
+    }
+    declaration.extend(declared.discriminant.iter().map(|value| quote!(= #value)));
+    declaration
+}
+
+/// Ties each name in a row to its variant, so that an editor can go there and rename it.
+fn references(cx: &Context) -> Part {
+    let (references, scope) = (&cx.model.references, &cx.signatures.scopes.event);
+    if references.is_empty() || references.len() > limits::LINKED_NAMES {
+        return Part::default();
+    }
+    let (Names { state, group, event, .. }, any_event) = (cx.names, &cx.signatures.any_event);
+    let namespaces = [
+        (Namespace::State, state, quote!(#state)),
+        (Namespace::Group, group, quote!(#group)),
+        (Namespace::Event, event, quote!(#any_event)),
+    ];
+    let parameters = namespaces.into_iter().filter_map(|(namespace, name, ty)| {
+        let mut uses = references.iter().filter(|(kind, _)| *kind == namespace).map(|(_, ident)| ident).peekable();
+        uses.peek()?;
+        Some(quote!((#(#name::#uses { .. } |)* _): &#ty))
+    });
+    let (name, generics, bounds) = (cx.names.fresh("names_in_rows"), scope.declared(), scope.where_clause());
+    Part {
+        items: TokenStream::new(),
+        impls: quote!(#[allow(unreachable_patterns)] const fn #name #generics(#(#parameters),*) #bounds {}),
+    }
+}
+
+fn variant<'a>(name: &'a Ident, attributes: &Attributes, kind: &str, details: &str) -> (&'a Ident, TokenStream) {
+    let mut declaration = documented(attributes, &[], &format!("The {kind} `{name}`."), details);
+    name.to_tokens(&mut declaration);
+    (name, declaration)
+}

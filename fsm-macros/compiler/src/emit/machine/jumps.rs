@@ -1,0 +1,140 @@
+//! The ways around the table: `force`, `new_in` and `back`.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::passes::Given;
+use super::{dispatch, moves, start};
+use crate::analyse::jumps::{Obstacle, obstacle};
+use crate::emit::common::context::Context;
+use crate::emit::common::names::{BOOL, ERR, ITERATOR, Names, OK, OPTION, RESULT, SOME};
+use crate::emit::common::pieces::{Access, first_of};
+use crate::emit::common::routines::Routines;
+use crate::emit::common::signatures::{Function, Role};
+use crate::emit::common::{contents, traits};
+use crate::emit::observe::reports;
+use crate::lower::{Course, Move, Route, start_in};
+use crate::spelling;
+
+/// The `Refused` for a course that cannot be taken without a row.
+fn refused(cx: &Context, course: &Course, route: &Route, minds_stacks: bool) -> Option<TokenStream> {
+    let private = &cx.names.private;
+    Some(match obstacle(cx.plan, course, route, minds_stacks)? {
+        Obstacle::NoDefault(state, datum) => {
+            let (state, datum) = (&cx.tree[state].name, spelling::text(&datum.name));
+            quote!(#private::needs_data(#state, #datum))
+        }
+        Obstacle::OnlyPushed(state) => {
+            let state = &cx.tree[state].name;
+            quote!(#private::only_pushed(#state))
+        }
+    })
+}
+
+/// An expression for whether a running machine can jump to `state`.
+fn permission(cx: &Context, routines: &mut Routines, minds_stacks: bool) -> TokenStream {
+    let arms = cx.tree.leaves.iter().zip(&cx.plan.lowered.jumps).filter_map(|(&leaf, Move { courses, route, .. })| {
+        // The first course enters all that the others do.
+        refused(cx, &courses[0], route, minds_stacks)?;
+        let verdicts = courses.iter().map(|course| {
+            let verdict =
+                refused(cx, course, route, minds_stacks).map_or(quote!(#OK(())), |refused| quote!(#ERR(#refused)));
+            (moves::condition(cx, routines, course.when), verdict)
+        });
+        let (pattern, verdict) = (cx.states.leaf(leaf), first_of(verdicts));
+        Some(quote!(#pattern => { #verdict }))
+    });
+    quote!(match state { #(#arms)* _ => #OK(()) })
+}
+
+/// Goes to the leaf `state` as a `*` row would.
+fn jump(cx: &Context, routines: &mut Routines, is_recorded: bool) -> TokenStream {
+    let call = routines.call(Role::Expression, "jump", &quote!(state, #is_recorded,), |routines| {
+        let (state, new_queue, settle) = (&cx.names.state, &cx.signatures.new_queue, dispatch::settle(cx, routines));
+        let arms = cx.tree.leaves.iter().zip(&cx.plan.lowered.jumps).map(|(&leaf, jump)| {
+            let courses = moves::print(cx, routines, jump, &Given::new());
+            let (pattern, steps) = (cx.states.leaf(leaf), moves::follow(cx, routines, &courses, &quote!()));
+            quote!(#pattern => { #steps })
+        });
+        let arms: TokenStream = arms.collect();
+        let (first_sight, report) = (reports::report_first_sight(cx), reports::report_jump(cx));
+        let catch_up = dispatch::catch_up(cx, routines).into_iter();
+        let body = quote!(#first_sight #new_queue match state { #arms } #report #settle #(let _ = #catch_up;)*);
+        Function::new(quote!(state: #state, is_recorded: #BOOL,), body)
+    });
+    quote!(#call;)
+}
+
+pub fn force_methods(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
+    cx.model.machine.options.force.then_some(())?;
+    let (Names { core, state, .. }, signatures) = (cx.names, &cx.signatures);
+    let new_in = signatures.method("new_in", &quote!(state: #state,), &quote!(#RESULT<Self, #core::Refused>));
+    let force = signatures.method("force", &quote!(&mut self, state: #state,), &quote!(#RESULT<(), #core::Refused>));
+    let arms = cx.tree.leaves.iter().map(|&leaf| {
+        let (pattern, start) = (cx.states.leaf(leaf), start_in(cx.tree, leaf));
+        let steps = refused(cx, &start.courses[0], &start.route, true).map_or_else(
+            || moves::print_whole(cx, routines, &start, &Given::new()),
+            |refused| quote!(return #ERR(#refused);),
+        );
+        quote!(#pattern => { #steps })
+    });
+    let enter = quote!(match state { #(#arms)* });
+    let started = start::started_by(cx, routines, &enter);
+    let (mutable, permission, jump) =
+        (contents::open_core(cx, routines, Access::Mutable), permission(cx, routines, true), jump(cx, routines, true));
+    Some(quote! {
+        /// Starts in `state` instead of the initial one.
+        ///
+        /// # Errors
+        /// If data on the way has no default, or only `push` leads there.
+        #[allow(unreachable_code)]
+        #new_in { #OK(#started) }
+
+        /// Goes to `state` as a `*` row would, whether or not the table has one.
+        ///
+        /// # Errors
+        /// If data on the way has no default, or only `push` leads there. Nothing has changed then.
+        #force {
+            #mutable
+            let permission: #RESULT<(), #core::Refused> = #permission;
+            if permission.is_ok() { #jump }
+            permission
+        }
+    })
+}
+
+pub fn history_methods(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
+    cx.model.machine.options.history?;
+    let Names { core, state, .. } = cx.names;
+    let captures = traits::captures(cx, true);
+    let back = cx.signatures.method("back", &quote!(&mut self,), &quote!(#BOOL));
+    let ([shared, mutable], permission, jump) = (
+        [Access::Shared, Access::Mutable].map(|access| contents::open_core(cx, routines, access)),
+        permission(cx, routines, false),
+        jump(cx, routines, false),
+    );
+    Some(quote! {
+        /// What [`state`](Self::state) was before it last changed.
+        #[must_use]
+        pub fn previous(&self) -> #OPTION<#state> { #shared machine.recent.newest().copied() }
+
+        /// The earlier values of [`state`](Self::state), newest first.
+        pub fn history(&self) -> impl #ITERATOR<Item = #state> + ::core::clone::Clone + #captures {
+            #shared
+            #ITERATOR::copied(machine.recent.iter())
+        }
+
+        /// Takes the newest state off the history and enters it afresh. Returns `false`, with nothing
+        /// changed, if the history is empty or data on the way has no default.
+        #back {
+            #mutable
+            let #SOME(&state) = machine.recent.newest() else { return false };
+            let permission: #RESULT<(), #core::Refused> = #permission;
+            if permission.is_ok() {
+                machine.recent.pop();
+                #jump
+            }
+            permission.is_ok()
+        }
+    })
+}

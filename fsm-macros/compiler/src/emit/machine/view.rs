@@ -1,0 +1,85 @@
+//! The `self` that rows see.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::emit::common::context::Context;
+use crate::emit::common::names::{BOOL, DURATION, NONE, Names, OPTION, U32};
+use crate::emit::common::pieces::number;
+use crate::emit::common::routines::Routines;
+use crate::model::{ROOT, Row, StateId};
+
+/// The `self` of a row from `source`. `seen` is the leaves that it shows.
+pub fn view_of(cx: &Context, source: StateId, seen: &TokenStream, is_update: bool) -> TokenStream {
+    let (view, private, slots, state) =
+        (&cx.names.view, &cx.names.private, &cx.plan.slots, cx.states.active_leaf(source));
+    let clock = slots.keeps_time.then(|| {
+        let slot = if source == ROOT { Some(0) } else { slots.clocks.own(source) }.map(number);
+        match (slot, is_update) {
+            (None, _) => quote!(clock: #private::Clock::ZERO,),
+            (Some(slot), false) => quote!(clock: machine.time.clocks[#slot],),
+            (Some(slot), true) => quote!(clock: machine.time.clocks[#slot].plus(dt),),
+        }
+    });
+    let previous = cx.model.machine.options.history.map(|_| quote!(previous: machine.recent.newest().copied(),));
+    quote!(#view { active: #seen, state: #state, #clock #previous })
+}
+
+pub fn view(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
+    let methods = std::mem::take(&mut routines.view_methods).into_values();
+    let (Names { core, view, state, .. }, private, active) = (cx.names, &cx.names.private, cx.states.active_type());
+    let (clock_field, clock_methods) = cx
+        .plan
+        .slots
+        .keeps_time
+        .then(|| {
+            (
+                quote!(clock: #private::Clock,),
+                quote! {
+                    /// The time since the row's source was entered.
+                    fn elapsed(self) -> #DURATION { self.clock.elapsed() }
+                    /// The ticks since the row's source was entered.
+                    fn ticks(self) -> #U32 { self.clock.ticks() }
+                    /// Whether no tick has been counted since the row's source was entered.
+                    fn just_entered(self) -> #BOOL { self.clock.ticks() == 0 }
+                },
+            )
+        })
+        .unzip();
+    let (previous_field, previous_method) = cx
+        .model
+        .machine
+        .options
+        .history
+        .map(|_| {
+            (
+                quote!(previous: #OPTION<#state>,),
+                quote! {
+                    /// What the machine's `state()` was before it last changed.
+                    fn previous(self) -> #OPTION<#state> { self.previous }
+                },
+            )
+        })
+        .unzip();
+    // A call of `previous` without the option has been reported already.
+    let is_called = || cx.model.rows.iter().flat_map(Row::code).any(|code| code.reads_previous.is_some());
+    let reported_method =
+        (previous_method.is_none() && is_called()).then(|| quote!(fn previous(self) -> #OPTION<#state> { #NONE }));
+    (methods.len() > 0).then(|| {
+        quote! {
+            #[derive(::core::clone::Clone, ::core::marker::Copy)]
+            struct #view { active: #active, state: #state, #clock_field #previous_field }
+
+            impl #view {
+                /// Whether a state, a parent or a member of a tag is active.
+                fn is_in(self, states: impl #core::StateSet<#state>) -> #BOOL {
+                    self.active.first_in(states).is_some()
+                }
+                /// The first active leaf under the row's source.
+                fn state(self) -> #state { self.state }
+                #clock_methods #previous_method #reported_method
+                #(#methods)*
+            }
+        }
+    })
+}

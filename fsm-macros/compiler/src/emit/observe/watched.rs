@@ -1,0 +1,52 @@
+//! What the inspector reads a machine through.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::reports;
+use crate::diagram;
+use crate::emit::common::context::Context;
+use crate::emit::common::names::{ITERATOR, RESULT, USIZE};
+use crate::emit::common::pieces::Part;
+use crate::emit::common::routines::Routines;
+use crate::emit::common::walk::{self, Walker};
+
+pub fn watched_impl(cx: &Context, routines: &mut Routines) -> Part {
+    if !cx.model.machine.options.inspect {
+        return Part::default();
+    }
+    let (private, signatures, inner) = (&cx.names.private, &cx.signatures, &cx.signatures.inner);
+    let (watch, source, shape) = (quote!(#private::watch), reports::source(cx, routines), walk::shape(cx, routines));
+    let (description, svg) = (cx.names.fresh("DESCRIPTION"), diagram::standalone(cx.model));
+    let (sink, output) = (quote!(#watch::Sink), quote!(#RESULT<(), ::core::convert::Infallible>));
+    let walk = walk::walk(
+        cx,
+        routines,
+        &Walker {
+            verb: "show",
+            scope: signatures.scopes.machine.clone(),
+            sink: &sink,
+            output: &output,
+            data: &|values| quote!(&[#((&#watch::Shown(#values)).__shown()),*]),
+        },
+    );
+    let head = signatures.scopes.machine.impl_of(&quote!(#watch::Watched for #inner));
+    let impls = quote! {
+        #[allow(unused_imports)]
+        use #watch::{IfDebug as _, IfNotDebug as _};
+
+        static #description: #watch::Description =
+            #watch::Description { source: #source, shape: #shape, svg: #svg };
+
+        #head {
+            fn description() -> &'static #watch::Description { &#description }
+            #[inline]
+            fn watch(&mut self) -> &mut #watch::Watch { &mut self.watch }
+            fn leaves(&self) -> impl #ITERATOR<Item = #USIZE> {
+                #ITERATOR::map(self.active.leaves(), #private::Leaf::index)
+            }
+            fn walk(&self, sink: &mut #sink) -> #output { #walk }
+        }
+    };
+    Part { items: TokenStream::new(), impls }
+}

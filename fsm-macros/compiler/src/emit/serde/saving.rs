@@ -1,0 +1,62 @@
+//! `Serialize` for the machine: what the writer in `fsm-core` needs to read one.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::bounds::bounded;
+use super::impls::{Serde, nested};
+use crate::emit::common::contents;
+use crate::emit::common::context::Context;
+use crate::emit::common::names::{BOOL, ITERATOR, RESULT, STR, U16, USIZE};
+use crate::emit::common::pieces::{Access, number};
+use crate::emit::common::routines::Routines;
+use crate::emit::common::walk::{self, Walker};
+
+pub fn saving(cx: &Context, serde: &Serde, routines: &mut Routines) -> TokenStream {
+    let Serde { save, format, de } = serde;
+    let (private, signatures, scope) =
+        (&cx.names.private, &cx.signatures, bounded(cx, &quote!(for<#de>), &quote!(#save::Serialize)));
+    let output = quote!(#RESULT<(), #format::Error>);
+    let walk = walk::walk(
+        cx,
+        routines,
+        &Walker {
+            verb: "write",
+            scope: scope.with(format, quote!(#format: #save::Sink)),
+            sink: &quote!(#format),
+            output: &output,
+            data: &nested,
+        },
+    );
+    let (inner, shape, open) =
+        (&signatures.inner, walk::shape(cx, routines), contents::open_core(cx, routines, Access::Shared));
+    let last_child = if cx.plan.slots.remembering.is_empty() { quote!(&[]) } else { quote!(&self.last_child) };
+    let history = match cx.model.machine.options.history {
+        Some(_) => quote!(#ITERATOR::map(#ITERATOR::rev(self.recent.iter()), |leaf| leaf.name())),
+        None => quote!(::core::iter::empty()),
+    };
+    let owes_done = owes_done_method(cx);
+    let head = scope.impl_of(&quote!(#save::Save for #inner));
+    let serialize = serde.serialize(&scope, &signatures.machine, &quote!(#open #save::save(machine, to)));
+    quote! {
+        #serialize
+        #head {
+            const SHAPE: #private::Shape = #shape;
+            fn walk<#format: #save::Sink>(&self, sink: &mut #format) -> #output { #walk }
+            #owes_done
+            fn last_child(&self) -> &[#U16] { #last_child }
+            fn history(&self) -> impl ::core::iter::ExactSizeIterator<Item = &'static #STR> { #history }
+        }
+    }
+}
+
+/// For `Save`.
+fn owes_done_method(cx: &Context) -> Option<TokenStream> {
+    let arms = cx.plan.done_turns.iter().map(|&state| {
+        let (id, turn, is_done) = (number(state.0), number(cx.plan.done_turn(state)), cx.states.is_done(state));
+        quote!(#id => machine.owed.has(#turn) && #is_done,)
+    });
+    cx.form.can_owe_done.then(|| {
+            quote!(fn owes_done(&self, state: #USIZE) -> #BOOL { let machine = self; match state { #(#arms)* _ => false } })
+        })
+}

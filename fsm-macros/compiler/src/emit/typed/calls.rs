@@ -1,0 +1,199 @@
+//! The methods of the typed wrappers, and the enums of their outcomes.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::suspects::Suspects;
+use super::{accessors, conversions, sending, types};
+use crate::analyse::outcomes::{Outcome, Outcomes};
+use crate::emit::common::context::Context;
+use crate::emit::common::names::{self, DURATION, ERR, Names, OK, RESULT};
+use crate::emit::common::pieces::Part;
+use crate::emit::common::routines::Routines;
+use crate::emit::common::signatures::Signatures;
+use crate::emit::docs::Docs;
+use crate::emit::machine::data::{self, ACCESSORS};
+use crate::emit::machine::start;
+use crate::model::{EventId, ROOT, StateId};
+use crate::ordered::Set;
+
+/// What a call returns, and the expression that makes it from `holder`.
+struct Landing {
+    path: TokenStream,
+    value: TokenStream,
+}
+
+struct Calls<'a, 'r> {
+    cx: &'a Context<'a>,
+    docs: &'a Docs<'a>,
+    routines: &'a mut Routines<'r>,
+    suspects: Suspects,
+    /// The outcome enums so far.
+    enums: Part,
+    enum_names: Set<String>,
+}
+
+/// `items` are the contents of the `outcome` module.
+pub fn typed_calls(cx: &Context, docs: &Docs, routines: &mut Routines, outcomes: Option<&Outcomes>) -> Part {
+    let mut calls =
+        Calls { cx, docs, routines, suspects: Suspects::new(cx.model), enums: Part::default(), enum_names: Set::new() };
+    let (mut impls, scope) =
+        (calls.ways_into_typed(outcomes.map(|outcomes| &outcomes.of_new)), types::holder_scope(cx));
+    for &leaf in &cx.tree.leaves {
+        let events = outcomes.and_then(|outcomes| outcomes.of_leaf.get(&leaf)).into_iter().flatten();
+        let mut methods: TokenStream = events.map(|(event, outcome)| calls.typed_call(leaf, *event, outcome)).collect();
+        methods
+            .extend(typed_tick(cx, calls.routines, leaf).into_iter().chain(accessors::wrapper_data_methods(cx, leaf)));
+        let head = scope.impl_of(&types::holding(cx, &types::wrapper(cx, leaf), &cx.names.holder));
+        impls.extend((!methods.is_empty()).then(|| quote!(#head { #methods })));
+    }
+    impls.extend(calls.enums.impls);
+    Part { items: calls.enums.items, impls }
+}
+
+impl Calls<'_, '_> {
+    fn ways_into_typed(&mut self, of_new: Option<&Outcome>) -> TokenStream {
+        let cx = self.cx;
+        let (Names { typed, error_type, .. }, signatures, start, wrap) =
+            (cx.names, &cx.signatures, start::initial_data(cx), sending::wrap(cx, self.routines));
+        let (Signatures { arguments, wait, .. }, given) = (signatures, &start.arguments);
+        let (suspects, doc) = (self.suspects.of(None), "What `new_typed` returns.");
+        let landing = of_new.map(|outcome| self.landing(ROOT, "New", doc, outcome, suspects.as_deref()));
+        let (output, value) = match landing {
+            Some(Landing { path, value }) => (types::holding(cx, &path, &quote!(Self)), value),
+            None => (quote!(#error_type), quote!(loop {})),
+        };
+        let (head, new_typed) =
+            (signatures.machine_impl(&quote!()), signatures.method("new_typed", &start.parameters, &output));
+        let [owned, borrowed] =
+            [quote!(Self), quote!(&mut Self)].map(|held| types::holding(cx, &quote!(#typed), &held));
+        quote! {
+            #head {
+                /// Like [`new`](Self::new), in the typed form.
+                #[inline]
+                #[must_use]
+                #new_typed { let holder = Self::new(#given #arguments) #wait; #value }
+
+                /// The machine as the typed wrapper of [`state`](Self::state).
+                #[inline]
+                #[must_use]
+                pub fn into_typed(self) -> #owned { #wrap(Self::state(&self), self) }
+
+                /// Like [`into_typed`](Self::into_typed), for a machine that stays where it is.
+                #[inline]
+                #[must_use]
+                pub fn as_typed(&mut self) -> #borrowed { #wrap(Self::state(self), self) }
+            }
+        }
+    }
+
+    /// For a call on the wrapper of `home`, or for `new_typed`.
+    fn landing(&mut self, home: StateId, name: &str, doc: &str, outcome: &Outcome, suspects: Option<&str>) -> Landing {
+        let cx = self.cx;
+        let (Names { machine, module, .. }, private) = (cx.names, &cx.names.private);
+        if let [only] = outcome.leaves[..] {
+            let (path, machine) = (types::wrapper(cx, only), &cx.signatures.machine);
+            let checked =
+                |names| quote!(#path { __proof: #private::Proof::expect_if_bindings::<#machine>(holder, #names) });
+            return Landing { value: suspects.map_or_else(|| sending::wrapped(cx, only), checked), path };
+        }
+        let name = names::with_underscores(name, |name| self.enum_names.contains(name));
+        let (ident, variants) = (names::ident(&name), types::wrapper_variants(cx, &outcome.leaves, &quote!(super)));
+        let (path, names) =
+            (quote!(#module::outcome::#ident), outcome.leaves.iter().map(|&leaf| cx.states.variant(leaf)));
+        let (visibility, generics) =
+            (cx.names.visibility_within(2), types::shell_generics(cx, &quote!(super::__link::#machine)));
+        self.enum_names.insert(name);
+        self.enums.items.extend(quote! {
+            #[doc = #doc]
+            #[must_use = "the machine is inside; `match` on this to find its state"]
+            #visibility enum #ident #generics { #variants }
+        });
+        self.enums.impls.extend(conversions::wrapper_enum_traits(cx, &path, &outcome.leaves, false));
+        let widened = quote!(match narrow { #(#path::#names(wrapper) => Self::#names(wrapper),)* });
+        self.enums.impls.extend(conversions::widening(cx, &path, &widened));
+        let (leaf, arms) =
+            (sending::leaf_near(cx, self.routines, home), sending::wrapping_arms(cx, &path, &outcome.leaves));
+        let otherwise = suspects.map_or(quote!(impossible()), |names| quote!(misread(#names)));
+        Landing { value: quote!(match #leaf { #arms _ => #private::#otherwise }), path }
+    }
+
+    fn typed_call(&mut self, leaf: StateId, id: EventId, outcome: &Outcome) -> TokenStream {
+        let cx = self.cx;
+        let (Names { core, holder, .. }, private, signatures) = (cx.names, &cx.names.private, &cx.signatures);
+        let (state_name, event, method) = (&cx.tree[leaf].name, cx.model.event(id), method_name(cx, leaf, id));
+        let fields = event.declared.payload.as_ref().map_or(&[][..], |payload| &payload.fields);
+        let values = fields.iter().enumerate().map(|(index, field)| match &field.name {
+            Some(name) => names::respanned(name),
+            None if fields.len() == 1 => names::ident("payload"),
+            None => format_ident!("payload_{index}"),
+        });
+        let (values, types, variant) = (
+            values.collect::<Vec<_>>(),
+            fields.iter().map(|field| cx.events.payload_type(field)),
+            cx.events.variant(id),
+        );
+        let value = match &event.declared.payload {
+            None => variant,
+            Some(payload) if payload.is_named => quote!(#variant { #(#values),* }),
+            Some(_) => quote!(#variant(#(#values),*)),
+        };
+        let enum_doc = format!("Where `{}` can lead from `{state_name}`.", event.name);
+        let (enum_name, suspects) = (format!("{state_name}On{}", event.name), self.suspects.of(Some(id)));
+        let Landing { path, value: landed } = self.landing(leaf, &enum_name, &enum_doc, outcome, suspects.as_deref());
+        let (Signatures { event: event_type, arguments, wait, .. }, landing) =
+            (signatures, types::holding(cx, &path, holder));
+        let send = sending::send(cx, self.routines, outcome.may_reject || suspects.is_some());
+
+        let sent = quote!(#send(self.__proof, #value, #arguments) #wait);
+        let (output, body) = if outcome.may_reject {
+            let body = quote! {
+                match #sent {
+                    #OK(holder) => #OK(#landed),
+                    #ERR((__proof, rejected)) => #ERR(#private::rejected_by(Self { __proof }, #state_name, rejected)),
+                }
+            };
+            (quote!(#RESULT<#landing, #core::Rejected<Self, #event_type>>), body)
+        } else if let Some(names) = suspects {
+            (landing, quote!(let #OK(holder) = #sent else { #private::misread(#names) }; #landed))
+        } else if let [only] = outcome.leaves[..] {
+            // Large tables are mostly these, and rustc's time goes by the number of calls.
+            let (wrapper, step) = (types::wrapper(cx, only), sending::step(cx, self.routines));
+            (landing, quote!(#wrapper { __proof: #step(self.__proof, #value, #arguments) #wait }))
+        } else {
+            (landing, quote!(let holder = #sent; #landed))
+        };
+        let signature = signatures.event_method(&method, &quote!(self, #(#values: #types,)*), &output);
+        let doc = self.docs.typed_call(leaf, id);
+        quote!(#[doc = #doc] #[inline] #signature { #body })
+    }
+}
+
+fn method_name(cx: &Context, leaf: StateId, event: EventId) -> Ident {
+    let is_ours = |name: &str| {
+        name == "tick" && cx.plan.slots.keeps_time
+            || ACCESSORS.iter().any(|(method, ..)| *method == name) && data::data_owner(cx, leaf).is_some()
+    };
+    let is_another_event =
+        |name: &str| cx.model.events.iter().any(|other| crate::spelling::snake_case(&other.name) == name);
+    let own = crate::spelling::snake_case(&cx.model.event(event).name);
+    names::snake(&cx.model.event(event).name, |name| is_ours(name) || name != own && is_another_event(name))
+}
+
+fn typed_tick(cx: &Context, routines: &mut Routines, leaf: StateId) -> Option<TokenStream> {
+    cx.plan.slots.keeps_time.then_some(())?;
+    let (Names { typed, holder, .. }, private, wrap, leaf) =
+        (cx.names, &cx.names.private, sending::wrap(cx, routines), sending::leaf_near(cx, routines, leaf));
+    let Signatures { machine, arguments, wait, .. } = &cx.signatures;
+    let signature =
+        cx.signatures.method("tick", &quote!(self, dt: #DURATION,), &types::holding(cx, &quote!(#typed), holder));
+    Some(quote! {
+        /// Moves time on by `dt`, as the machine's `tick` does.
+        #[inline]
+        #signature {
+            let mut holder = self.__proof.release::<#machine>();
+            <#machine>::tick(#private::held_mut(&mut holder), dt, #arguments) #wait;
+            #wrap(#leaf, holder)
+        }
+    })
+}

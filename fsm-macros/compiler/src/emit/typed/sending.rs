@@ -1,0 +1,126 @@
+//! The private functions that all typed calls share.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::types;
+use crate::emit::common::contents;
+use crate::emit::common::context::Context;
+use crate::emit::common::names::{ERR, Names, OK, RESULT, USIZE};
+use crate::emit::common::routines::Routines;
+use crate::emit::common::signatures::Signatures;
+use crate::emit::machine::dispatch;
+use crate::emit::observe::reports;
+use crate::model::{ROOT, StateId};
+
+pub fn wrap(cx: &Context, routines: &mut Routines) -> Ident {
+    routines.function("wrap", |_, name| {
+        let (Names { state, typed, holder, .. }, scope) = (cx.names, types::holder_scope(cx));
+        let (generics, bounds, output) =
+            (scope.declared(), scope.where_clause(), types::holding(cx, &quote!(#typed), holder));
+        let arms = wrapping_arms(cx, &quote!(#typed), &cx.tree.leaves);
+        quote!(fn #name #generics(leaf: #state, holder: #holder) -> #output #bounds { match leaf { #arms } })
+    })
+}
+
+pub fn wrapped(cx: &Context, leaf: StateId) -> TokenStream {
+    let (private, machine, wrapper) = (&cx.names.private, &cx.signatures.machine, types::wrapper(cx, leaf));
+    quote!(#wrapper { __proof: #private::Proof::expect::<#machine>(holder) })
+}
+
+pub fn wrapping_arms(cx: &Context, path: &TokenStream, leaves: &[StateId]) -> TokenStream {
+    let arms = leaves.iter().map(|&leaf| {
+        let (pattern, variant, wrapped) = (cx.states.leaf(leaf), cx.states.variant(leaf), wrapped(cx, leaf));
+        quote!(#pattern => #path::#variant(#wrapped),)
+    });
+    arms.collect()
+}
+
+/// The first active leaf of the innermost region around `home` that is still active.
+pub fn leaf_near(cx: &Context, routines: &mut Routines, home: StateId) -> TokenStream {
+    let (Signatures { machine, inner, scopes, .. }, state, private) =
+        (&cx.signatures, &cx.names.state, &cx.names.private);
+    let regions: Vec<StateId> = cx
+        .tree
+        .lineage(home)
+        .filter(|&region| region != ROOT && cx.tree.is_region(region) && cx.plan.slots.lanes.of(region).start > 0)
+        .collect();
+    let core = contents::core_of(cx, routines, &quote!(#private::held::<#machine, _>(&holder)));
+    let Some(&innermost) = regions.first() else { return quote!(#core.active.first) };
+    let routine = routines.function(&cx.states.routine_for("leaf_near", innermost), |_, name| {
+        let (are_active, leaves) = (
+            regions.iter().map(|&region| cx.states.is_active(region)),
+            regions.iter().map(|&region| cx.states.active_leaf(region)),
+        );
+        let (generics, bounds) = (scopes.machine.declared(), scopes.machine.where_clause());
+        quote! {
+            fn #name #generics(machine: &#inner) -> #state #bounds {
+                #(if #are_active { #leaves } else)* { machine.active.first }
+            }
+        }
+    });
+    quote!(#routine(&#core))
+}
+
+/// The routine that hands an event to the machine in a proof. If `may_reject`, it can hand both back.
+pub fn send(cx: &Context, routines: &mut Routines, may_reject: bool) -> Ident {
+    routines.function(if may_reject { "try_send" } else { "send" }, |routines, name| {
+        let (Names { core, state, holder, .. }, private, leaf) = (cx.names, &cx.names.private, cx.names.fresh("LEAF"));
+        let Signatures { scopes, machine, event, parameters, arguments, asyncness, wait, borrowed, .. } =
+            &cx.signatures;
+        let scope = scopes.all.with_lifetime(borrowed.as_ref()).with(holder, quote!(#holder: #core::Holds<#machine>));
+        let scope = scope.with(&leaf, quote!(const #leaf: #USIZE));
+        let (generics, bounds, witness) =
+            (scope.declared(), scope.where_clause(), scopes.machine.witness().into_iter());
+        let proof = quote!(#private::Proof<#holder, #leaf #(, #witness)*>);
+        // The signature knows nothing of a `done` that is owed, so this must not catch up on it.
+        let verdict = if cx.form.can_owe_done {
+            let (new_queue, first_sight, dispatch) =
+                (&cx.signatures.new_queue, reports::report_first_sight(cx), dispatch::dispatch(cx, routines));
+            let core = quote!(#private::held_mut::<#machine, _>(&mut holder).__core);
+            quote!({ let machine = &mut #core; #first_sight #new_queue #dispatch })
+        } else {
+            let method = if may_reject { quote!(try_handle) } else { quote!(handle) };
+            quote!(<#machine>::#method(#private::held_mut(&mut holder), event, #arguments) #wait)
+        };
+        let (output, body) = if may_reject {
+            let body = quote! {
+                match #verdict {
+                    #OK(()) => #OK(holder),
+                    #ERR(rejected) => #ERR((#private::Proof::expect::<#machine>(holder), rejected)),
+                }
+            };
+            (quote!(#RESULT<#holder, (#proof, #core::Rejected<#state, #event>)>), body)
+        } else {
+            (quote!(#holder), quote!(let _ = #verdict; holder))
+        };
+        quote! {
+            #asyncness fn #name #generics(proof: #proof, event: #event, #parameters) -> #output #bounds {
+                let mut holder = proof.release::<#machine>();
+                #body
+            }
+        }
+    })
+}
+
+/// `send`, for a call with one outcome. It gives the proof of that.
+pub fn step(cx: &Context, routines: &mut Routines) -> Ident {
+    routines.function("step", |routines, name| {
+        let (Names { core, holder, .. }, private, send) = (cx.names, &cx.names.private, send(cx, routines, false));
+        let Signatures { scopes, machine, event, parameters, arguments, asyncness, wait, borrowed, .. } =
+            &cx.signatures;
+        let mut scope =
+            scopes.all.with_lifetime(borrowed.as_ref()).with(holder, quote!(#holder: #core::Holds<#machine>));
+        let [before, after] = ["BEFORE", "AFTER"].map(|leaf| {
+            let (leaf, witness) = (cx.names.fresh(leaf), scopes.machine.witness().into_iter());
+            scope = scope.with(&leaf, quote!(const #leaf: #USIZE));
+            quote!(#private::Proof<#holder, #leaf #(, #witness)*>)
+        });
+        let (generics, bounds) = (scope.declared(), scope.where_clause());
+        quote! {
+            #asyncness fn #name #generics(proof: #before, event: #event, #parameters) -> #after #bounds {
+                #private::Proof::expect::<#machine>(#send(proof, event, #arguments) #wait)
+            }
+        }
+    })
+}

@@ -1,0 +1,22 @@
+//! What each move does, as explicit steps. This is the one place that knows.
+//!
+//! Later stages print the steps or replay them. This stage does not know which, nor what can follow what.
+
+mod conditions;
+mod done;
+mod listing;
+mod members;
+mod moves;
+mod popping;
+mod route;
+mod steps;
+mod visits;
+
+pub use conditions::{Condition, Known, Reading, always_matches, conditions, refutable_patterns};
+pub use done::{Done, can_be_done};
+pub use listing::listing;
+pub use members::{Fault, FaultKind, Lowered, Member, MemberId, lower};
+pub use moves::start_in;
+pub use route::Route;
+pub use steps::{Act, Course, Keep, Move, Need, Position, Step, When};
+pub use visits::{Task, in_visiting_order, is_leaving, tasks, visit_order};

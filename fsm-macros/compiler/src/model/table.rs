@@ -1,0 +1,247 @@
+//! The resolved table.
+
+use proc_macro2::{Delimiter, Ident, Span, TokenTree};
+
+use super::tree::{StateId, Tree};
+use crate::findings::Lint;
+use crate::ordered::{Map, Set};
+use crate::syntax::{self, Attributes, Code, Machine, Pattern, Written};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct EventId(pub usize);
+
+/// A name in a row, and what it refers to.
+pub struct Use<T> {
+    pub id: T,
+    pub ident: Ident,
+}
+
+pub type Trigger = syntax::Trigger<Use<EventId>>;
+pub type Target = syntax::Target<Use<StateId>, Use<EventId>>;
+pub type Arm = syntax::Arm<Use<StateId>, Use<EventId>>;
+pub type Jump = syntax::Jump<Use<StateId>>;
+pub type Destination = syntax::Destination<Use<StateId>>;
+pub type Raise = syntax::Raise<Use<EventId>>;
+pub type Effect = syntax::Effect<Use<EventId>>;
+
+pub struct Model {
+    pub machine: Machine,
+    pub tree: Tree,
+    pub state_attributes: Attributes,
+    /// Each state by its name, and `None` for each tag.
+    pub state_names: Map<String, Option<StateId>>,
+    pub events: Vec<Event>,
+    /// `None` where the events are taken from the rows.
+    pub event_attributes: Option<Attributes>,
+    pub tags: Vec<Tag>,
+    pub rows: Vec<Row>,
+    /// Words in rows that had to be left out. Findings about them would only be echoes.
+    pub excused: Set<String>,
+    /// Every place where a row or tag names something, for editors.
+    pub references: Vec<(Namespace, Ident)>,
+}
+
+/// The generated enum that a name is a variant of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Namespace {
+    State,
+    Group,
+    Event,
+}
+
+pub struct Event {
+    pub name: String,
+    pub declared: syntax::Event,
+}
+
+pub struct Tag {
+    pub ident: Ident,
+    pub name: String,
+    pub attributes: Attributes,
+    pub members: Vec<StateId>,
+}
+
+pub struct Row {
+    /// Its place in `Model::rows`.
+    pub index: usize,
+    pub attributes: Attributes,
+    pub is_wildcard: bool,
+    /// The members. For `*`, that is the root, or each leaf on a hook or timer.
+    pub sources: Vec<Source>,
+    pub except: Set<StateId>,
+    pub trigger: Trigger,
+    pub guard: Option<Code>,
+    pub target: Target,
+    pub effect: Effect,
+    pub written: Written,
+}
+
+#[derive(Clone, Copy)]
+pub struct Source {
+    pub state: StateId,
+    pub span: Span,
+    /// The index of the tag that brought it in.
+    pub tag: Option<usize>,
+}
+
+impl Model {
+    pub fn event(&self, id: EventId) -> &Event {
+        &self.events[id.0]
+    }
+
+    pub fn event_ids(&self) -> impl Iterator<Item = EventId> + use<> {
+        (0..self.events.len()).map(EventId)
+    }
+
+    /// Whether the machine, or the item with these attributes, allows `lint`.
+    pub fn allows(&self, lint: Lint, attributes: &Attributes) -> bool {
+        self.machine.attributes.allowed.contains(&lint) || attributes.allowed.contains(&lint)
+    }
+
+    /// An `allow` on a state covers the states inside it.
+    pub fn state_allows(&self, lint: Lint, state: StateId) -> bool {
+        self.allows(lint, &self.state_attributes)
+            || self.tree.lineage(state).any(|state| self.tree[state].attributes.allowed.contains(&lint))
+    }
+
+    /// An `.await` outside a guard, in a machine that is not `async`.
+    pub fn stray_await(&self) -> Option<Span> {
+        let defaults = self.tree.states.iter().flat_map(|state| &state.data).flat_map(|datum| &datum.default);
+        let mut code = self.rows.iter().flat_map(Row::firing_code).chain(defaults);
+        code.find_map(|code| code.awaits).filter(|_| !self.machine.is_async)
+    }
+
+    /// Whether `force` or `back` can jump between states without a row.
+    pub fn can_bypass_table(&self) -> bool {
+        self.machine.options.force || self.machine.options.history.is_some()
+    }
+
+    /// Whether it has a parent or a tag.
+    pub fn has_groups(&self) -> bool {
+        !self.tags.is_empty() || self.tree.leaves.len() + 1 < self.tree.states.len()
+    }
+
+    /// Every state that a target names.
+    pub fn destinations(&self) -> impl Iterator<Item = &Destination> {
+        self.rows.iter().flat_map(|row| row.target.jumps()).flat_map(|jump| jump.destinations())
+    }
+
+    /// The leaves in `source` in which `row` applies.
+    pub fn leaves_served(&self, row: &Row, source: StateId) -> impl Iterator<Item = StateId> {
+        let leaves = self.tree.leaves_of(source).iter().copied();
+        leaves.filter(|&leaf| !self.tree.finishes_machine(leaf) && !self.excludes(row, leaf))
+    }
+
+    /// Whether `except` names `state` or one of its ancestors.
+    pub fn excludes(&self, row: &Row, state: StateId) -> bool {
+        !row.except.is_empty() && self.tree.lineage(state).any(|state| row.except.contains(&state))
+    }
+}
+
+impl Event {
+    /// Whether `written`, the brackets after its name if any, are those of its declaration.
+    pub fn fits(&self, written: Option<&TokenTree>) -> bool {
+        match &self.declared.payload {
+            None => written.is_none(),
+            Some(payload) => {
+                syntax::tokens::group(written, if payload.is_named { Delimiter::Brace } else { Delimiter::Parenthesis })
+                    .is_some()
+            }
+        }
+    }
+}
+
+impl Raise {
+    /// What follows `raise`.
+    pub fn text(&self) -> String {
+        let payload = self.payload.as_ref().map(Code::text).unwrap_or_default();
+        format!("{}{}{payload}", self.event.ident, if payload.starts_with('{') { " " } else { "" })
+    }
+}
+
+impl Row {
+    /// The whole row, without its `;`.
+    pub fn text(&self) -> String {
+        let Written { source, trigger, target, .. } = &self.written;
+        let target = Some(target.clone()).filter(|target| !target.is_empty());
+        let parts = [
+            ("if", self.guard.as_ref().map(Code::text)),
+            ("=>", target),
+            ("do", self.effect.action.as_ref().map(Code::text)),
+        ];
+        let parts = parts.into_iter().chain(self.effect.raises.iter().map(|raise| ("raise", Some(raise.text()))));
+        parts.fold(format!("{source} + {trigger}"), |text, (keyword, part)| match part {
+            Some(part) => format!("{text} {keyword} {part}"),
+            None => text,
+        })
+    }
+
+    /// Its source and its trigger, which is how messages name a row.
+    pub fn head(&self) -> String {
+        format!("{} + {}", self.written.source, self.written.trigger)
+    }
+
+    /// Its source, with `state` added to its `except`.
+    pub fn source_excepting(&self, state: &dyn std::fmt::Display) -> String {
+        format!("{} {} {state}", self.written.source, if self.except.is_empty() { "except" } else { "|" })
+    }
+
+    pub fn is_hook(&self) -> bool {
+        matches!(self.trigger, Trigger::Hooks(_) | Trigger::Update(_))
+    }
+
+    /// The code that runs when the row fires: all but its guard.
+    pub fn firing_code(&self) -> impl Iterator<Item = &Code> {
+        self.target.code().into_iter().chain(self.effect.code())
+    }
+
+    pub fn code(&self) -> impl Iterator<Item = &Code> {
+        self.guard.iter().chain(self.firing_code())
+    }
+
+    /// The patterns of its trigger.
+    pub fn patterns(&self) -> Vec<&Pattern> {
+        match &self.trigger {
+            Trigger::Events(events) => events.iter().filter_map(|event| event.payload.as_ref()).collect(),
+            Trigger::Update(dt) => dt.iter().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The events of its trigger as they are written, each with its pattern.
+    pub fn alternatives(&self) -> &[syntax::EventPattern<Use<EventId>>] {
+        if let Trigger::Events(events) = &self.trigger { events } else { &[] }
+    }
+
+    /// The events that trigger it, once each.
+    pub fn events(&self) -> Set<EventId> {
+        self.alternatives().iter().map(|pattern| pattern.event.id).collect()
+    }
+
+    /// Whether the code that runs on firing uses a binding of the trigger.
+    pub fn takes_payload(&self) -> bool {
+        let is_bound = |name: &String| self.patterns().iter().any(|pattern| pattern.binds(name));
+        self.firing_code().any(|code| code.mentions.iter().any(is_bound))
+    }
+
+    /// The names in its patterns that are taken for bindings but could be constants, each with its event.
+    pub fn lone_names(&self) -> impl Iterator<Item = (EventId, Ident)> {
+        self.alternatives().iter().flat_map(|pattern| {
+            let names = pattern.payload.as_ref().and_then(Pattern::lone_names);
+            names.into_iter().flatten().map(|name| (pattern.event.id, name))
+        })
+    }
+
+    /// The code that gives the target's data and the raised payloads, where a `return` would end the whole row.
+    pub fn value_code(&self) -> impl Iterator<Item = &Code> {
+        let effects = self.target.arms().iter().map(|arm| &arm.effect).chain([&self.effect]);
+        let payloads = effects.flat_map(|effect| &effect.raises).flat_map(|raise| &raise.payload);
+        self.target.jumps().into_iter().flat_map(|jump| jump.code()).chain(payloads)
+    }
+
+    /// Every event that it can raise, over all arms.
+    pub fn raised(&self) -> impl Iterator<Item = &Use<EventId>> {
+        let effects = self.target.arms().iter().map(|arm| &arm.effect).chain([&self.effect]);
+        effects.flat_map(|effect| &effect.raises).map(|raise| &raise.event)
+    }
+}

@@ -1,0 +1,32 @@
+//! Other things than code that a table can be turned into. Each is `None` for a table that cannot be analysed.
+
+use crate::layout::Graph;
+use proc_macro2::TokenStream;
+
+use crate::analyse::Plan;
+use crate::findings::Findings;
+use crate::limits::Budget;
+use crate::lower::{Reading, listing, lower};
+use crate::{diagram, model, syntax};
+
+fn with_plan<T>(table: TokenStream, read: impl FnOnce(&Plan) -> T) -> Option<T> {
+    let (budget, findings) = (&mut Budget::default(), &mut Findings::default());
+    let model = model::build(syntax::parse(table, findings), budget, findings)?;
+    let lowered = lower(&model, budget).ok()?;
+    Some(read(&Plan::new(&model, &lowered, Reading::NamesBind, budget).ok()?))
+}
+
+/// The steps of each move, as text.
+pub fn steps(table: TokenStream) -> Option<String> {
+    with_plan(table, |plan| listing(plan.model, plan.lowered))
+}
+
+/// What the diagram asks of the layout.
+pub fn graph(table: TokenStream) -> Option<Graph> {
+    with_plan(table, |plan| diagram::graph(plan.model))
+}
+
+/// The `SVG` constant that the machine would have.
+pub fn svg(table: TokenStream) -> Option<String> {
+    with_plan(table, |plan| diagram::standalone(plan.model))
+}
