@@ -11,7 +11,7 @@ use std::vec::Vec;
 
 use super::log::{Happening, Moment, Record, Sample, Snapshot, StateSnapshot, Why};
 use super::registry::{self, Instance};
-use crate::__private::{Fired, Refusal, Shape, Source, Spot};
+use crate::__private::{Fired, Shape, Source, Spot, Unhandled};
 use crate::Reason;
 use crate::newer_std::floor_char_boundary;
 
@@ -121,7 +121,7 @@ pub fn fired(machine: &mut impl Watched, Fired { row, event }: Fired) {
     note(machine, Happening::Fired { row: row as u16, event: event.map(|event| event as u16) });
 }
 
-pub fn rejected(machine: &mut impl Watched, Refusal { event, reason, is_raised }: Refusal) {
+pub fn rejected(machine: &mut impl Watched, Unhandled { event, reason, is_raised }: Unhandled) {
     let reason = match reason {
         Reason::NoRow => Why::NoRow,
         Reason::Guard => Why::Guard,

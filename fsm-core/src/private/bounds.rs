@@ -6,7 +6,14 @@
     label = "write `&{Self}` or `&mut {Self}`",
     note = "one call hands each parameter to many guards, actions and hooks"
 )]
-pub trait ReferenceOrCopy: Copy {}
+pub trait ReferenceOrCopy: Copy {
+    #[doc(hidden)]
+    #[inline]
+    #[must_use]
+    fn handed_on(value: &Self) -> Self {
+        *value
+    }
+}
 
 #[diagnostic::do_not_recommend]
 impl<T: Copy> ReferenceOrCopy for T {}
@@ -34,8 +41,19 @@ impl<T: Clone> ClonedForEachRegion for T {
     label = "this is part of a save",
     note = "derive both for `{Self}`, or pass it as a parameter instead"
 )]
-pub trait Savable {}
+pub trait Savable {
+    #[doc(hidden)]
+    const CHECKED: () = ();
+}
 
 #[cfg(feature = "serde")]
 #[diagnostic::do_not_recommend]
 impl<T: serde::Serialize + serde::Deserialize<'static>> Savable for T {}
+
+/// Never implemented. A parent or a tag that is looked for in the state enum is found under this bound.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has only the states without children; parents and tags are in `{Group}`",
+    label = "write `{Group}::` before this",
+    note = "to ask whether a parent or a tag is active, call `is_in({Group}::…)`"
+)]
+pub trait HasParentsOf<Group> {}

@@ -22,14 +22,16 @@ mod time;
 pub(crate) mod timer;
 #[cfg(feature = "tracing")]
 pub mod trace;
+mod unpacked;
 
 use core::fmt;
 
 pub use active::{Active, ActiveLeaves, Leaf};
+pub use bounds::HasParentsOf;
 pub use due::DueTimer;
 pub use fsm_macros::compile;
 #[cfg(any(feature = "tracing", feature = "inspect"))]
-pub use observed::{Fired, Refusal, Source};
+pub use observed::{Fired, Source, Unhandled};
 pub use offset::Offset;
 pub use owed::Owed;
 #[cfg(any(feature = "serde", feature = "inspect"))]
@@ -42,6 +44,7 @@ pub use shape::{Frame, Length, Shape, Spot, StateShape, TimerShape};
 pub use stack::{Saved, Stack, next_among, saved_leaves};
 pub use tick::{Tick, ZeroBeats};
 pub use time::{Clock, Time};
+pub use unpacked::{Part, Unpacked};
 
 #[cfg(feature = "inspect")]
 pub use crate::inspect::__watch::{self as watch, Watch};

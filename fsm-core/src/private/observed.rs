@@ -15,7 +15,7 @@ pub struct Fired {
 
 /// An event that no row accepted.
 #[derive(Clone, Copy)]
-pub struct Refusal {
+pub struct Unhandled {
     pub event: usize,
     pub reason: crate::Reason,
     /// Whether the machine raised it itself.

@@ -2,7 +2,7 @@
 
 use core::fmt::Display;
 
-use super::{Active, Fired, Leaf, Refusal, Source};
+use super::{Active, Fired, Leaf, Source, Unhandled};
 use crate::newer_std::written_by;
 
 fn states<S: Leaf, const REST: usize>(active: Active<S, REST>) -> impl Display {
@@ -26,15 +26,15 @@ pub fn fired<S: Leaf, const REST: usize>(source: &Source, fired: Fired, from: Ac
     );
 }
 
-pub fn rejected<S: Leaf, const REST: usize>(source: &Source, refusal: Refusal, active: Active<S, REST>) {
+pub fn rejected<S: Leaf, const REST: usize>(source: &Source, unhandled: Unhandled, active: Active<S, REST>) {
     tracing::debug!(
         target: "fsm",
         machine = source.table.name(),
         from = %states(active),
         to = %states(active),
-        trigger = source.table.event_at(refusal.event).name(),
-        reason = ?refusal.reason,
-        raised = refusal.is_raised,
+        trigger = source.table.event_at(unhandled.event).name(),
+        reason = ?unhandled.reason,
+        raised = unhandled.is_raised,
         "event rejected",
     );
 }

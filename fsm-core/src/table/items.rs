@@ -137,7 +137,6 @@ impl TagInfo {
     pub fn members(self) -> impl ExactSizeIterator<Item = StateInfo> + Clone {
         self.0.states(2)
     }
-
 }
 
 macro_rules! debug_as_name {

@@ -96,15 +96,7 @@ impl RowInfo {
     pub fn targets(self) -> impl ExactSizeIterator<Item = StateInfo> + Clone {
         self.0.states(11)
     }
-
-
-
-
-
 }
-
-
-
 
 /// The row in the table's own syntax, without its `;`.
 impl fmt::Display for RowInfo {

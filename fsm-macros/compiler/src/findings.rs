@@ -41,11 +41,23 @@ pub enum Lint {
     Unused,
     Reenter,
     StrayReturn,
+    Spent,
+    OneLifetime,
+    Misuse,
 }
 
 impl Lint {
-    pub const ALL: [Self; 6] =
-        [Self::Shadowed, Self::Unreachable, Self::DeadEnd, Self::Unused, Self::Reenter, Self::StrayReturn];
+    pub const ALL: [Self; 9] = [
+        Self::Shadowed,
+        Self::Unreachable,
+        Self::DeadEnd,
+        Self::Unused,
+        Self::Reenter,
+        Self::StrayReturn,
+        Self::Spent,
+        Self::OneLifetime,
+        Self::Misuse,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -55,11 +67,10 @@ impl Lint {
             Self::Unused => "unused",
             Self::Reenter => "reenter",
             Self::StrayReturn => "stray_return",
+            Self::Spent => "spent",
+            Self::OneLifetime => "one_lifetime",
+            Self::Misuse => "misuse",
         }
-    }
-
-    fn is_warning(self) -> bool {
-        matches!(self, Self::DeadEnd | Self::Unused | Self::Reenter | Self::StrayReturn)
     }
 }
 
@@ -68,13 +79,14 @@ pub struct Finding {
     pub message: String,
     /// Without one, the table has no meaning, and only stand-ins can be generated for it.
     pub lint: Option<Lint>,
+    is_warning: bool,
 }
 
 pub type Result<T> = std::result::Result<T, Finding>;
 
 impl Finding {
     pub fn new(place: impl Into<Place>, message: impl Into<String>) -> Self {
-        Self { place: place.into(), message: message.into(), lint: None }
+        Self { place: place.into(), message: message.into(), lint: None, is_warning: false }
     }
 
     pub fn help(mut self, help: impl AsRef<str>) -> Self {
@@ -83,12 +95,18 @@ impl Finding {
         self
     }
 
+    /// Makes it a warning, as each check must be that is added for syntax which has been released.
+    pub fn warning(self, lint: Lint) -> Self {
+        Self { is_warning: true, ..self.lint(lint) }
+    }
+
+    /// An error that leaves the table a meaning.
     pub fn lint(self, lint: Lint) -> Self {
         Self { lint: Some(lint), ..self }
     }
 
     pub fn is_error(&self) -> bool {
-        !self.lint.is_some_and(Lint::is_warning)
+        !self.is_warning
     }
 
     pub fn to_error(&self) -> TokenStream {
@@ -112,7 +130,7 @@ impl Finding {
 
     pub fn to_tokens(&self) -> TokenStream {
         match self.lint {
-            Some(lint) if lint.is_warning() => self.to_warning(lint),
+            Some(lint) if self.is_warning => self.to_warning(lint),
             _ => self.to_error(),
         }
     }

@@ -17,6 +17,7 @@ mod lower;
 mod model;
 mod ordered;
 mod pipeline;
+pub mod rust;
 mod spelling;
 mod syntax;
 mod views;

@@ -11,6 +11,7 @@ use crate::limits::{self, Budget, OverBudget};
 use crate::lower::{Lowered, Reading, lower};
 use crate::model::{self, Model};
 use crate::ordered::sort_by_key;
+use crate::rust::tokens;
 use crate::{check, syntax};
 
 /// rustc is slow to print thousands of messages, and nobody reads them.
@@ -25,28 +26,28 @@ pub struct Compiled {
 
 /// What the macro expands to. `input` is the path of `fsm-core` as one token, `rustdoc` or `compiler`, and the table.
 pub fn expand(input: TokenStream) -> TokenStream {
-    let input = syntax::tokens::list(input);
+    let input = tokens::list(input);
     let [core, reader, table @ ..] = &input[..] else {
         return Finding::new(proc_macro2::Span::call_site(), "call `fsm_core::fsm!` instead of this macro").to_error();
     };
     if let Some(calls) = syntax::conditional::split(core, table) {
         return calls;
     }
-    let reader = if syntax::tokens::is_word(Some(reader), "rustdoc") { Reader::Rustdoc } else { Reader::Compiler };
+    let reader = if tokens::is_word(Some(reader), "rustdoc") { Reader::Rustdoc } else { Reader::Compiler };
     compile(core, reader, table.iter().cloned().collect()).into_tokens()
 }
 
 /// `core` is the path of `fsm-core`.
 pub fn compile(core: &TokenTree, reader: Reader, tokens: TokenStream) -> Compiled {
     let (mut findings, mut budget) = (Findings::default(), Budget::default());
-    let words = syntax::tokens::words(&tokens);
     let table = syntax::parse(tokens, &mut findings);
-    let names = emit::Names::new(core, &table.machine, words);
+    let names = emit::Names::new(core, &table);
+    let events = emit::stand_in_events(&names, &table);
     let items = model::build(table, &mut budget, &mut findings).and_then(|model| {
         let generated = generate(&model, &names, reader, &mut budget, &mut findings);
         generated.map_err(|stop| findings.list.extend(stop.into_finding(&model))).ok()
     });
-    let items = items.unwrap_or_else(|| emit::stand_ins(&names));
+    let items = items.unwrap_or_else(|| emit::stand_ins(&names, events));
     Compiled { items, findings: findings.list, error_type: names.error_type }
 }
 

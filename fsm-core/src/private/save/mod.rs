@@ -1,5 +1,6 @@
 //! The save format, which `docs/saves.md` describes. Everything in it goes by name.
 
+mod apart;
 mod fields;
 pub(crate) mod lists;
 mod load;
@@ -14,6 +15,7 @@ mod timers;
 pub(crate) mod variants;
 mod write;
 
+pub use apart::{Apart, SavedApart};
 pub use fields::{Named, load_fields, load_tuple, missing};
 pub use load::{Load, Opening, Slots};
 pub use read::load;

@@ -118,7 +118,7 @@ impl<'de, M: Load<'de>> Parts<'de> for Timers<'_, '_, 'de, M> {
         if trigger == OWED {
             self.0.machine.owe_done(self.1);
         }
-        Ok(M::SHAPE[self.1].timers.iter().take_while(|timer| !timers::is_named(timer, trigger)).count())
+        Ok(timers::position(M::SHAPE[self.1].timers, trigger))
     }
 
     fn part<D: Deserializer<'de>>(&mut self, index: usize, value: D) -> Result<(), D::Error> {

@@ -5,10 +5,19 @@ use core::time::Duration;
 use crate::__private::timer::{Timer, Turn};
 use crate::__private::{Length, Progress, TimerShape};
 
-/// Ignores spaces, so that saves do not depend on how a release lays text out.
-pub(super) fn is_named(timer: &TimerShape, trigger: &str) -> bool {
-    let is_significant = |character: &char| !character.is_whitespace();
-    timer.trigger.chars().filter(is_significant).eq(trigger.chars().filter(is_significant))
+/// The place in `timers` of the one that a save calls `trigger`, or their count if there is none.
+///
+/// Releases differ in how they lay a trigger out, so white space and trailing commas count only to break a tie.
+pub(super) fn position(timers: &[TimerShape], trigger: &str) -> usize {
+    let exact = timers.iter().position(|timer| timer.trigger == trigger);
+    let alike = || timers.iter().position(|timer| without_layout(timer.trigger).eq(without_layout(trigger)));
+    exact.or_else(alike).unwrap_or(timers.len())
+}
+
+fn without_layout(trigger: &str) -> impl Iterator<Item = char> {
+    let is_trailing = |at: usize| trigger[at + 1..].trim_start().starts_with([')', ']', '}', '>', '|']);
+    let kept = trigger.char_indices().filter(move |&(at, it)| !(it.is_whitespace() || it == ',' && is_trailing(at)));
+    kept.map(|(_, character)| character)
 }
 
 /// How a timer stands if the save does not have it.

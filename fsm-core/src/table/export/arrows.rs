@@ -64,20 +64,20 @@ impl Node {
     }
 }
 
-
 /// The nodes that are not states.
 pub fn extra_nodes(table: &'static Table) -> impl Iterator<Item = Node> {
-    Record::root(table).numbers(8).map(|end| Node::unpacked(table, end))
+    Record::root(table).numbers(8).map(move |end| Node::unpacked(table, end))
 }
 
 pub fn each_arrow(table: &'static Table, mut draw: impl FnMut(Arrow<'_>) -> fmt::Result) -> fmt::Result {
     Record::root(table).records(9).try_for_each(|arrow| {
         let [from, to] = [0, 1].map(|field| Node::unpacked(table, arrow.number(field)));
         let label = written_by(|f| {
-            arrow.texts(2).enumerate().try_for_each(|(index, part)| write!(f, "{}{part}", if index > 0 { " " } else { "" }))
+            arrow
+                .texts(2)
+                .enumerate()
+                .try_for_each(|(index, part)| write!(f, "{}{part}", if index > 0 { " " } else { "" }))
         });
         draw(Arrow { from, to, label: &label, uses_stack: arrow.number(3) != 0 })
     })
 }
-
-

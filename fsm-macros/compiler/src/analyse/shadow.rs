@@ -97,7 +97,8 @@ impl<'a> Search<'a, '_> {
                 Condition::Stack => proviso.stack = need,
                 Condition::Payload => {
                     let patterns = known.event.and_then(|event| refutable_patterns(row, event, known.reading));
-                    proviso.pattern = patterns.map(|patterns| patterns.iter().map(|pattern| pattern.text()).collect());
+                    proviso.pattern =
+                        patterns.map(|patterns| patterns.iter().map(|pattern| pattern.text.as_str()).collect());
                 }
                 Condition::Guard => is_guarded = true,
             }

@@ -84,7 +84,11 @@ impl Slots {
             |count: &dyn Fn(StateId) -> bool| tree.subtree(ROOT).map(|state| usize::from(count(state))).collect();
         let lanes = Layout::new(tree, per_state(&|state| tree[state].is_leaf()));
 
-        let reads_clock: Vec<bool> = model.rows.iter().map(|row| row.code().any(|code| code.reads_clock)).collect();
+        let reads_clock: Vec<bool> = model
+            .rows
+            .iter()
+            .map(|row| row.code().any(|code| code.uses_self_beyond(&["is_in", "state", "previous"])))
+            .collect();
         let has_timed_row =
             model.rows.iter().any(|row| matches!(row.trigger, Trigger::Timer(_) | Trigger::Tick | Trigger::Update(_)));
         let keeps_time = model.machine.options.clock || has_timed_row || reads_clock.contains(&true);

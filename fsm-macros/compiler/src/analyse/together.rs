@@ -22,7 +22,7 @@ pub fn lanes_left(plan: &Plan, member: &Member) -> Range<usize> {
 pub fn sharing_payload(plan: &Plan, members: &[&Member]) -> Set<MemberId> {
     let (mut sharing, mut later) = (Set::new(), Set::new());
     let rows = members.chunk_by(|a, b| a.row.index == b.row.index).filter(|_| plan.tree.has_regions);
-    for same_row in rows.rev().filter(|same_row| same_row[0].row.takes_payload()) {
+    for same_row in rows.rev().filter(|same_row| same_row[0].row.takes_payload) {
         for member in same_row {
             let left = lanes_left(plan, member);
             let fires_too = |&(other, start, end): &(_, usize, usize)| {

@@ -1,15 +1,17 @@
 //! Attributes and `await`s that do not fit the kind of machine.
 
 use crate::analyse::Plan;
-use crate::findings::{Finding, Findings};
+use crate::findings::{Finding, Findings, Lint};
 use crate::model::Model;
 use crate::ordered::Set;
+use crate::spelling::with_underscores;
 use crate::syntax::Derives;
 
 pub fn check(plan: &Plan, findings: &mut Findings) {
     aliases(plan.model, findings);
     derives(plan, findings);
     awaits(plan.model, findings);
+    fixed_lifetimes(plan.model, findings);
 }
 
 fn aliases(model: &Model, findings: &mut Findings) {
@@ -40,10 +42,33 @@ fn derives(plan: &Plan, findings: &mut Findings) {
     }
 }
 
+/// `&mut Ui<'_>` becomes `&'a mut Ui<'a>`, which borrows the `Ui` for as long as it exists.
+fn fixed_lifetimes(model: &Model, findings: &mut Findings) {
+    let generics = &model.machine.generics;
+    let name = with_underscores("u", |name| generics.parameters.iter().any(|generic| generic.name == name));
+    for event in model.events.iter().map(|event| &event.declared) {
+        let is_allowed =
+            model.event_attributes.iter().chain([&event.attributes]).any(|it| model.allows(Lint::OneLifetime, it));
+        for field in event.payload.iter().flat_map(|payload| &payload.fields).filter(|_| !is_allowed) {
+            if field.ty.fixed_lifetimes.iter().any(|lifetime| !generics.declares_lifetime(lifetime)) {
+                let (machine, ty) = (model.machine.type_name(""), field.ty.text_with_fixed_as(&name, generics));
+                let payload = field.name.as_ref().map_or(format!("({ty})"), |label| format!(" {{ {label}: {ty} }}"));
+                let message = "the event enum has one lifetime, so this borrows its value for as long as that exists";
+                let gap = if machine.is_empty() { "" } else { " " };
+                let help = format!(
+                    "name the inner lifetime: `machine{gap}{machine}<'{name}>; events {}{payload}`",
+                    event.name
+                );
+                findings.add(Finding::new(field.ty.place, message).help(help).warning(Lint::OneLifetime));
+            }
+        }
+    }
+}
+
 fn awaits(model: &Model, findings: &mut Findings) {
     let guards =
         model.rows.iter().flat_map(|row| row.guard.iter().chain(row.target.arms().iter().flat_map(|arm| &arm.guard)));
-    let in_guards: Vec<_> = guards.filter_map(|guard| guard.awaits).collect();
+    let in_guards: Vec<_> = guards.filter_map(|guard| guard.facts.awaits).collect();
     for &span in &in_guards {
         let help = "await in an `async machine`'s target: `=> match ready().await { true => Run, false => stay }`";
         let caveat =

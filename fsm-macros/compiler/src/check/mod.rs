@@ -1,12 +1,14 @@
 //! Every finding about what a table means, read off the model and the plan.
 
 mod cycles;
+mod dead_rows;
 mod declarations;
 mod lost_writes;
 mod reach;
 mod returns;
 mod rows;
 mod size;
+mod stay_arms;
 mod targets;
 mod ticks;
 
@@ -22,6 +24,9 @@ pub fn check(plan: &Plan, raises: &Raises, budget: &mut Budget) -> Result<Findin
     declarations::check(plan, &mut findings);
     rows::check(plan, budget, &mut findings)?;
     targets::check(plan, budget, &mut findings)?;
+    dead_rows::check(plan, &mut findings);
+    // A warning must not be what makes a table too complex, so this one stops at a budget of its own.
+    let _ = stay_arms::check(plan, &mut Budget::default(), &mut findings);
     lost_writes::check(plan, &mut findings);
     returns::check(plan.model, &mut findings);
     cycles::check(plan, raises, &mut findings);

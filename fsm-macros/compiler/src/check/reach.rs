@@ -97,7 +97,7 @@ fn dead_ends(plan: &Plan, reached: &[bool], budget: &mut Budget, findings: &mut 
         };
         let help =
             format!("add a row from it; or write `final {name}`, and {effect}; or put `#[fsm(allow(dead_end))]` on it");
-        findings.add(finding.help(help).lint(Lint::DeadEnd));
+        findings.add(finding.help(help).warning(Lint::DeadEnd));
     }
     Ok(())
 }
@@ -113,7 +113,7 @@ fn unused_events(plan: &Plan, findings: &mut Findings) {
         if !is_allowed && !model.excused.contains(&event.name) {
             let finding = Finding::new(&event.declared.name, format!("no row reacts to the event `{}`", event.name));
             findings.add(
-                finding.help("add a row for it, remove it, or put `#[fsm(allow(unused))]` on it").lint(Lint::Unused),
+                finding.help("add a row for it, remove it, or put `#[fsm(allow(unused))]` on it").warning(Lint::Unused),
             );
         }
     }

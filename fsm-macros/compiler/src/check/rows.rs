@@ -15,9 +15,7 @@ pub fn check(plan: &Plan, budget: &mut Budget, findings: &mut Findings) -> Resul
         let members =
             members.split_off(..members.partition_point(|member| member.row.index == index)).unwrap_or_default();
         let faults = faults.split_off(..faults.partition_point(|fault| fault.row == index)).unwrap_or_default();
-        if let Some(span) =
-            row.code().find_map(|code| code.reads_previous).filter(|_| plan.model.machine.options.history.is_none())
-        {
+        if let Some(span) = row.reads_previous().filter(|_| plan.model.machine.options.history.is_none()) {
             findings.add(
                 Finding::new(span, "this machine does not record its previous state")
                     .help("put `#[fsm(history = 1)]` before its `machine` line"),

@@ -3,9 +3,9 @@
 use crate::analyse::{Plan, may_enter};
 use crate::findings::{Finding, Findings};
 use crate::limits::{Budget, OverBudget};
-use crate::model::{Destination, StateId};
+use crate::model::{Destination, PLAIN, StateId};
 use crate::ordered::Set;
-use crate::syntax::{Code, Datum};
+use crate::syntax::Datum;
 
 pub fn check(plan: &Plan, budget: &mut Budget, findings: &mut Findings) -> Result<(), OverBudget> {
     let tree = plan.tree;
@@ -106,8 +106,7 @@ fn text(plan: &Plan, destination: &Destination, added: Option<(StateId, &str)>) 
         }
     }
     inner.extend(unplaced.map(|(_, given)| given.to_owned()));
-    let arguments: Vec<String> = destination.arguments.iter().map(Code::text).collect();
-    destination.spelled(&destination.state.ident.to_string(), &arguments, &inner)
+    PLAIN.destination_with(destination, inner)
 }
 
 fn missing_data(plan: &Plan, entered: &[StateId], destination: &Destination) -> Option<Finding> {
@@ -118,7 +117,7 @@ fn missing_data(plan: &Plan, entered: &[StateId], destination: &Destination) -> 
     })?;
     let (name, datum, target) = (&tree[state].name, &tree[state].data[index], &destination.state);
     let given = call(name, &tree[state].data[..=index]);
-    let default = format!("declare a default, as in `{}: {} = …`", datum.name, datum.ty.text());
+    let default = format!("declare a default, as in `{}: {} = …`", datum.name, datum.ty.text);
     let own = named.iter().find(|named| named.state.id == state);
     let recalled = named.iter().find(|named| named.recall.is_some() && tree.encloses(named.state.id, state));
     let (ident, message, help) = match (own, recalled) {

@@ -74,7 +74,7 @@ pub fn check(
             findings.add(
                 finding
                     .help(format!("{fix}; if this is meant, put `#[fsm(allow(reenter))]` on the row"))
-                    .lint(Lint::Reenter),
+                    .warning(Lint::Reenter),
             );
             break;
         }

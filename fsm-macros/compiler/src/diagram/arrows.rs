@@ -4,7 +4,8 @@ use proc_macro2::Ident;
 
 use crate::model::{Jump, Model, Row, StateId, Target};
 use crate::ordered::Set;
-use crate::syntax::{Code, Recall};
+use crate::rust::Code;
+use crate::syntax::Recall;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum End {
@@ -42,7 +43,7 @@ pub fn arrows(model: &Model) -> Vec<Arrow> {
             }
             Target::Match { scrutinee, arms } => {
                 let choice = End::Choice(row.index);
-                label.push(format!("match {}", scrutinee.text()));
+                label.push(format!("match {}", scrutinee.text));
                 for from in sources(row) {
                     arrows.push(Arrow {
                         row: row.index,
@@ -55,7 +56,7 @@ pub fn arrows(model: &Model) -> Vec<Arrow> {
                 }
                 for arm in arms {
                     let label: Vec<String> =
-                        [arm.pattern.text()].into_iter().chain(guard_label(arm.guard.as_ref())).collect();
+                        [arm.pattern.text.clone()].into_iter().chain(guard_label(arm.guard.as_ref())).collect();
                     add_jump(&mut arrows, row, choice, &arm.jump, &label);
                 }
             }
@@ -65,7 +66,7 @@ pub fn arrows(model: &Model) -> Vec<Arrow> {
 }
 
 fn guard_label(guard: Option<&Code>) -> Option<String> {
-    guard.map(|guard| format!("if {}", guard.text()))
+    guard.map(|guard| format!("if {}", guard.text))
 }
 
 /// `*` and a tag are each one end, however many states they stand for.

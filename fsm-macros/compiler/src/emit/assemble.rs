@@ -4,7 +4,6 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::common::context::Context;
-use super::common::copies;
 use super::common::names::Names;
 use super::common::routines::Routines;
 use super::common::signatures::Signatures;
@@ -38,7 +37,7 @@ pub fn generate<'a>(
         #[cfg(feature = "inspect")]
         super::observe::watched_impl(cx, routines),
     ];
-    let (view, copier) = (machine::view(cx, routines), copies::parameter_copier(plan.model, names));
+    let view = machine::view(cx, routines);
     let (items, impls): (TokenStream, TokenStream) = parts.into_iter().map(|part| (part.items, part.impls)).unzip();
     let (Routines { definitions, constants, .. }, lint_levels) =
         (routines, plan.model.machine.attributes.lint_levels());
@@ -46,7 +45,7 @@ pub fn generate<'a>(
     // offset in both. So the user's code comes before the docs and `TABLE`, which quote it.
     quote! {
         #lint_levels #[allow(clippy::too_many_arguments, clippy::multiple_bound_locations)] const _: () = {
-            #view #definitions #copier #constants
+            #view #definitions #constants
             #impls
         };
         #items

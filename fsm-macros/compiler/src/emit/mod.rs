@@ -18,4 +18,4 @@ mod typed;
 pub use assemble::generate;
 pub use common::names::Names;
 pub use docs::Reader;
-pub use stand_ins::{error_type, stand_ins};
+pub use stand_ins::{error_type, stand_in_events, stand_ins};

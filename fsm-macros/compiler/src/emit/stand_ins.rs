@@ -3,16 +3,39 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::common::names::{Names, ident};
+use super::common::generics::Scope;
+use super::common::names::{Names, ident, respanned};
+use super::common::traits::deref_impl;
+use crate::ordered::Set;
 use crate::spelling;
+use crate::syntax::{Derives, Table};
 
 /// Reports `error` from inside a type. rustc then accepts any use of that type in silence.
 pub fn error_type(name: &Ident, error: &TokenStream) -> TokenStream {
     quote!(type #name = <[(); #error] as ::core::ops::Deref>::Target;)
 }
 
+/// An event enum whose fields have that type. It is needed only for a variant with named fields, which rustc
+/// looks up before it sees that the type is an error.
+pub fn stand_in_events(names: &Names, table: &Table) -> Option<TokenStream> {
+    let (Names { visibility, event, error_type, .. }, list, mut seen) = (names, table.events.as_ref()?, Set::new());
+    list.items.iter().flat_map(|event| &event.payload).find(|payload| payload.is_named)?;
+    let variants = list.items.iter().filter(|event| seen.insert(spelling::text(&event.name))).map(|event| {
+        let (name, labels) = (respanned(&event.name), event.payload.iter().flat_map(|payload| payload.labels()));
+        let fields = labels.map(|label| label.map_or(quote!(#error_type), |label| quote!(#label: #error_type)));
+        match &event.payload {
+            None => quote!(#name),
+            Some(payload) if payload.is_named => quote!(#name { #(#fields),* }),
+            Some(_) => quote!(#name(#(#fields),*)),
+        }
+    });
+    let derives = Derives::of(&list.attributes).only(&["Clone", "Copy", "Debug", "PartialEq", "Eq", "Hash"]);
+    let any_method = deref_impl(&Scope::default(), &quote!(#event), &quote!(#error_type), &quote!(loop {}));
+    Some(quote!(#derives #visibility enum #event { #(#variants,)* } #any_method))
+}
+
 /// Every name that the table could have defined, as that type.
-pub fn stand_ins(names: &Names) -> TokenStream {
+pub fn stand_ins(names: &Names, event_enum: Option<TokenStream>) -> TokenStream {
     let Names { visibility, machine, state, group, event, typed, module, error_type, holder, .. } = names;
     let states = names
         .words
@@ -22,10 +45,12 @@ pub fn stand_ins(names: &Names) -> TokenStream {
     // A bare `Group` may well be a type of the user's.
     let types = [state, group, event, typed]
         .into_iter()
+        .filter(|name| *name != event || event_enum.is_none())
         .filter(|name| *name != group || names.words.contains("tag") || machine != "Machine");
     quote! {
         #visibility type #machine = #error_type;
         #(#visibility type #types = #error_type;)*
+        #event_enum
         #visibility mod #module {
             pub trait __Link { type Error; }
             pub type outcome = <() as __Link>::Error;

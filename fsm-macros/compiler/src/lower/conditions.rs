@@ -1,7 +1,7 @@
 //! What must hold for a row to match, once its source is active and its trigger has come.
 
 use crate::model::{EventId, Jump, Row, Target};
-use crate::syntax::Pattern;
+use crate::rust::Pattern;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Condition {

@@ -4,7 +4,7 @@ use super::conditions::{Condition, conditions};
 use super::members::{Lowered, Member};
 use super::steps::{Act, Keep, Move, Need, Position, Step, When};
 use crate::findings::listed;
-use crate::model::{Model, ROOT, StateId, Tree};
+use crate::model::{Model, PLAIN, ROOT, StateId, Tree};
 use crate::syntax::Recall;
 
 pub fn listing(model: &Model, lowered: &Lowered) -> String {
@@ -56,7 +56,7 @@ impl<'a> Page<'a> {
             self.line(1, &format!("only if {text}"));
         }
         for (index, movement) in member.moves.iter().enumerate() {
-            let arm = row.target.arms().get(index).inspect(|arm| self.line(1, &format!("arm {}", arm.pattern.text())));
+            let arm = row.target.arms().get(index).inspect(|arm| self.line(1, &format!("arm {}", arm.pattern.text)));
             self.movement(1 + usize::from(arm.is_some()), movement);
         }
     }
@@ -117,10 +117,10 @@ impl<'a> Page<'a> {
     fn act(&self, act: Act) -> String {
         match act {
             Act::Give { state, index, value } => {
-                format!("give {}.{} = {}", self.name(state), self.tree[state].data[index].name, value.text())
+                format!("give {}.{} = {}", self.name(state), self.tree[state].data[index].name, value.text)
             }
-            Act::Run(action) => format!("run {}", action.text()),
-            Act::Raise(raise) => format!("raise {}", raise.text()),
+            Act::Run(action) => format!("run {}", action.text),
+            Act::Raise(raise) => format!("raise {}", PLAIN.raised(raise)),
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use super::route::Route;
 use crate::model::{Raise, StateId, Tree};
-use crate::syntax::{Code, Recall};
+use crate::rust::Code;
+use crate::syntax::Recall;
 
 /// What a row or one of its arms does once it has matched. Starting, `stop`, `force` and `back` are moves too.
 #[derive(Default)]

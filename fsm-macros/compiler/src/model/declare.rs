@@ -6,8 +6,8 @@ use super::table::{Event, Model};
 use super::tree::{ROOT, State, StateId, Tree};
 use crate::findings::{Finding, Findings};
 use crate::ordered::Map;
-use crate::syntax::{self, tokens};
-use crate::{limits, spelling};
+use crate::rust::tokens;
+use crate::{limits, spelling, syntax};
 
 pub fn declare(table: syntax::Table, tags: &[syntax::Tag], rows: usize, findings: &mut Findings) -> Option<Model> {
     if table.is_garbled {
@@ -183,7 +183,7 @@ fn check_variables(machine: &syntax::Machine, tree: &Tree, findings: &mut Findin
     let mut data = Map::new();
     for (state, datum) in tree.ids().flat_map(|state| tree[state].data.iter().map(move |datum| (state, datum))) {
         let name = spelling::text(&datum.name);
-        if let Some(lifetime) = datum.ty.lifetimes().iter().find(|name| !machine.generics.declares_lifetime(name)) {
+        if let Some(lifetime) = datum.ty.lifetimes.iter().find(|name| !machine.generics.declares_lifetime(name)) {
             let help = "use an owned type, pass the reference as a parameter of the machine, or declare a lifetime, \
             as in `machine Parser<'a>;` with `text: &'a str`";
             findings
@@ -201,12 +201,10 @@ fn check_variables(machine: &syntax::Machine, tree: &Tree, findings: &mut Findin
                 tree[other_state].name, tree[state].name
             );
             declared_twice(&other.name, &datum.name, &help, findings);
-        } else if other.ty.text() != datum.ty.text() {
+        } else if other.ty.text != datum.ty.text {
             let message = format!(
                 "`{name}` is a `{}` here, but a `{}` in `{}`",
-                datum.ty.text(),
-                other.ty.text(),
-                tree[other_state].name
+                datum.ty.text, other.ty.text, tree[other_state].name
             );
             findings.add(
                 Finding::new(datum.ty.place, message)

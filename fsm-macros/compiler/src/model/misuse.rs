@@ -3,11 +3,12 @@
 use proc_macro2::{Delimiter, Ident, TokenTree};
 
 use super::table::{EventId, Model, Row, Trigger, Use};
-use crate::findings::Finding;
+use crate::findings::{Finding, Lint};
 use crate::ordered::Set;
+use crate::rust::tokens::{self, is_char, starts_with};
+use crate::rust::{Code, Usage};
 use crate::spelling;
-use crate::syntax::tokens::{self, is_char, is_word, starts_with};
-use crate::syntax::{Code, Written};
+use crate::syntax::Written;
 
 const VIEW_METHODS: [&str; 6] = ["is_in", "state", "elapsed", "ticks", "just_entered", "previous"];
 
@@ -28,25 +29,58 @@ pub fn find(model: &Model, row: &Row, variables: &Set<String>) -> Vec<Finding> {
     }
     found.extend(row.code().filter_map(|code| in_code(row, code, variables)));
     found.extend(row.code().find_map(|code| stray_dt(row, code, variables)));
+    let guards = row.guard.iter().chain(row.target.arms().iter().flat_map(|arm| &arm.guard));
+    found.extend(guards.filter_map(|guard| change_in_guard(model, row, guard)));
+    let patterns = row.target.arms().iter().map(|arm| &arm.pattern).chain(row.patterns()).map(|pattern| &pattern.facts);
+    let mut constructors = row.code().map(|code| &code.facts).chain(patterns).flat_map(|facts| &facts.constructors);
+    found.extend(constructors.find_map(|(ty, variant)| state_with_data(model, row, ty, variant)));
     found
+}
+
+/// An assignment is sure to fail. A method is only known by its name, so that gets a warning beside rustc's error.
+fn change_in_guard(model: &Model, row: &Row, guard: &Code) -> Option<Finding> {
+    guard.plain_uses().find_map(|(_, used)| {
+        let name = &used.name;
+        let parameter = model.machine.parameters.iter().find(|it| spelling::text(&it.name) == *name).map(|it| &it.ty);
+        let ty = parameter.or_else(|| Some(&model.tree.datum_in_scope(row.sources.first()?.state, name)?.1.ty))?;
+        let is_assigned = matches!(used.usage, Usage::Assigned { .. } | Usage::Lent);
+        let may_be_other = || row.may_bind(name) || guard.facts.in_macros.iter().any(|(word, _)| word == name) || guard.has_word("unsafe");
+        if !is_assigned && (!ty.is_changed_by(used) || model.allows(Lint::Misuse, &row.attributes)) || may_be_other() {
+            return None;
+        }
+        let finding = Finding::new(used.span, format!("a guard cannot change `{name}`, since `can` runs guards too")).help(
+            "change it in `do`; or, to decide by the result, in the target: `=> match … { true => Next, false => stay }`",
+        );
+        Some(if is_assigned { finding } else { finding.warning(Lint::Misuse) })
+    })
+}
+
+/// `HeroState::Chase(target)`. A block can have a type of its own by that name, so this is a warning beside rustc's error.
+fn state_with_data(model: &Model, row: &Row, ty: &Ident, variant: &Ident) -> Option<Finding> {
+    let state =
+        (*model.state_names.get(&spelling::text(variant))?).filter(|_| *ty == model.machine.type_name("State"))?;
+    let datum = model.tree[state].data.first().filter(|_| !model.allows(Lint::Misuse, &row.attributes))?;
+    let help = format!(
+        "write just `{ty}::{variant}`; a row from `{variant}` sees `{0}` by its name, and other code reads `state_data().{0}`",
+        datum.name
+    );
+    Some(
+        Finding::new(variant, format!("`{ty}` only names a state, and does not hold its data"))
+            .help(help)
+            .warning(Lint::Misuse),
+    )
 }
 
 /// `dt` outside `update(dt)`, where nothing else can have declared it.
 fn stray_dt(row: &Row, code: &Code, variables: &Set<String>) -> Option<Finding> {
-    let mut patterns = row.patterns().into_iter().chain(row.target.arms().iter().map(|arm| &arm.pattern));
-    if !code.mentions.contains("dt") || variables.contains("dt") || patterns.any(|pattern| pattern.binds("dt")) {
-        return None;
-    }
-    // Outside all brackets, and before any closure or `let`, no binding of the code's own is in scope.
-    let outermost = code.tokens.split(|token| is_char(Some(token), '|') || is_word(Some(token), "let")).next()?;
-    let (_, dt) = outermost.iter().enumerate().find(|&(index, token)| {
-        is_word(Some(token), "dt")
-            && !tokens::qualifies_next(&outermost[..index])
-            && is_char(outermost.get(index + 1), '.')
-    })?;
+    // A constant or a function could have the name too, but hardly a method called on it.
+    let (_, dt) =
+        code.plain_uses().find(|(_, used)| used.name == "dt" && used.member.is_some() && used.is_outermost)?;
     let help = "only the hook `update(dt) do …` sees the tick's time; \
         other rows can read `self.elapsed()`, or what that hook stored";
-    Some(Finding::new(dt.span(), "this row has no `dt`").help(help))
+    let is_declared =
+        variables.contains("dt") || row.may_bind("dt") || code.facts.in_macros.iter().any(|(name, _)| name == "dt");
+    (!is_declared).then(|| Finding::new(dt.span, "this row has no `dt`").help(help))
 }
 
 /// `after_field` is what follows a field's name in the suggested form.
@@ -86,46 +120,20 @@ fn typed(brackets: &TokenTree) -> Option<Finding> {
 }
 
 fn in_code(row: &Row, code: &Code, variables: &Set<String>) -> Option<Finding> {
-    let words = tokens::words(&code.tokens.iter().cloned().collect());
-    // A nested function has its own `self` and `?`.
-    if words.contains("fn") {
-        return None;
-    }
-    let mut pending = vec![(code.tokens.clone(), !words.contains("async"))];
-    while let Some((tokens, mut cannot_fail)) = pending.pop() {
-        for (index, token) in tokens.iter().enumerate() {
-            let (before, after) = (&tokens[..index], &tokens[index + 1..]);
-            // This may start a closure.
-            cannot_fail &= !is_char(Some(token), '|');
-            match (token, after) {
-                // A macro gives its tokens whatever meaning it likes.
-                (TokenTree::Group(_), _) if is_char(before.last(), '!') => {}
-                (TokenTree::Group(group), _) => pending.push((tokens::list(group.stream()), cannot_fail)),
-                (_, [dot, TokenTree::Ident(member), rest @ ..]) if is_word(Some(token), "self") => {
-                    let is_call = tokens::group(rest.first(), Delimiter::Parenthesis).is_some();
-                    if let Some(finding) = of_self(row, member, is_call, variables).filter(|_| is_char(Some(dot), '.'))
-                    {
-                        return Some(finding);
-                    }
-                }
-                (_, [TokenTree::Ident(event), ..])
-                    if is_word(Some(token), "raise") && !spelling::is_reserved(&spelling::text(event)) =>
-                {
-                    let help = format!(
-                        "it follows the action, as in `do work() raise {event}`; {}",
-                        raising_sometimes(row, &event.to_string())
-                    );
-                    return Some(Finding::new(token.span(), "`raise` cannot stand inside Rust code").help(help));
-                }
-                _ if cannot_fail && is_char(Some(token), '?') && !is_word(after.first(), "Sized") => {
-                    let help = on_failure(row);
-                    return Some(Finding::new(token.span(), "a row cannot return an error with `?`").help(help));
-                }
-                _ => {}
-            }
+    let in_use = code.plain_uses().find_map(|(_, used)| match (used.name.as_str(), &used.member, &used.stray_word) {
+        ("self", Some((member, is_call)), _) => of_self(row, member, *is_call, variables),
+        ("raise", _, Some(event)) if !spelling::is_reserved(&spelling::text(event)) => {
+            let help = format!(
+                "it follows the action, as in `do work() raise {event}`; {}",
+                raising_sometimes(row, &event.to_string())
+            );
+            Some(Finding::new(used.span, "`raise` cannot stand inside Rust code").help(help))
         }
-    }
-    None
+        _ => None,
+    });
+    in_use.or_else(|| {
+        Some(Finding::new(code.facts.question_mark?, "a row cannot return an error with `?`").help(on_failure(row)))
+    })
 }
 
 /// A guard would test before the action has run, and skip the action too.

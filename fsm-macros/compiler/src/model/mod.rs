@@ -8,6 +8,6 @@ mod tree;
 
 pub use resolve::build;
 pub use table::{
-    Arm, Destination, Effect, EventId, Jump, Model, Namespace, Raise, Row, Source, Tag, Target, Trigger, Use,
+    Arm, Destination, Effect, EventId, Jump, Model, Namespace, PLAIN, Raise, Row, Source, Tag, Target, Trigger, Use,
 };
 pub use tree::{ROOT, StateId, Tree};

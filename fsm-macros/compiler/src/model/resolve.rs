@@ -14,8 +14,9 @@ use super::tree::{ROOT, StateId};
 use crate::findings::{Finding, Findings, listed};
 use crate::limits::{self, Budget};
 use crate::ordered::{Map, Set};
+use crate::rust::{Pattern, tokens};
 use crate::spelling;
-use crate::syntax::{self, Arm, Attributes, EventPattern, Raise, tokens};
+use crate::syntax::{self, Arm, Attributes, EventPattern, Raise, carry_as_payload};
 
 const TRIGGER_KEYWORDS: [&str; 9] = ["enter", "exit", "suspend", "resume", "update", "tick", "done", "after", "every"];
 
@@ -28,6 +29,14 @@ enum Named {
     Tag(usize),
 }
 
+/// What each use of an unknown name is told.
+struct Unknown {
+    kind: &'static str,
+    help: String,
+    /// The name that it is read as.
+    meant: Option<String>,
+}
+
 struct Resolver<'a> {
     model: &'a mut Model,
     findings: &'a mut Findings,
@@ -35,8 +44,8 @@ struct Resolver<'a> {
     states: Map<String, Named>,
     events: Map<String, EventId>,
     spellings: Spellings,
-    /// Unknown names that have been reported, with what they are read as.
-    reported: Map<(bool, String), Option<String>>,
+    /// The unknown names so far, each with whether it stands for an event.
+    reported: Map<(bool, String), Unknown>,
 }
 
 /// Returns `None` if the declarations are too broken to build on, or the table is past a limit.
@@ -45,7 +54,21 @@ pub fn build(mut table: syntax::Table, budget: &mut Budget, findings: &mut Findi
     let broken_rows = table.broken_rows.clone();
     let mut model = declare(table, &tags, rows.len(), findings)?;
     resolve(&mut model, tags, rows, &broken_rows, budget, findings)?;
+    note_taken_payloads(&mut model);
     Some(model)
+}
+
+/// A capitalised name in a pattern is most often a constant, but may bind. To hand its row the event is harmless,
+/// unless a row in another region takes that too, since the payload would then have to be `Clone`.
+fn note_taken_payloads(model: &mut Model) {
+    let mut takers = vec![0; model.events.len()];
+    for row in model.rows.iter().filter(|row| model.tree.has_regions && row.uses_bound(Pattern::may_bind)) {
+        row.events().into_iter().for_each(|event| takers[event.0] += 1);
+    }
+    for row in &mut model.rows {
+        let is_alone = row.events().into_iter().all(|event| takers[event.0] <= 1);
+        row.takes_payload = row.uses_bound(if is_alone { Pattern::may_bind } else { Pattern::binds });
+    }
 }
 
 fn resolve(
@@ -73,7 +96,7 @@ fn resolve(
         let (written, head) = (row.written.tokens.clone(), row.written.head);
         let row = resolver.row(row);
         let mistakes = row.as_ref().map(|row| misuse::find(resolver.model, row, &variables)).unwrap_or_default();
-        let row = row.filter(|_| mistakes.is_empty());
+        let row = row.filter(|_| !mistakes.iter().any(Finding::is_error));
         resolver.findings.list.extend(mistakes);
         match row {
             Some(row) => {
@@ -120,12 +143,20 @@ impl Resolver<'_> {
         }
     }
 
-    /// Reports an unknown name, once, and returns the name that was probably meant.
+    /// Reports an unknown name, and returns the name that was probably meant.
     fn unknown(&mut self, ident: &Ident, is_event: bool, keywords: &[&str]) -> Option<String> {
         let word = spelling::text(ident);
-        if let Some(meant) = self.reported.get(&(is_event, word.clone())) {
-            return meant.clone();
+        let key = (is_event, word.clone());
+        if self.reported.get(&key).is_none() {
+            let unknown = self.explain(&word, is_event, keywords);
+            self.reported.insert(key.clone(), unknown);
         }
+        let Unknown { kind, help, meant } = &self.reported[&key];
+        self.findings.add(Finding::new(ident, format!("unknown {kind} `{word}`")).help(help));
+        meant.clone()
+    }
+
+    fn explain(&self, word: &str, is_event: bool, keywords: &[&str]) -> Unknown {
         let known: Vec<&str> = match (self.reported.len() < SUGGESTIONS, is_event) {
             (false, _) => Vec::new(),
             (true, true) => self.model.events.iter().map(|event| event.name.as_str()).collect(),
@@ -137,10 +168,10 @@ impl Resolver<'_> {
         };
         let stem = word.trim_start_matches("on_").trim_start_matches("On");
         let stem = if stem.eq_ignore_ascii_case("entry") { "enter" } else { stem };
-        let name = spelling::nearest(&word, known.iter().copied());
+        let name = spelling::nearest(word, known.iter().copied());
         let keyword = spelling::nearest(stem, keywords.iter().copied()).filter(|_| name.is_none());
         let (kind, list) = if is_event { ("event", "events") } else { ("state", "states") };
-        let is_other_kind = if is_event { self.states.contains_key(&word) } else { self.events.contains_key(&word) };
+        let is_other_kind = if is_event { self.states.get(word).is_some() } else { self.events.get(word).is_some() };
         let (kind, help) = match (name, keyword) {
             _ if is_other_kind && is_event => {
                 (kind, format!("`{word}` is a state; add it to `events` if it is an event too"))
@@ -148,19 +179,29 @@ impl Resolver<'_> {
             _ if is_other_kind => (kind, format!("`{word}` is an event; a row reads `State + Event => State`")),
             (Some(name), _) => (kind, format!("did you mean `{name}`?")),
             (_, Some(keyword)) => {
-                (if spelling::is_reserved(&word) { "keyword" } else { kind }, format!("did you mean `{keyword}`?"))
+                (if spelling::is_reserved(word) { "keyword" } else { kind }, format!("did you mean `{keyword}`?"))
             }
-            _ if spelling::is_reserved(&word) && !keywords.is_empty() => (
+            _ if spelling::is_reserved(word) && !keywords.is_empty() => (
                 "keyword",
                 format!("{list} start with a capital letter; the keywords here are {}", listed(keywords, "and")),
             ),
+            // `events Input;` looks like an attempt to name an enum of the user's.
+            _ if is_event
+                && known.len() == 1
+                && !self.model.references.iter().any(|(it, _)| *it == Namespace::Event) =>
+            {
+                (
+                    kind,
+                    format!(
+                        "add it to `events`, which lists the events themselves\nhelp: {}",
+                        carry_as_payload(known[0], word)
+                    ),
+                )
+            }
             _ if known.is_empty() => (kind, format!("add it to `{list}`")),
             _ => (kind, format!("add it to `{list}`, or use {}", listed(&known, "or"))),
         };
-        self.findings.add(Finding::new(ident, format!("unknown {kind} `{word}`")).help(help));
-        let meant = name.filter(|_| !is_other_kind).map(str::to_owned);
-        self.reported.insert((is_event, word), meant.clone());
-        meant
+        Unknown { kind, help, meant: name.filter(|_| !is_other_kind).map(str::to_owned) }
     }
 
     fn named(&mut self, ident: &Ident, keywords: &[&str]) -> Option<Named> {
@@ -274,6 +315,7 @@ impl Resolver<'_> {
             target: target?,
             effect: effect?,
             written: row.written,
+            takes_payload: false,
         })
     }
 

@@ -1,11 +1,14 @@
 //! The resolved table.
 
+use std::fmt;
+
 use proc_macro2::{Delimiter, Ident, Span, TokenTree};
 
 use super::tree::{StateId, Tree};
 use crate::findings::Lint;
 use crate::ordered::{Map, Set};
-use crate::syntax::{self, Attributes, Code, Machine, Pattern, Written};
+use crate::rust::{Code, Pattern, has_fragment, tokens};
+use crate::syntax::{self, Attributes, Machine, Plain, Wording, Written};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct EventId(pub usize);
@@ -74,6 +77,8 @@ pub struct Row {
     pub target: Target,
     pub effect: Effect,
     pub written: Written,
+    /// Whether the code that runs on firing may use a binding of the trigger.
+    pub takes_payload: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -108,7 +113,7 @@ impl Model {
     pub fn stray_await(&self) -> Option<Span> {
         let defaults = self.tree.states.iter().flat_map(|state| &state.data).flat_map(|datum| &datum.default);
         let mut code = self.rows.iter().flat_map(Row::firing_code).chain(defaults);
-        code.find_map(|code| code.awaits).filter(|_| !self.machine.is_async)
+        code.find_map(|code| code.facts.awaits).filter(|_| !self.machine.is_async)
     }
 
     /// Whether `force` or `back` can jump between states without a row.
@@ -119,6 +124,10 @@ impl Model {
     /// Whether it has a parent or a tag.
     pub fn has_groups(&self) -> bool {
         !self.tags.is_empty() || self.tree.leaves.len() + 1 < self.tree.states.len()
+    }
+
+    pub fn payload_fields(&self) -> impl Iterator<Item = &syntax::Field> {
+        self.events.iter().flat_map(|event| &event.declared.payload).flat_map(|payload| &payload.fields)
     }
 
     /// Every state that a target names.
@@ -144,36 +153,26 @@ impl Event {
         match &self.declared.payload {
             None => written.is_none(),
             Some(payload) => {
-                syntax::tokens::group(written, if payload.is_named { Delimiter::Brace } else { Delimiter::Parenthesis })
+                tokens::group(written, if payload.is_named { Delimiter::Brace } else { Delimiter::Parenthesis })
                     .is_some()
             }
         }
     }
 }
 
-impl Raise {
-    /// What follows `raise`.
-    pub fn text(&self) -> String {
-        let payload = self.payload.as_ref().map(Code::text).unwrap_or_default();
-        format!("{}{}{payload}", self.event.ident, if payload.starts_with('{') { " " } else { "" })
+impl<T> fmt::Display for Use<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.ident.fmt(f)
     }
 }
+
+/// Writes the parts of a resolved row as plain text.
+pub const PLAIN: &dyn Wording<Use<StateId>, Use<EventId>> = &Plain;
 
 impl Row {
     /// The whole row, without its `;`.
     pub fn text(&self) -> String {
-        let Written { source, trigger, target, .. } = &self.written;
-        let target = Some(target.clone()).filter(|target| !target.is_empty());
-        let parts = [
-            ("if", self.guard.as_ref().map(Code::text)),
-            ("=>", target),
-            ("do", self.effect.action.as_ref().map(Code::text)),
-        ];
-        let parts = parts.into_iter().chain(self.effect.raises.iter().map(|raise| ("raise", Some(raise.text()))));
-        parts.fold(format!("{source} + {trigger}"), |text, (keyword, part)| match part {
-            Some(part) => format!("{text} {keyword} {part}"),
-            None => text,
-        })
+        self.head() + &PLAIN.tail(self.guard.as_ref(), &self.written.target, &self.effect)
     }
 
     /// Its source and its trigger, which is how messages name a row.
@@ -199,6 +198,38 @@ impl Row {
         self.guard.iter().chain(self.firing_code())
     }
 
+    /// Where its code first calls `self.previous`.
+    pub fn reads_previous(&self) -> Option<Span> {
+        let members = self
+            .code()
+            .flat_map(|code| &code.facts.uses)
+            .filter(|used| used.name == "self")
+            .flat_map(|used| &used.member);
+        members.map(|(member, _)| member).find(|member| *member == "previous").map(Ident::span)
+    }
+
+    /// Whether a pattern of its trigger or of an arm may bind `name`.
+    pub fn may_bind(&self, name: &str) -> bool {
+        self.patterns()
+            .into_iter()
+            .chain(self.target.arms().iter().map(|arm| &arm.pattern))
+            .any(|pattern| pattern.may_bind(name))
+    }
+
+    /// Whether the code that runs on firing mentions a name for which `is_bound` holds in a pattern of the trigger.
+    pub fn uses_bound(&self, is_bound: fn(&Pattern, &str) -> bool) -> bool {
+        let patterns = self.patterns();
+        let mut mentions = self.firing_code().flat_map(|code| &code.mentions);
+        !patterns.is_empty()
+            && mentions.any(|name| name != "None" && patterns.iter().any(|pattern| is_bound(pattern, name)))
+    }
+
+    /// Whether a `macro_rules!` has put a fragment into it.
+    pub fn has_fragment(&self) -> bool {
+        self.patterns().iter().any(|pattern| has_fragment(&pattern.tokens))
+            || self.code().any(|code| has_fragment(&code.tokens))
+    }
+
     /// The patterns of its trigger.
     pub fn patterns(&self) -> Vec<&Pattern> {
         match &self.trigger {
@@ -216,12 +247,6 @@ impl Row {
     /// The events that trigger it, once each.
     pub fn events(&self) -> Set<EventId> {
         self.alternatives().iter().map(|pattern| pattern.event.id).collect()
-    }
-
-    /// Whether the code that runs on firing uses a binding of the trigger.
-    pub fn takes_payload(&self) -> bool {
-        let is_bound = |name: &String| self.patterns().iter().any(|pattern| pattern.binds(name));
-        self.firing_code().any(|code| code.mentions.iter().any(is_bound))
     }
 
     /// The names in its patterns that are taken for bindings but could be constants, each with its event.

@@ -5,6 +5,7 @@ use std::ops::{Index, Range};
 use proc_macro2::{Ident, Span};
 
 use crate::ordered::Set;
+use crate::spelling;
 use crate::syntax::{Attributes, Datum};
 
 /// States are numbered in declared order, so a subtree is a range.
@@ -154,6 +155,12 @@ impl Tree {
             let end = self[*states.first()?].end;
             states.split_off(..states.partition_point(|&state| state < end))
         })
+    }
+
+    /// The datum that `name` means in a row from `source`, and the state that has it.
+    pub fn datum_in_scope(&self, source: StateId, name: &str) -> Option<(StateId, &Datum)> {
+        let own = |state: StateId| self[state].data.iter().find(|datum| spelling::text(&datum.name) == name);
+        self.lineage(source).find_map(|state| Some((state, own(state)?)))
     }
 
     pub fn has_data(&self) -> bool {

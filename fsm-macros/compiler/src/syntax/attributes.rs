@@ -4,8 +4,9 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 use super::cursor::Cursor;
-use super::tokens::{self, is_word};
 use crate::findings::{Finding, Findings, Lint, Place, Result, listed};
+use crate::rust::tokens::{self, is_word};
+use crate::rust::{self};
 use crate::{limits, spelling};
 
 #[derive(Default)]
@@ -132,7 +133,7 @@ impl Attributes {
             .eat_group(Delimiter::Parenthesis)
             .ok_or_else(|| cursor.expected("`(`").help("for example, `allow(dead_end)`"))?;
         for written in tokens::split_at_commas(&tokens::list(lints.stream())) {
-            let word = super::text::of(written);
+            let word = rust::text(written);
             let lint = Lint::ALL.into_iter().find(|lint| lint.name() == word).ok_or_else(|| {
                 Finding::new(written[0].span(), format!("there is no check called `{word}`"))
                     .help(choose_from(&word, &Lint::ALL.map(Lint::name)))

@@ -3,7 +3,7 @@
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::quote;
 
-use super::tokens::{self, is_char, is_word};
+use crate::rust::tokens::{self, is_char, is_word};
 
 /// A macro cannot evaluate a `cfg`, so it calls itself twice and lets rustc keep one call.
 /// Returns `None` if no option is conditional.

@@ -1,7 +1,7 @@
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 
-use super::tokens;
 use crate::findings::{Finding, Place, Result};
+use crate::rust::tokens;
 use crate::spelling;
 
 /// A position in a list of tokens.
@@ -13,11 +13,13 @@ pub struct Cursor {
     at: usize,
     /// Where to point when there are no tokens at all.
     outer: Span,
+    /// The name of the table's own event enum, where that is known.
+    pub event_enum: Option<String>,
 }
 
 impl Cursor {
     pub fn new(stream: TokenStream, outer: Span) -> Self {
-        Self { tokens: tokens::list(stream), at: 0, outer }
+        Self { tokens: tokens::list(stream), at: 0, outer, event_enum: None }
     }
 
     pub fn inside(group: &Group) -> Self {
@@ -120,14 +122,21 @@ impl Cursor {
         }
         let mut name = self.eat_ident().ok_or_else(|| self.expected(what))?;
         let start = Place::from(&name);
-        let mut is_path = false;
+        let mut owner = None;
         while self.eat_punct("::").is_some() {
-            name = self.eat_ident().unwrap_or(name);
-            is_path = true;
+            let next = self.eat_ident().unwrap_or(name.clone());
+            owner = Some(std::mem::replace(&mut name, next).to_string());
         }
-        if is_path {
+        if let Some(owner) = owner {
             let finding = Finding::new(start.to(&name), format!("expected {what}, found a path"));
-            return Err(finding.help(format!("inside the table, write just `{name}`")));
+            let help = match what {
+                "an event" if !self.event_enum.as_ref().map_or(owner.ends_with("Event"), |own| *own == owner) => {
+                    carry_as_payload(&owner, &name.to_string())
+                }
+                "the name of an event" => carry_as_payload(&name.to_string(), "…"),
+                _ => format!("inside the table, write just `{name}`"),
+            };
+            return Err(finding.help(help));
         }
         Ok(name)
     }
@@ -155,4 +164,12 @@ impl Cursor {
         let semicolon = self.rest().iter().position(|token| tokens::is_char(Some(token), ';'));
         self.take(semicolon.map_or(usize::MAX - self.at, |index| index + 1));
     }
+}
+
+/// The help for someone who wants an enum of their own, `ty`, as the table's events.
+pub fn carry_as_payload(ty: &str, variant: &str) -> String {
+    format!(
+        "a table makes its own event enum; to react to a `{ty}` of yours, carry it as a payload: \
+         declare `events On({ty});`, and write `On({ty}::{variant})` in rows"
+    )
 }

@@ -2,12 +2,14 @@
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 
+use super::attributes::{self, Attributes};
+use super::boundaries::{self, INITIAL_STATE, STRAY_STATEMENT, end_line, fields, starts_item, starts_row};
 use super::cursor::Cursor;
-use super::tokens::{self, is_char};
-use super::{
-    Attributes, Code, Datum, Event, Field, List, Machine, Parameter, Payload, State, Table, Tag, Type, attributes, rows,
-};
-use crate::findings::{Finding, Findings, Result};
+use super::rows;
+use super::table::{Datum, Event, Field, List, Machine, Parameter, Payload, State, Table, Tag};
+use crate::findings::{Finding, Findings, Place, Result};
+use crate::rust::tokens::{self, is_char, is_word};
+use crate::rust::{self, Generics, Setting, Type};
 use crate::{limits, spelling};
 
 const KEYWORDS: [&str; 4] = ["machine", "states", "events", "tag"];
@@ -16,7 +18,7 @@ const KEYWORDS: [&str; 4] = ["machine", "states", "events", "tag"];
 pub fn is_next(cursor: &mut Cursor) -> bool {
     let Some(word) = cursor.peek_word() else { return false };
     let starts_clause = ["do", "raise", "if", "else", "_"].contains(&word.as_str());
-    let is_row = rows::is_next(cursor.rest()) || tokens::starts_with(&cursor.rest()[1..], "=>");
+    let is_row = starts_row(cursor.rest()) || tokens::starts_with(&cursor.rest()[1..], "=>");
     !is_row && !starts_clause && (spelling::is_reserved(&word) || KEYWORDS.contains(&word.to_lowercase().as_str()))
 }
 
@@ -28,9 +30,9 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, table: &mut Table, fin
     let Some(keyword) = spelling::nearest(&word, KEYWORDS) else {
         let is_statement = !matches!(cursor.peek(), Some(TokenTree::Ident(_))) || word == "let";
         let help = if ["initial", "start", "init"].contains(&word.as_str()) && !is_statement {
-            rows::INITIAL_STATE
+            INITIAL_STATE
         } else if is_statement && table.rows.last().is_some_and(|row| row.effect.action.is_some()) {
-            rows::STRAY_STATEMENT
+            STRAY_STATEMENT
         } else {
             "a table holds `machine`, `states`, `events` and `tag` lines, and rows such as `Idle + Go => Run;`"
         };
@@ -71,7 +73,7 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, table: &mut Table, fin
             let name = cursor.name("the tag's name")?;
             cursor.eat_punct("=").ok_or_else(|| cursor.expected("`=`").help(format!("write `tag {name} = A | B;`")))?;
             table.tags.push(Tag { attributes, name, members: rows::state_names(cursor, true, findings)? });
-            rows::end(cursor, "`|` or `;`", findings)?;
+            end_line(cursor, "`|` or `;`", findings)?;
         }
     }
     Ok(())
@@ -98,17 +100,21 @@ fn visibility(cursor: &mut Cursor) -> Result<TokenStream> {
 
 fn machine(cursor: &mut Cursor, machine: &mut Machine, findings: &mut Findings) -> Result<()> {
     machine.options = machine.attributes.take_options(findings);
-    if cursor.peek_word().is_some() && !rows::starts_item(cursor.rest()) {
+    if cursor.peek_word().is_some() && !starts_item(cursor.rest()) {
         machine.name = Some(cursor.name("the machine's name")?);
     }
-    machine.generics.parse_parameters(cursor)?;
+    if cursor.sees_punct("<") {
+        let start = cursor.mark();
+        cursor.take(Generics::length(cursor.rest()));
+        machine.generics.parse_parameters(cursor.since(start), cursor.place_since(start))?;
+    }
     if let Some(group) = cursor.eat_group(Delimiter::Parenthesis) {
         machine.parameters = fields(&group, findings, |cursor, _| {
             let (name, ty) = named_type(cursor, "a parameter", "body: &mut Body")?;
             Ok(Parameter { name, ty })
         })?;
     }
-    machine.generics.parse_where_clause(cursor)?;
+    where_clause(cursor, &mut machine.generics)?;
     if tokens::group(cursor.peek(), Delimiter::Brace).is_some() {
         let finding = cursor
             .expected("`;`")
@@ -119,7 +125,26 @@ fn machine(cursor: &mut Cursor, machine: &mut Machine, findings: &mut Findings) 
             );
         return Err(finding);
     }
-    rows::end(cursor, "`;`", findings)
+    end_line(cursor, "`;`", findings)
+}
+
+fn where_clause(cursor: &mut Cursor, generics: &mut Generics) -> Result<()> {
+    let start = cursor.mark();
+    if cursor.eat_word("where").is_none() {
+        return Ok(());
+    }
+    let rest = cursor.rest();
+    let ends = |token: &TokenTree| {
+        is_char(Some(token), ';') || ["states", "events", "tag"].iter().any(|word| is_word(Some(token), word))
+    };
+    let is_in_path = |at: usize| tokens::qualifies_next(&rest[..at]) || tokens::starts_with(&rest[at + 1..], "::");
+    cursor.take((0..rest.len()).find(|&at| ends(&rest[at]) && !is_in_path(at)).unwrap_or(rest.len()));
+    generics.parse_where_clause(cursor.since(start), cursor.place_since(start))
+}
+
+fn ty(cursor: &mut Cursor) -> Result<Type> {
+    let tokens = tokens::unwrapped(cursor.take(Type::length(cursor.rest())).to_vec());
+    Type::parse(&tokens, Place::of(&tokens).ok_or_else(|| cursor.expected("a type"))?)
 }
 
 fn named_type(cursor: &mut Cursor, what: &str, example: &str) -> Result<(Ident, Type)> {
@@ -137,24 +162,7 @@ fn named_type(cursor: &mut Cursor, what: &str, example: &str) -> Result<(Ident, 
     }
     let name = cursor.eat_ident().ok_or_else(|| cursor.expected("a name"))?;
     cursor.take(1);
-    Ok((name, Type::parse(cursor)?))
-}
-
-/// The comma-separated contents of `group`.
-pub fn fields<T>(
-    group: &Group,
-    findings: &mut Findings,
-    mut field: impl FnMut(&mut Cursor, &mut Findings) -> Result<T>,
-) -> Result<Vec<T>> {
-    let mut cursor = Cursor::inside(group);
-    let mut fields = Vec::new();
-    while !cursor.rest().is_empty() {
-        fields.push(field(&mut cursor, findings)?);
-        if !cursor.is_empty() {
-            cursor.eat_punct(",").ok_or_else(|| cursor.expected("`,`"))?;
-        }
-    }
-    Ok(fields)
+    Ok((name, ty(cursor)?))
 }
 
 /// `A, B;`, `: A, B;` or `{ A, B }`.
@@ -169,21 +177,20 @@ fn top_list<T>(
         return braced_list(&group, findings, item);
     }
     let mut items = Vec::new();
-    while !(cursor.is_empty() || cursor.sees_punct(";") || rows::starts_item(cursor.rest())) {
+    while !(cursor.is_empty() || cursor.sees_punct(";") || starts_item(cursor.rest())) {
         items.push(item(cursor, findings)?);
-        let next_item =
-            cursor.eat_punct(",").is_none() && cursor.peek_word().is_some() && !rows::starts_item(cursor.rest());
+        let next_item = cursor.eat_punct(",").is_none() && cursor.peek_word().is_some() && !starts_item(cursor.rest());
         if next_item {
             findings.add(Finding::new(cursor.previous_span(), "missing `,` after this"));
         } else if !is_char(cursor.previous(), ',') {
             break;
         }
     }
-    if is_char(cursor.previous(), ',') && rows::starts_item(cursor.rest()) {
+    if is_char(cursor.previous(), ',') && starts_item(cursor.rest()) {
         findings.add(Finding::new(cursor.previous_span(), "expected `;`, found `,`").help("the list ends with `;`"));
         return Ok(items);
     }
-    rows::end(cursor, "`,` or `;`", findings)?;
+    end_line(cursor, "`,` or `;`", findings)?;
     Ok(items)
 }
 
@@ -195,7 +202,7 @@ fn braced_list<T>(
     let mut cursor = Cursor::inside(group);
     let mut items = Vec::new();
     while !cursor.is_empty() {
-        if rows::is_next(cursor.rest()) && cursor.rest().iter().take(9).any(|token| is_char(Some(token), '+')) {
+        if starts_row(cursor.rest()) && cursor.rest().iter().take(9).any(|token| is_char(Some(token), '+')) {
             return Err(Finding::new(cursor.span(), "a row cannot stand inside a declaration")
                 .help("move it below the closing `}`; a row names a nested state directly"));
         }
@@ -241,8 +248,7 @@ fn state(cursor: &mut Cursor, depth: usize, findings: &mut Findings) -> Result<S
     }
     if let Some(star) = cursor.eat_punct("*") {
         findings.add(
-            Finding::new(star, "an initial state needs no mark")
-                .help(format!("remove the `*`; {}", rows::INITIAL_STATE)),
+            Finding::new(star, "an initial state needs no mark").help(format!("remove the `*`; {}", INITIAL_STATE)),
         );
     }
     let name = cursor.name("the name of a state")?;
@@ -271,7 +277,8 @@ fn state(cursor: &mut Cursor, depth: usize, findings: &mut Findings) -> Result<S
 fn datum(cursor: &mut Cursor, findings: &mut Findings) -> Result<Datum> {
     let attributes = attributes::parse(cursor, findings).only(&[], "a state's data", findings);
     let (name, ty) = named_type(cursor, "a state's data", "hp: u32 = 100")?;
-    let default = cursor.eat_punct("=").map(|_| Code::parse(cursor, "a default value")).transpose()?;
+    let default =
+        cursor.eat_punct("=").map(|_| boundaries::code(cursor, Setting::Anywhere, "a default value")).transpose()?;
     Ok(Datum { attributes, name, ty, default })
 }
 
@@ -279,7 +286,8 @@ fn event(cursor: &mut Cursor, findings: &mut Findings) -> Result<Event> {
     let attributes = attributes::parse(cursor, findings).without_options(findings);
     let name = cursor.name("the name of an event")?;
     let payload = cursor.eat_payload().map(|group| payload(&name, group, findings)).transpose()?;
-    let discriminant = cursor.eat_punct("=").map(|_| Code::parse(cursor, "a number")).transpose()?;
+    let discriminant =
+        cursor.eat_punct("=").map(|_| boundaries::code(cursor, Setting::Anywhere, "a number")).transpose()?;
     Ok(Event { attributes, name, payload, discriminant })
 }
 
@@ -292,11 +300,11 @@ fn payload(event: &Ident, group: Group, findings: &mut Findings) -> Result<Paylo
             return Ok(Field { attributes, name: Some(name), ty });
         }
         if is_char(cursor.rest().get(1), ':') && !tokens::starts_with(&cursor.rest()[1..], "::") {
-            let inner = super::text::of(&tokens::list(group.stream()));
+            let inner = rust::type_text(&tokens::list(group.stream()));
             return Err(Finding::new(cursor.span(), "an event is an enum variant, so named fields go in braces")
                 .help(format!("write `{event} {{ {inner} }}`, or leave the names out")));
         }
-        Ok(Field { attributes, name: None, ty: Type::parse(cursor)? })
+        Ok(Field { attributes, name: None, ty: ty(cursor)? })
     })?;
     Ok(Payload { is_named, fields })
 }

@@ -3,7 +3,8 @@
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::quote;
 
-use super::{Attributes, tokens};
+use super::attributes::Attributes;
+use crate::rust::tokens;
 
 /// One attribute, or one trait of a `derive`, with the `cfg_attr` condition that it is under.
 struct Entry {

@@ -2,61 +2,25 @@
 
 use proc_macro2::{Delimiter, Ident, TokenTree};
 
+use super::attributes::Attributes;
+use super::boundaries::{INITIAL_STATE, STRAY_STATEMENT, arrow, end_line, starts_item};
 use super::cursor::Cursor;
-use super::tokens::{self, is_char, is_word};
-use super::{
-    Attributes, Code, EventPattern, Hook, Jump, Pattern, Row, Source, Target, Timer, Trigger, Written, targets, text,
-    time,
-};
+use super::table::{EventPattern, Hook, Jump, Row, Source, Target, Trigger, Written};
+use super::wording::{Plain, Wording};
+use super::{targets, time};
 use crate::findings::{Finding, Findings, Result};
 use crate::ordered::Set;
+use crate::rust::Pattern;
+use crate::rust::tokens::{self, is_char};
 use crate::spelling;
 
 const FORM: &str = "a row reads `Source + Event if guard => Target do action raise Event;`";
-
-pub const STRAY_STATEMENT: &str = "a `;` ends the row above; for several statements, write `do { first(); second(); }`";
-pub const INITIAL_STATE: &str = "the first state of each list is the initial one";
-
-/// Whether `tokens` start like a row.
-pub fn is_next(tokens: &[TokenTree]) -> bool {
-    let second = tokens.get(1);
-    let goes_on = is_char(second, '+') || is_word(second, "except");
-    match tokens.first() {
-        Some(TokenTree::Ident(_)) => goes_on || is_char(second, '|'),
-        first => is_char(first, '*') && goes_on,
-    }
-}
-
-/// Whether `tokens` start like a row or a declaration, which shows that a `;` is missing.
-pub fn starts_item(mut tokens: &[TokenTree]) -> bool {
-    while is_char(tokens.first(), '#') && tokens.len() > 1 {
-        tokens = &tokens[2..];
-    }
-    is_next(tokens)
-        || ["states", "events", "tag", "machine", "pub", "async"].iter().any(|word| is_word(tokens.first(), word))
-}
-
-/// Reads the `;` that ends a line. One that is plainly forgotten is reported, and parsing goes on.
-pub fn end(cursor: &mut Cursor, expected: &str, findings: &mut Findings) -> Result<()> {
-    if cursor.eat_punct(";").is_some() || cursor.is_empty() {
-        return Ok(());
-    }
-    if starts_item(cursor.rest()) {
-        findings.add(Finding::new(cursor.previous_span(), "missing `;` after this"));
-    } else if cursor.sees_punct(",") && (cursor.rest().len() == 1 || starts_item(&cursor.rest()[1..])) {
-        findings.add(cursor.expected("`;`").help("each row and declaration ends with `;`"));
-        cursor.take(1);
-    } else {
-        return Err(cursor.expected(expected));
-    }
-    Ok(())
-}
 
 pub fn parse(cursor: &mut Cursor, attributes: Attributes, findings: &mut Findings) -> Result<Row> {
     let attributes = attributes.only(&["allow", "warn", "deny"], "a row", findings);
     let start = cursor.mark();
     let source = source(cursor, findings)?;
-    let source_text = text::of(cursor.since(start));
+    let source_text = source_text(&source);
     if cursor.eat_punct("+").is_none() {
         let lacks_trigger = cursor.sees_punct("=>") || cursor.sees_punct("->") || cursor.sees_word("if");
         let help = if lacks_trigger {
@@ -78,14 +42,14 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, findings: &mut Finding
     let trigger_start = cursor.mark();
     let trigger = trigger(cursor, findings)?;
     let (head, trigger_place) = (cursor.place_since(start), cursor.place_since(trigger_start));
-    let trigger_text = text::of(cursor.since(trigger_start));
-    let guard = guard(cursor)?;
+    let trigger_text = trigger_text(&trigger);
+    let guard = targets::guard(cursor)?;
 
     let has_target = arrow(cursor, findings);
     let target_start = cursor.mark();
     let target = if has_target { targets::parse(cursor, findings)? } else { Target::Plain(Jump::Stay) };
     let target_place = if has_target { cursor.place_since(target_start) } else { trigger_place };
-    let target_text = text::of(cursor.since(target_start));
+    let target_text = if has_target { Plain.target(&target) } else { String::new() };
     let effect = targets::effect(cursor)?;
 
     let tokens = cursor.since(start).iter().cloned().collect();
@@ -94,7 +58,7 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, findings: &mut Finding
         (true, false) => "`do`, `raise` or `;`",
         (false, false) => "`=>`, `do`, `raise` or `;`",
     };
-    end(cursor, expected, findings).map_err(|finding| finding.help(misplaced(cursor, has_target)))?;
+    end_line(cursor, expected, findings).map_err(|finding| finding.help(misplaced(cursor, has_target)))?;
 
     let written = Written {
         named: source,
@@ -137,6 +101,23 @@ fn misplaced(cursor: &mut Cursor, has_target: bool) -> &'static str {
         "an action follows `do`, as in `Idle + Go => Run do start();`"
     } else {
         FORM
+    }
+}
+
+fn source_text(source: &Source) -> String {
+    let joined = |names: &[Ident]| names.iter().map(Ident::to_string).collect::<Vec<_>>().join(" | ");
+    let named = if source.wildcard.is_some() { "*".to_owned() } else { joined(&source.names) };
+    if source.except.is_empty() { named } else { format!("{named} except {}", joined(&source.except)) }
+}
+
+fn trigger_text(trigger: &Trigger<Ident>) -> String {
+    match trigger {
+        Trigger::Events(events) => Wording::<Ident, _>::events(&Plain, events),
+        Trigger::Timer(timer) => timer.text.clone(),
+        Trigger::Tick => "tick".to_owned(),
+        Trigger::Done => "done".to_owned(),
+        Trigger::Hooks(hooks) => hooks.iter().map(|hook| hook.name()).collect::<Vec<_>>().join(" | "),
+        Trigger::Update(dt) => dt.as_ref().map_or("update".to_owned(), |dt| format!("update({})", dt.text)),
     }
 }
 
@@ -214,7 +195,7 @@ fn single_trigger(cursor: &mut Cursor) -> Result<Trigger<Ident>> {
             let argument = cursor.eat_group(Delimiter::Parenthesis).ok_or_else(|| {
                 cursor.expected("`(`").help(format!("write the time in brackets, as in `{word}(2s)`"))
             })?;
-            return Ok(Trigger::Timer(Timer { repeats: word == "every", delay: time::parse(&argument)? }));
+            return Ok(Trigger::Timer(time::parse(word == "every", &argument)?));
         }
         ("update", _) => {
             let dt =
@@ -235,7 +216,7 @@ fn single_trigger(cursor: &mut Cursor) -> Result<Trigger<Ident>> {
         ("done", _) => Trigger::Done,
         (_, Some(hook)) => Trigger::Hooks(vec![hook]),
         _ => {
-            let payload = cursor.eat_payload().map(|group| Pattern::new(vec![group.into()]));
+            let payload = cursor.eat_payload().map(Pattern::fields);
             return Ok(Trigger::Events(vec![EventPattern { event: name, payload }]));
         }
     };
@@ -251,38 +232,6 @@ fn single_trigger(cursor: &mut Cursor) -> Result<Trigger<Ident>> {
             Err(Finding::new(group.span(), format!("`{word}` takes no argument")).help(help))
         }
     }
-}
-
-pub fn guard(cursor: &mut Cursor) -> Result<Option<Code>> {
-    if cursor.eat_word("if").is_none() {
-        return Ok(None);
-    }
-    let guard = Code::parse(cursor, "a condition")?;
-    match guard
-        .tokens
-        .iter()
-        .find(|token| is_word(Some(token), "let"))
-        .filter(|_| !guard.tokens.iter().any(|token| is_word(Some(token), "if")))
-    {
-        Some(keyword) => {
-            let help = "test in the guard and bind in the target: \
-                `if matches!(found, Some(_)) => match found { Some(x) => A(x), None => stay }`";
-            let caveat = "keep that guard: a `stay` arm fires the row, which hides later rows and spends an `after`";
-            Err(Finding::new(keyword.span(), "a guard cannot bind with `let`").help(help).help(caveat))
-        }
-        None => Ok(Some(guard)),
-    }
-}
-
-/// Reads `=>`, or what was typed for it.
-pub fn arrow(cursor: &mut Cursor, findings: &mut Findings) -> bool {
-    if cursor.eat_punct("=>").is_some() {
-        return true;
-    }
-    let Some(wrong) = ["->", "==>", "=", ":"].into_iter().find(|wrong| cursor.sees_punct(wrong)) else { return false };
-    findings.add(cursor.expected("`=>`"));
-    cursor.take(wrong.len());
-    true
 }
 
 fn settle_bindings(row: &mut Row) {

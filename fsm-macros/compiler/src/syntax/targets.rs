@@ -2,45 +2,38 @@
 
 use proc_macro2::{Delimiter, Ident, TokenTree};
 
+use super::boundaries::{self, arrow, fields, starts_row};
 use super::cursor::Cursor;
-use super::tokens::{self, is_char, is_word, starts_with};
-use super::{Arm, Code, Destination, Effect, Jump, Pattern, Raise, Recall, Target, declarations, rows};
+use super::table::{Arm, Destination, Effect, Jump, Raise, Recall, Target};
 use crate::findings::{Finding, Findings, Result};
+use crate::rust::tokens::{self, starts_with};
+use crate::rust::{Code, Pattern, Setting};
 use crate::spelling;
 
 pub fn parse(cursor: &mut Cursor, findings: &mut Findings) -> Result<Target<Ident, Ident>> {
     if cursor.eat_word("match").is_none() {
         return jump(cursor, findings).map(Target::Plain);
     }
-    let mut tokens = Code::parse(cursor, "a value to match on")?.tokens;
-    let braces = match tokens.pop() {
-        Some(TokenTree::Group(braces)) if braces.delimiter() == Delimiter::Brace && !tokens.is_empty() => braces,
-        _ => {
-            return Err(Finding::new(cursor.previous_span(), "expected a value and its arms")
-                .help("write `match value { pattern => Target, … }`"));
-        }
-    };
+    let scrutinee = boundaries::code(cursor, Setting::Scrutinee, "a value to match on")?;
+    let braces = cursor.eat_group(Delimiter::Brace).ok_or_else(|| {
+        Finding::new(cursor.previous_span(), "expected a value and its arms")
+            .help("write `match value { pattern => Target, … }`")
+    })?;
     let mut inside = Cursor::inside(&braces);
     let mut arms = vec![arm(&mut inside, findings)?];
     while !inside.rest().is_empty() {
         arms.push(arm(&mut inside, findings)?);
     }
-    Ok(Target::Match { scrutinee: Code::new(tokens), arms })
+    Ok(Target::Match { scrutinee, arms })
 }
 
 fn arm(cursor: &mut Cursor, findings: &mut Findings) -> Result<Arm<Ident, Ident>> {
-    let rest = cursor.rest();
-    let ends_pattern = |index: &usize| {
-        is_word(rest.get(*index), "if")
-            || is_char(rest.get(*index), ',')
-            || ["=>", "->"].iter().any(|arrow| starts_with(&rest[*index..], arrow))
-    };
-    let pattern = match (0..rest.len()).find(ends_pattern).unwrap_or(rest.len()) {
+    let pattern = match Pattern::length(cursor.rest()) {
         0 => return Err(cursor.expected("a pattern")),
         length => Pattern::new(cursor.take(length).to_vec()),
     };
-    let guard = rows::guard(cursor)?;
-    if !rows::arrow(cursor, findings) {
+    let guard = guard(cursor)?;
+    if !arrow(cursor, findings) {
         return Err(cursor.expected("`=>`"));
     }
     if let Some(word) = cursor.peek_word().filter(|word| ["push", "pop", "match"].contains(&word.as_str())) {
@@ -72,7 +65,7 @@ fn jump(cursor: &mut Cursor, findings: &mut Findings) -> Result<Jump<Ident>> {
     }
     if cursor.eat_word("pop").is_some() {
         let has_argument = matches!(cursor.peek(), Some(TokenTree::Group(_)))
-            || cursor.peek_word().is_some_and(|word| !spelling::is_reserved(&word)) && !rows::is_next(cursor.rest());
+            || cursor.peek_word().is_some_and(|word| !spelling::is_reserved(&word)) && !starts_row(cursor.rest());
         if has_argument {
             return Err(Finding::new(cursor.span(), "`pop` takes no argument")
                 .help("write just `pop`; it returns to the state that `push` saved"));
@@ -106,7 +99,7 @@ fn destination(cursor: &mut Cursor, findings: &mut Findings) -> Result<Destinati
     let word = spelling::text(&state);
     if spelling::is_reserved(&word)
         && cursor.peek_word().is_some_and(|next| !spelling::is_reserved(&next))
-        && !rows::is_next(cursor.rest())
+        && !starts_row(cursor.rest())
     {
         let nearest = spelling::nearest(&word, ["push", "history", "deep history"]);
         let help = nearest
@@ -115,9 +108,8 @@ fn destination(cursor: &mut Cursor, findings: &mut Findings) -> Result<Destinati
             });
         return Err(Finding::new(&state, format!("unknown keyword `{word}`")).help(help));
     }
-    let arguments = cursor
-        .eat_group(Delimiter::Parenthesis)
-        .map_or(Ok(Vec::new()), |group| declarations::fields(&group, findings, argument))?;
+    let arguments =
+        cursor.eat_group(Delimiter::Parenthesis).map_or(Ok(Vec::new()), |group| fields(&group, findings, argument))?;
     let mut inner = Vec::new();
     if let Some(group) = cursor.eat_group(Delimiter::Brace) {
         let tokens = tokens::list(group.stream());
@@ -132,13 +124,13 @@ fn destination(cursor: &mut Cursor, findings: &mut Findings) -> Result<Destinati
             return Err(Finding::new(group.span(), format!("`history` already chooses the states inside `{state}`"))
                 .help("remove the braces, or `history`"));
         }
-        inner = declarations::fields(&group, findings, destination)?;
+        inner = fields(&group, findings, destination)?;
     }
     Ok(Destination { state, arguments, recall, inner })
 }
 
 fn argument(cursor: &mut Cursor, _: &mut Findings) -> Result<Code> {
-    let code = Code::parse(cursor, "a value")?;
+    let code = boundaries::code(cursor, Setting::Anywhere, "a value")?;
     match &code.tokens[..] {
         [TokenTree::Ident(name), rest @ ..]
             if [":", "="].iter().any(|sign| starts_with(rest, sign))
@@ -152,85 +144,27 @@ fn argument(cursor: &mut Cursor, _: &mut Findings) -> Result<Code> {
 }
 
 pub fn effect(cursor: &mut Cursor) -> Result<Effect<Ident>> {
-    let action = cursor.eat_word("do").map(|_| Code::parse(cursor, "an action")).transpose()?;
+    let action = cursor.eat_word("do").map(|_| boundaries::action(cursor)).transpose()?;
     let mut raises = Vec::new();
     while cursor.eat_word("raise").is_some() {
         let event = cursor.name("an event")?;
-        raises.push(Raise { event, payload: cursor.eat_payload().map(|group| Code::new(vec![group.into()])) });
+        raises.push(Raise { event, payload: cursor.eat_payload().map(Code::fields) });
     }
     Ok(Effect { action, raises })
 }
 
-impl<E> Effect<E> {
-    pub fn code(&self) -> impl Iterator<Item = &Code> {
-        self.action.iter().chain(self.raises.iter().filter_map(|raise| raise.payload.as_ref()))
+pub fn guard(cursor: &mut Cursor) -> Result<Option<Code>> {
+    if cursor.eat_word("if").is_none() {
+        return Ok(None);
     }
-
-    pub fn is_empty(&self) -> bool {
-        self.action.is_none() && self.raises.is_empty()
-    }
-}
-
-impl<S> Destination<S> {
-    /// As it is written, given the text of its parts.
-    pub fn spelled(&self, name: &str, arguments: &[String], inner: &[String]) -> String {
-        let recall = self.recall.map(|recall| format!("{} ", recall.name())).unwrap_or_default();
-        let arguments = if arguments.is_empty() { String::new() } else { format!("({})", arguments.join(", ")) };
-        let inner = if inner.is_empty() { String::new() } else { format!(" {{ {} }}", inner.join(", ")) };
-        format!("{recall}{name}{arguments}{inner}")
-    }
-
-    /// This and every destination inside it, outermost first.
-    pub fn all(&self) -> Vec<&Self> {
-        std::iter::once(self).chain(self.inner.iter().flat_map(Self::all)).collect()
-    }
-}
-
-impl<S> Jump<S> {
-    pub fn destination(&self) -> Option<&Destination<S>> {
-        match self {
-            Self::Go(destination) | Self::Push(destination) => Some(destination),
-            Self::Stay | Self::Pop => None,
+    let guard = boundaries::code(cursor, Setting::Anywhere, "a condition")?;
+    match guard.facts.bare_let {
+        Some(keyword) => {
+            let help = "test in the guard and bind in the target: \
+                `if matches!(found, Some(_)) => match found { Some(x) => A(x), None => stay }`";
+            let caveat = "keep that guard: a `stay` arm fires the row, which hides later rows and spends an `after`";
+            Err(Finding::new(keyword, "a guard cannot bind with `let`").help(help).help(caveat))
         }
-    }
-
-    pub fn destinations(&self) -> Vec<&Destination<S>> {
-        self.destination().map(Destination::all).unwrap_or_default()
-    }
-
-    pub fn code(&self) -> impl Iterator<Item = &Code> {
-        self.destinations().into_iter().flat_map(|destination| &destination.arguments)
-    }
-}
-
-impl<S, E> Arm<S, E> {
-    pub fn code(&self) -> impl Iterator<Item = &Code> {
-        self.guard.iter().chain(self.jump.code()).chain(self.effect.code())
-    }
-}
-
-impl<S, E> Target<S, E> {
-    pub fn arms(&self) -> &[Arm<S, E>] {
-        match self {
-            Self::Plain(_) => &[],
-            Self::Match { arms, .. } => arms,
-        }
-    }
-
-    /// The one jump, or that of each arm.
-    pub fn jumps(&self) -> Vec<&Jump<S>> {
-        match self {
-            Self::Plain(jump) => vec![jump],
-            Self::Match { arms, .. } => arms.iter().map(|arm| &arm.jump).collect(),
-        }
-    }
-
-    pub fn code(&self) -> Vec<&Code> {
-        match self {
-            Self::Plain(jump) => jump.code().collect(),
-            Self::Match { scrutinee, arms } => {
-                std::iter::once(scrutinee).chain(arms.iter().flat_map(Arm::code)).collect()
-            }
-        }
+        None => Ok(Some(guard)),
     }
 }

@@ -4,13 +4,17 @@ use std::time::Duration;
 
 use proc_macro2::{Group, Literal, TokenTree};
 
-use super::code::Code;
-use super::tokens::{self, is_char, is_word};
 use crate::findings::{Finding, Place, Result};
+use crate::rust::tokens::{self, is_char, is_word};
+use crate::rust::{self, Code};
 
 pub struct Timer {
     pub repeats: bool,
     pub delay: Delay,
+    /// The trigger, as in `after(2s)`.
+    pub text: String,
+    /// The same without the brackets that keep a `macro_rules!` fragment together. Saves know the timer by this.
+    pub key: String,
 }
 
 pub enum Delay {
@@ -37,7 +41,13 @@ const UNITS: [(&str, u128); 6] =
 const UNIT_HELP: &str =
     "write a time such as `2s`, `1.5s` or `250ms` (also `ns`, `us` and `min`), or a count such as `6 ticks`";
 
-pub fn parse(group: &Group) -> Result<Delay> {
+pub fn parse(repeats: bool, group: &Group) -> Result<Timer> {
+    let (keyword, written) = (if repeats { "every" } else { "after" }, tokens::list(group.stream()));
+    let [text, key] = [Code::new(written.clone()).text, rust::text(&written)].map(|time| format!("{keyword}({time})"));
+    Ok(Timer { repeats, delay: delay(group)?, text, key })
+}
+
+fn delay(group: &Group) -> Result<Delay> {
     let mut tokens = tokens::list(group.stream());
     tokens.pop_if(|last| is_char(Some(last), ','));
     let tokens = tokens::unwrapped(tokens);

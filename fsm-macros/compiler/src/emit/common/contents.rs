@@ -54,3 +54,9 @@ pub fn open_core(cx: &Context, routines: &mut Routines, access: Access) -> Token
     let check = cx.form.can_be_poisoned.then(|| quote!(if machine.poisoned { #private::poisoned() }));
     quote!(let machine = #borrow #core; #check)
 }
+
+/// `Self`, around `stored`.
+pub fn machine_value(cx: &Context, stored: &TokenStream) -> TokenStream {
+    let projections = cx.nodes.projections_value().into_iter();
+    quote!(Self { __core: #stored #(, #projections)* })
+}

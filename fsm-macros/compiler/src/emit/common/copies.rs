@@ -10,7 +10,7 @@ use crate::syntax::Parameter;
 const PRIMITIVES: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
 
 fn needs_check(parameter: &Parameter) -> bool {
-    !parameter.ty.is_reference() && !PRIMITIVES.split(' ').any(|primitive| parameter.ty.text() == primitive)
+    !parameter.ty.is_reference() && !PRIMITIVES.split(' ').any(|primitive| parameter.ty.text == primitive)
 }
 
 /// `parameter` as an argument. Every use has the span of its declaration, so rustc reports a bad one once.
@@ -19,20 +19,9 @@ pub fn handed_on(parameter: &Parameter, names: &Names) -> TokenStream {
     if !needs_check(parameter) {
         return quote!(#name);
     }
-    let (span, mut copy) = (Span::mixed_site().located_at(parameter.name.span()), names.fresh("parameter"));
+    let (span, core) = (Span::mixed_site().located_at(parameter.name.span()), &names.core);
     name.set_span(span);
-    copy.set_span(span);
-    quote_spanned!(span=> #copy(&#name))
-}
-
-/// Defines what [`handed_on`] calls.
-pub fn parameter_copier(model: &Model, names: &Names) -> Option<TokenStream> {
-    model.machine.parameters.iter().any(needs_check).then_some(())?;
-    let ([function, ty], core) = (["parameter", "T"].map(|name| names.fresh(name)), &names.core);
-    Some(quote! {
-        #[inline]
-        const fn #function<#ty: #core::ReferenceOrCopy>(value: &#ty) -> #ty { *value }
-    })
+    quote_spanned!(span=> #core::ReferenceOrCopy::handed_on(&#name))
 }
 
 /// A `const fn` may not drop a value, and that error would come on top of ours.

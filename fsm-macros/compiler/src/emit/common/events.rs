@@ -5,7 +5,8 @@ use quote::quote;
 
 use super::names::{self, Names};
 use crate::model::{EventId, Model, Row, Trigger, Use};
-use crate::syntax::{Field, Pattern};
+use crate::rust::Pattern;
+use crate::syntax::Field;
 
 pub struct Events<'a> {
     pub model: &'a Model,
@@ -25,7 +26,7 @@ impl Events<'_> {
     }
 
     pub fn payload_type(&self, field: &Field) -> TokenStream {
-        field.ty.with_lifetime(&self.names.lifetime.ident, &self.model.machine.generics)
+        field.ty.with_one_lifetime.clone()
     }
 
     /// The row's events with their patterns, as one pattern.

@@ -3,8 +3,11 @@
 use crate::analyse::Plan;
 use crate::analyse::cells::{Cells, cells};
 use crate::analyse::retries::can_owe_done;
-use crate::model::{ROOT, Row};
+use crate::lower::Member;
+use crate::model::{Model, ROOT, Target};
 use crate::ordered::Map;
+use crate::spelling;
+use crate::syntax::Parameter;
 
 pub struct Form<'a> {
     /// The table has errors, so the generated types accept any call.
@@ -15,6 +18,8 @@ pub struct Form<'a> {
     pub tests_only_names: bool,
     /// Whether a panic can leave the machine's parts at odds with each other.
     pub can_be_poisoned: bool,
+    /// Whether the scrutinee of some `match` target may borrow from what an `exit` hook would be given.
+    pub has_borrowing_match: bool,
     /// Whether the core has `owed`.
     pub can_owe_done: bool,
 }
@@ -30,6 +35,7 @@ impl<'a> Form<'a> {
             tests_only_names: suited.is_some() && has_lone_names,
             cells,
             can_be_poisoned: can_be_poisoned(plan),
+            has_borrowing_match: plan.live_members().any(|member| scrutinee_borrows(plan.model, member)),
             can_owe_done: can_owe_done(plan),
         }
     }
@@ -53,7 +59,7 @@ impl Lookup {
         let machine = &plan.model.machine;
         let is_only_a_leaf = !plan.slots.keeps_time && !plan.slots.stores(ROOT) && !plan.model.can_bypass_table();
         let is_plain = !has_queue && !machine.is_async && !machine.options.trace && !machine.options.inspect;
-        is_only_a_leaf && is_plain && !plan.model.rows.iter().any(Row::takes_payload)
+        is_only_a_leaf && is_plain && !plan.model.rows.iter().any(|row| row.takes_payload)
     }
 
     /// For a table that a lookup suits, and whose cells are all unconditional.
@@ -84,4 +90,13 @@ fn can_be_poisoned(plan: &Plan) -> bool {
     let has_code =
         has_timer_code || plan.model.rows.iter().any(|row| row.firing_code().next().is_some() || row.is_hook());
     plan.tree.has_data() || has_code && (plan.slots.keeps_time || plan.slots.stores(ROOT))
+}
+
+/// Whether `member` has a `match` target whose scrutinee mentions data or a `&mut` parameter.
+pub fn scrutinee_borrows(model: &Model, member: &Member) -> bool {
+    let Target::Match { scrutinee, .. } = &member.row.target else { return false };
+    let is_exclusive =
+        |it: &Parameter| it.ty.is_mutable_reference() && scrutinee.mentions.contains(&spelling::text(&it.name));
+    model.machine.parameters.iter().any(is_exclusive)
+        || scrutinee.mentions.iter().any(|name| model.tree.datum_in_scope(member.source, name).is_some())
 }

@@ -1,12 +1,11 @@
 //! Which of the machine's generic parameters each generated type and function takes.
 
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 
 use crate::model::Model;
 use crate::ordered::Set;
-use crate::syntax::tokens::{self, is_char, is_word, starts_with};
-use crate::syntax::{Generic, GenericKind, Generics};
+use crate::rust::{Generic, GenericKind, Generics, tokens};
 
 /// Some generic parameters, with the `where` predicates that belong to them.
 #[derive(Clone, Default)]
@@ -38,19 +37,16 @@ impl Scopes {
     pub fn new(model: &Model) -> Self {
         let generics = &model.machine.generics;
         let data = model.tree.states.iter().flat_map(|state| &state.data).map(|datum| &datum.ty);
-        let payloads =
-            model.events.iter().flat_map(|event| &event.declared.payload).flat_map(|payload| &payload.fields);
-        let parameters = model.machine.parameters.iter().map(|parameter| &parameter.ty);
 
-        let mut inferred = Set::new();
-        collect_inferred(&tokens::list(quote!(#(#parameters)*)), &mut inferred);
+        let inferred: Set<&String> =
+            model.machine.parameters.iter().flat_map(|parameter| &parameter.ty.inferable).collect();
         let uninferred = generics.parameters.iter().enumerate().filter(|(_, generic)| {
-            generic.kind != GenericKind::Lifetime && !inferred.contains(&generic.name.to_string())
+            generic.kind != GenericKind::Lifetime && !inferred.contains(&&generic.name.to_string())
         });
         let mut of_machine = mentioned(generics, &quote!(#(#data)*));
         of_machine.extend(uninferred.map(|(index, _)| index));
         let of_machine = with_their_bounds(generics, of_machine);
-        let payloads = payloads.map(|field| &field.ty);
+        let payloads = model.payload_fields().map(|field| &field.ty);
         let of_event = with_their_bounds(generics, mentioned(generics, &quote!(#(#payloads)*)));
 
         let all: Set<usize> = (0..generics.parameters.len()).collect();
@@ -74,18 +70,6 @@ pub fn mentioned(generics: &Generics, stream: &TokenStream) -> Set<usize> {
         .collect()
 }
 
-/// The words of a type that rustc can infer from a value of it, which `T::Item` does not allow for `T`.
-fn collect_inferred(ty: &[TokenTree], words: &mut Set<String>) {
-    for (index, token) in ty.iter().enumerate() {
-        match token {
-            TokenTree::Group(group) => collect_inferred(&tokens::list(group.stream()), words),
-            TokenTree::Ident(_) if starts_with(&ty[index + 1..], "::") || is_word(ty.get(index + 1), "as") => {}
-            TokenTree::Ident(word) => words.extend([word.to_string()]),
-            _ => {}
-        }
-    }
-}
-
 /// Adds the parameters that the bounds of `chosen` name.
 fn with_their_bounds(generics: &Generics, mut chosen: Set<usize>) -> Set<usize> {
     let inline = generics
@@ -93,10 +77,10 @@ fn with_their_bounds(generics: &Generics, mut chosen: Set<usize>) -> Set<usize> 
         .iter()
         .enumerate()
         .map(|(index, generic)| (Set::from([index]), mentioned(generics, &generic.declaration)));
-    let in_clause = generics.predicates.iter().map(|predicate| {
-        let bounded = predicate.iter().take_while(|token| !is_char(Some(token), ':'));
-        (mentioned(generics, &quote!(#(#bounded)*)), mentioned(generics, &quote!(#(#predicate)*)))
-    });
+    let in_clause = generics
+        .predicates
+        .iter()
+        .map(|predicate| (mentioned(generics, &predicate.bounded), mentioned(generics, &predicate.whole)));
     let bounds: Vec<(Set<usize>, Set<usize>)> = inline.chain(in_clause).collect();
     while let Some((_, used)) = bounds
         .iter()
@@ -129,7 +113,7 @@ impl Scope {
             declaration: generic.declaration.clone(),
             default: generic.default.clone(),
         });
-        let predicates = generics.predicates.iter().map(|predicate| quote!(#(#predicate)*));
+        let predicates = generics.predicates.iter().map(|predicate| predicate.whole.clone());
         Self {
             parameters: parameters.collect(),
             predicates: predicates.filter(|predicate| fits(&mentioned(generics, predicate))).collect(),
@@ -150,6 +134,18 @@ impl Scope {
             Some(lifetime) => self.clone().adding(0, GenericKind::Lifetime, quote!(#lifetime), quote!(#lifetime)),
             None => self.clone(),
         }
+    }
+
+    /// Adds the first lifetime, which outlives the second.
+    pub fn outlived_by(self, lifetimes: Option<(&syn::Lifetime, &syn::Lifetime)>) -> Self {
+        let Some((longer, shorter)) = lifetimes else { return self };
+        self.adding(0, GenericKind::Lifetime, quote!(#longer), quote!(#longer: #shorter))
+    }
+
+    /// `::<T>`, which leaves the lifetimes to be inferred.
+    pub fn turbofish(&self) -> Option<TokenStream> {
+        let named = self.parameters.iter().filter(|parameter| parameter.kind != GenericKind::Lifetime);
+        Some(angled(named.map(|it| it.argument.clone()))).filter(|it| !it.is_empty()).map(|it| quote!(::#it))
     }
 
     /// Adds a last parameter, which `declaration` gives its bounds or its default.

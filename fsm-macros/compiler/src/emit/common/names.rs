@@ -1,12 +1,13 @@
 //! The names of generated items.
 
-use crate::syntax::tokens;
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
+use crate::model::{Row, Trigger};
 use crate::ordered::Set;
-use crate::spelling;
-use crate::syntax::Machine;
+use crate::rust::tokens;
+use crate::spelling::{self, with_underscores};
+use crate::syntax::Table;
 
 pub struct Names {
     /// The path of `fsm-core`, under whatever name the user has for it.
@@ -35,8 +36,8 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn new(core: &TokenTree, machine: &Machine, words: Set<String>) -> Self {
-        let prefix = machine.name.as_ref().map(spelling::text).unwrap_or_default();
+    pub fn new(core: &TokenTree, table: &Table) -> Self {
+        let (machine, words) = (&table.machine, table.words.clone());
         let declared = machine.name.clone().unwrap_or_else(|| ident("Machine"));
         let name = spelling::text(&declared);
         let module = machine.options.module.clone().unwrap_or_else(|| snake(&name, |module| module == name));
@@ -46,24 +47,41 @@ impl Names {
             private: quote!(#core::__private),
             visibility: machine.visibility.clone(),
             machine: respanned(&declared),
-            state: ident(&format!("{prefix}State")),
-            group: ident(&format!("{prefix}Group")),
-            event: ident(&format!("{prefix}Event")),
-            typed: ident(&format!("{prefix}Typed")),
+            state: ident(&machine.type_name("State")),
+            group: ident(&machine.type_name("Group")),
+            event: ident(&machine.type_name("Event")),
+            typed: ident(&machine.type_name("Typed")),
             module: respanned(&module),
             inner: ident(&format!("__{name}Core")),
             error_type: ident(&format!("__{name}Error")),
             view: fresh(&format!("{name}View")),
             holder: fresh("M"),
-            lifetime: syn::Lifetime { apostrophe: Span::call_site(), ident: fresh("a") },
+            lifetime: syn::Lifetime { apostrophe: Span::call_site(), ident: table.event_lifetime() },
             declared,
             words,
         }
     }
 
-    /// An item of the anonymous block.
+    /// An item of the anonymous block. The user's code is in that block too, and a macro that it calls can name
+    /// items of the user's that the table does not mention. So a word of the table is not all that must be avoided.
     pub fn private_item(&self, name: &str) -> Ident {
-        self.fresh(name)
+        self.fresh(&format!("__{name}"))
+    }
+
+    /// What a backtrace or a profile calls the function for one `part` of a row, as in `hero_row_3_idle_on_jump_guard`.
+    pub fn of_row(&self, row: &Row, part: &str) -> String {
+        let source = row.written.named.names.first().map_or("any".to_owned(), spelling::text);
+        let trigger = match &row.trigger {
+            Trigger::Events(events) => spelling::text(&events[0].event.ident),
+            Trigger::Timer(timer) => (if timer.repeats { "every" } else { "after" }).to_owned(),
+            Trigger::Tick => "tick".to_owned(),
+            Trigger::Done => "done".to_owned(),
+            Trigger::Hooks(hooks) => hooks[0].name().to_owned(),
+            Trigger::Update(_) => "update".to_owned(),
+        };
+        let [machine, source, trigger] =
+            [spelling::text(&self.machine), source, trigger].map(|it| spelling::snake_case(&it));
+        format!("{machine}_row_{}_{source}_on_{trigger}{part}", row.index + 1)
     }
 
     pub fn fresh(&self, name: &str) -> Ident {
@@ -93,14 +111,6 @@ impl Names {
 
 fn unused(name: &str, words: &Set<String>) -> Ident {
     ident(&with_underscores(name, |name| words.contains(name)))
-}
-
-pub fn with_underscores(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let mut name = name.to_owned();
-    while is_taken(&name) {
-        name.push('_');
-    }
-    name
 }
 
 pub fn ident(name: &str) -> Ident {

@@ -5,7 +5,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::names::{NONE, Names, SOME, respanned};
+use super::names::{NONE, Names, SOME, ident, respanned};
 use super::pieces::number;
 use super::signatures::Signatures;
 use crate::analyse::Plan;
@@ -47,7 +47,22 @@ impl Nodes<'_> {
 
     /// The field that makes the core or a node use the machine's generics, in a struct expression.
     pub fn phantom_field(&self) -> Option<TokenStream> {
-        self.signatures.scopes.machine.phantom().map(|_| quote!(generics: ::core::marker::PhantomData,))
+        let projections = self.projections_value();
+        self.signatures.scopes.machine.phantom().map(|_| quote!(generics: ::core::marker::PhantomData, #projections))
+    }
+
+    /// The same in a definition.
+    pub fn phantom_declaration(&self) -> Option<TokenStream> {
+        let projections = self.projections_declaration();
+        self.signatures.scopes.machine.phantom().map(|phantom| quote!(generics: #phantom, #projections))
+    }
+
+    pub fn projections_value(&self) -> Option<TokenStream> {
+        self.signatures.projections.as_ref().map(|_| quote!(__projections: ::core::marker::PhantomData,))
+    }
+
+    pub fn projections_declaration(&self) -> Option<TokenStream> {
+        self.signatures.projections.as_ref().map(|phantom| quote!(__projections: #phantom,))
     }
 
     pub fn stored_children(&self, parent: StateId) -> impl Iterator<Item = StateId> {
@@ -87,6 +102,13 @@ impl Nodes<'_> {
     /// One stored child for each slot in the node of `parent`.
     pub fn slot_holders(&self, parent: StateId) -> Vec<StateId> {
         self.stored_children(parent).take(if self.tree[parent].is_parallel { usize::MAX } else { 1 }).collect()
+    }
+
+    /// The fields of the node of `state`, in the order in which they are dropped.
+    pub fn fields(&self, state: StateId) -> Vec<Ident> {
+        let slots = self.slot_holders(state).into_iter().rev().map(|holder| self.slot_field(holder));
+        let stack = self.plan.stacks.contains_key(&state).then(|| ident("stack"));
+        slots.chain(stack).chain(self.tree[state].data.iter().map(data_field)).collect()
     }
 
     /// A new node for `state`. `child` gives the value of a slot, from any state that uses it.

@@ -1,13 +1,16 @@
 //! What generated functions have in common: generics, `async`, the machine's parameters and the queue.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use super::copies::handed_on;
 use super::generics::{Scope, Scopes};
 use super::names::{Names, ident, passed_on};
 use super::pieces::number;
-use crate::model::Model;
+use crate::model::{EventId, Model, Use};
+use crate::rust::GenericKind;
+use crate::spelling;
+use crate::syntax::{Derives, Parameter};
 
 /// Lists end in a comma.
 pub struct Signatures {
@@ -20,7 +23,11 @@ pub struct Signatures {
     /// The event type with `borrowed`, and with that lifetime elided.
     pub event: TokenStream,
     pub any_event: TokenStream,
+    /// A type that names each `T::Item` in the data, if the machine has derives. They then ask for a bound on it.
+    pub projections: Option<TokenStream>,
     pub parameters: TokenStream,
+    /// With a lifetime on each one that a raised event may borrow from, if there is any.
+    tied: Option<TokenStream>,
     /// With `&T` for each `&mut T`.
     pub narrowed: TokenStream,
     pub arguments: TokenStream,
@@ -50,11 +57,13 @@ pub struct Function {
     pub parameters: TokenStream,
     pub output: Option<TokenStream>,
     pub body: TokenStream,
+    /// That of an event parameter, where it is not that of the queue.
+    pub given_lifetime: Option<syn::Lifetime>,
 }
 
 impl Function {
     pub fn new(parameters: TokenStream, body: TokenStream) -> Self {
-        Self { parameters, output: None, body }
+        Self { parameters, output: None, body, given_lifetime: None }
     }
 
     pub fn returning(self, output: &impl quote::ToTokens) -> Self {
@@ -66,9 +75,9 @@ impl Signatures {
     pub fn new(model: &Model, names: &Names, queue: usize) -> Self {
         let Names { core, machine, inner, event, lifetime, .. } = names;
         let (scopes, declared) = (Scopes::new(model), &model.machine);
-        let fields = model.events.iter().flat_map(|event| &event.declared.payload).flat_map(|payload| &payload.fields);
-        let mut lifetimes = fields.flat_map(|field| field.ty.lifetimes());
-        let borrowed = lifetimes.any(|name| !declared.generics.declares_lifetime(&name)).then(|| lifetime.clone());
+        let mut fields = model.payload_fields();
+
+        let borrowed = fields.any(|field| field.ty.borrows(&declared.generics)).then(|| lifetime.clone());
         let elided = borrowed.as_ref().map(|_| syn::Lifetime::new("'_", Span::call_site()));
         let [event, any_event] = [&borrowed, &elided].map(|lifetime| {
             let arguments = scopes.event.with_lifetime(lifetime.as_ref()).arguments();
@@ -78,7 +87,8 @@ impl Signatures {
         let idents: Vec<Ident> = declared.parameters.iter().map(|parameter| passed_on(&parameter.name)).collect();
         let types = declared.parameters.iter().map(|parameter| &parameter.ty);
         let arguments = declared.parameters.iter().map(|parameter| handed_on(parameter, names));
-        let narrowed = declared.parameters.iter().map(|parameter| parameter.ty.narrowed());
+        let narrowed = declared.parameters.iter().map(|parameter| parameter.ty.narrowed.clone());
+        let tied: Vec<_> = declared.parameters.iter().map(|it| tied_type(model, it, lifetime)).collect();
         // No one function uses all that a parameter's type offers.
         let quiet = quote!(#[allow(clippy::ptr_arg)]);
         let (length, of_machine) = (number(queue), scopes.machine.arguments());
@@ -86,6 +96,14 @@ impl Signatures {
             machine: quote!(#machine #of_machine),
             inner: quote!(#inner #of_machine),
             parameters: quote!(#(#quiet #idents: #types,)*),
+            projections: projections(model),
+            tied: tied.iter().any(Option::is_some).then(|| {
+                let types = tied
+                    .iter()
+                    .zip(&declared.parameters)
+                    .map(|(tied, it)| tied.clone().unwrap_or(it.ty.to_token_stream()));
+                quote!(#(#quiet #idents: #types,)*)
+            }),
             narrowed: quote!(#(#quiet #idents: #narrowed,)*),
             arguments: quote!(#(#arguments,)*),
             queue: (queue > 0).then(|| quote!(queue: &mut #core::__private::Queue<#event, #length>,)),
@@ -135,9 +153,14 @@ impl Signatures {
             Role::Storage => (self.scopes.machine.clone(), quote!(&mut), quote!()),
             Role::Guard => (with_event(), quote!(&), quote!(#narrowed)),
             Role::Expression => (all.clone(), quote!(&mut), quote!(#parameters)),
-            Role::Action => (with_event(), quote!(&mut), quote!(#queue #parameters)),
+            Role::Action => (with_event(), quote!(&mut), {
+                let parameters = self.tied.as_ref().unwrap_or(parameters);
+                quote!(#queue #parameters)
+            }),
         };
         let asyncness = self.asyncness.as_ref().filter(|_| matches!(role, Role::Expression | Role::Action));
+        // An event that is handed back must not be cut down to the lifetime of the queue.
+        let scope = scope.outlived_by(function.given_lifetime.as_ref().zip(self.borrowed.as_ref()));
         let (generics, bounds, receiver) = (scope.declared(), scope.where_clause(), receiver.into_iter());
         let (Function { parameters: own, body, .. }, output) = (&function, function.output.iter());
         quote! {
@@ -147,6 +170,40 @@ impl Signatures {
                 #body
             }
         }
+    }
+
+    /// A function that takes only what `function` lists, and so borrows nothing else. `raises` adds the queue.
+    pub fn define_narrow(
+        &self,
+        role: Role,
+        raises: bool,
+        name: &Ident,
+        receiver: Option<Ident>,
+        function: Function,
+    ) -> TokenStream {
+        let (scope, queue) =
+            (self.scopes.all.with_lifetime(self.borrowed.as_ref()), self.queue.as_ref().filter(|_| raises));
+        let (generics, bounds, receiver) = (scope.declared(), scope.where_clause(), receiver.into_iter());
+        let (Function { parameters, body, .. }, output) = (&function, function.output.iter());
+        let asyncness = self.asyncness.as_ref().filter(|_| role == Role::Action);
+        quote!(#asyncness fn #name #generics(#(#receiver,)* #parameters #queue) #(-> #output)* #bounds { #body })
+    }
+
+    /// `arguments` end in a comma.
+    pub fn call_narrow(&self, role: Role, raises: bool, path: &TokenStream, arguments: &TokenStream) -> TokenStream {
+        let (turbofish, queue) =
+            (self.scopes.all.turbofish(), self.queue.as_ref().filter(|_| raises).map(|_| quote!(queue)));
+        let wait = self.wait.as_ref().filter(|_| role == Role::Action);
+        quote!(#path #turbofish(#arguments #queue) #wait)
+    }
+
+    /// The name for `Function::given_lifetime` and the event type with it, if a raised event borrows a parameter.
+    pub fn given_event(&self, names: &Names) -> (Option<syn::Lifetime>, TokenStream) {
+        let given =
+            self.tied.as_ref().map(|_| syn::Lifetime { apostrophe: Span::call_site(), ident: names.fresh("given") });
+        let (event, arguments) =
+            (&names.event, self.scopes.event.with_lifetime(given.as_ref().or(self.borrowed.as_ref())).arguments());
+        (given, quote!(#event #arguments))
     }
 
     /// `own` ends in a comma, as does `view`.
@@ -159,4 +216,30 @@ impl Signatures {
             Role::Action => quote!(#path(#view machine, #own #queue #arguments) #wait),
         }
     }
+}
+
+/// The type of `parameter` with the event's lifetime, if a raised payload may borrow from it.
+///
+/// The queue lives only as long as the call, so it can hold such a borrow, provided that the event that was handed
+/// in can be shortened to match.
+pub fn tied_type(model: &Model, parameter: &Parameter, lifetime: &syn::Lifetime) -> Option<TokenStream> {
+    let (generics, ty, name) = (&model.machine.generics, &parameter.ty, spelling::text(&parameter.name));
+    (ty.lent.is_some() || !ty.is_reference() && ty.borrows(generics)).then_some(())?;
+    let fields =
+        |raised: &Use<EventId>| model.event(raised.id).declared.payload.iter().flat_map(|payload| &payload.fields);
+    let mut raising =
+        model.rows.iter().filter(|row| row.raised().flat_map(fields).any(|field| field.ty.borrows(generics)));
+    let is_lent = raising.any(|row| row.firing_code().any(|code| code.mentions.contains(&name)));
+    let can_shorten =
+        || model.payload_fields().flat_map(|it| &it.ty.fixed_lifetimes).all(|it| generics.declares_lifetime(it));
+    (is_lent && can_shorten())
+        .then(|| ty.lent.as_ref().map_or(ty.with_one_lifetime.clone(), |target| quote!(&#lifetime #target)))
+}
+
+fn projections(model: &Model) -> Option<TokenStream> {
+    let all = model.tree.states.iter().flat_map(|state| &state.data).flat_map(|datum| &datum.ty.projections);
+    let of_parameters = all.filter(|(first, _)| model.machine.generics.declares(GenericKind::Type, first));
+    let types: Vec<&TokenStream> = of_parameters.map(|(_, projection)| projection).collect();
+    (!types.is_empty() && Derives::of(&model.machine.attributes).traits().next().is_some())
+        .then(|| quote!(::core::marker::PhantomData<fn() -> (#(*const #types,)*)>))
 }

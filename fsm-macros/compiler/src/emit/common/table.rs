@@ -6,10 +6,10 @@ use quote::quote;
 use super::context::Context;
 use super::routines::Routines;
 use crate::diagram::{self, End};
-use crate::model::{Model, ROOT, Raise, Row, StateId, Trigger};
+use crate::model::{Model, PLAIN, ROOT, Row, StateId, Trigger};
 use crate::ordered::{Map, Set};
+use crate::rust::Code;
 use crate::spelling;
-use crate::syntax::Code;
 
 /// Each method writes something and returns its place. Equal things are written once.
 #[derive(Default)]
@@ -48,7 +48,7 @@ impl Packer {
     }
 
     fn code(&mut self, code: Option<&Code>) -> usize {
-        self.text(&code.map(Code::text).unwrap_or_default())
+        self.text(code.map_or("", |code| &code.text))
     }
 
     /// The ends that are no states, and then the arrows, for the exports.
@@ -158,7 +158,7 @@ fn pack_row(cx: &Context, pack: &mut Packer, row: &Row) -> usize {
         Trigger::Done => 3,
         Trigger::Hooks(_) | Trigger::Update(_) => 4,
     };
-    let raises = row.effect.raises.iter().map(Raise::text);
+    let raises = row.effect.raises.iter().map(|raise| PLAIN.raised(raise));
     let sources = if row.is_wildcard {
         cx.tree[ROOT].children.clone()
     } else {

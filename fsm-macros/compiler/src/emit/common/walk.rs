@@ -10,6 +10,7 @@ use super::nodes::data_field;
 use super::pieces::{duration, number, range};
 use super::routines::Routines;
 use crate::model::{ROOT, StateId};
+use crate::rust::Type;
 use crate::spelling;
 use crate::syntax::Delay;
 
@@ -19,8 +20,8 @@ pub struct Walker<'a> {
     /// The type that has `state(spot, data)`, and what that returns.
     pub sink: &'a TokenStream,
     pub output: &'a TokenStream,
-    /// Makes that `data` from a reference to each datum.
-    pub data: &'a dyn Fn(&[TokenStream]) -> TokenStream,
+    /// Makes that `data` from the type of each datum and a reference to it.
+    pub data: &'a dyn Fn(&[(&Type, TokenStream)]) -> TokenStream,
 }
 
 fn optional(value: Option<impl ToTokens>) -> TokenStream {
@@ -66,7 +67,9 @@ fn state_shape(cx: &Context, id: StateId) -> TokenStream {
 
 fn timer_shape(cx: &Context, index: usize) -> TokenStream {
     let (private, plan) = (&cx.names.private, &cx.plan.schedule.timers[index]);
-    let trigger = &plan.members[0].row.written.trigger;
+    let siblings = cx.plan.slots.timers_of[plan.state.0].iter().map(|&other| cx.plan.schedule.timers[other].timer);
+    let is_ambiguous = plan.timer.key != plan.timer.text && siblings.filter(|it| it.key == plan.timer.key).count() > 1;
+    let trigger = if is_ambiguous { &plan.timer.text } else { &plan.timer.key };
     let (unit, length) = match plan.timer.delay {
         Delay::Time(time) => (quote!(Time), Some(duration(time))),
         Delay::TimeFrom(_) => (quote!(Time), None),
@@ -96,7 +99,10 @@ fn walk_node(cx: &Context, routines: &mut Routines, walker: &Walker, state: Stat
     routines.item(&cx.states.routine_for(walker.verb, state), |routines, name| {
         let (private, node, Walker { scope, sink, output, .. }) =
             (&cx.names.private, cx.nodes.node_type(state), walker);
-        let values = cx.tree[state].data.iter().map(data_field).map(|field| quote!(&node.#field));
+        let values = cx.tree[state].data.iter().map(|datum| {
+            let field = data_field(datum);
+            (&datum.ty, quote!(&node.#field))
+        });
         let (id, data) = (number(state.0), (walker.data)(&values.collect::<Vec<_>>()));
         let (generics, bounds, inside) =
             (scope.declared(), scope.where_clause(), walk_inside(cx, routines, walker, state));

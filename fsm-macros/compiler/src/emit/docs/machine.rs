@@ -4,6 +4,7 @@ use super::rows::{Links, code};
 use crate::diagram::{self, Host};
 use crate::escape::escaped;
 use crate::model::{Row, Trigger};
+use crate::syntax::Wording;
 
 pub fn page(links: Links, has_diagram: bool) -> String {
     let is_timer = |row: &Row| matches!(row.trigger, Trigger::Timer(_));
@@ -24,8 +25,8 @@ fn picture(links: Links) -> String {
 
 fn rows(links: Links, title: &str, trigger: &str, is_wanted: &dyn Fn(&Row) -> bool) -> String {
     let rows = links.model.rows.iter().filter(|row| is_wanted(row)).map(|row| {
-        let guard = row.guard.as_ref().map(|guard| escaped(&guard.text())).unwrap_or_default();
-        let parts = [links.source(row), links.trigger(row), guard, links.target(row), links.effect(&row.effect)];
+        let guard = row.guard.as_ref().map(|guard| escaped(&guard.text)).unwrap_or_default();
+        let parts = [links.source(row), links.trigger(row), guard, links.target_of(row), links.effect(&row.effect)];
         parts.iter().map(|part| code(part)).chain([cell(&row.attributes.doc)]).collect()
     });
     table(title, &["Source", trigger, "Guard", "Target", "Action", "Note"], &rows.collect::<Vec<_>>())

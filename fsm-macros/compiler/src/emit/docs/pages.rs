@@ -98,11 +98,10 @@ impl<'a> Docs<'a> {
             .into_iter()
             .flat_map(|owner| &tree[owner].data)
             .map(|datum| {
-                let default =
-                    datum.default.as_ref().map(|default| format!(" = {}", default.text())).unwrap_or_default();
+                let default = datum.default.as_ref().map(|default| format!(" = {}", default.text)).unwrap_or_default();
                 format!(
                     "<code>{}</code>",
-                    escaped(&format!("{}: {}{default}", spelling::text(&datum.name), datum.ty.text()))
+                    escaped(&format!("{}: {}{default}", spelling::text(&datum.name), datum.ty.text))
                 )
             })
             .collect();

@@ -4,9 +4,9 @@ use proc_macro2::Ident;
 
 use crate::emit::common::names::Names;
 use crate::escape::escaped;
-use crate::model::{Destination, Effect, EventId, Jump, Model, Row, StateId, Target, Trigger};
+use crate::model::{EventId, Model, Row, StateId, Trigger, Use};
 use crate::spelling;
-use crate::syntax::{Code, Pattern};
+use crate::syntax::Wording;
 
 /// A longer list of rows is cut short, so that docs grow in line with the table.
 pub const LISTED: usize = 24;
@@ -73,73 +73,34 @@ impl Links<'_> {
     pub fn source(self, row: &Row) -> String {
         let named = &row.written.named;
         let sources = if row.is_wildcard { escaped("*") } else { self.alternatives(&named.names) };
-        sources + &led_by(" except ", &self.alternatives(&named.except))
-    }
-
-    fn event_with(self, event: EventId, payload: Option<String>) -> String {
-        let declared = self.model.event(event);
-        let gap = if declared.declared.payload.as_ref().is_some_and(|payload| payload.is_named) { " " } else { "" };
-        self.link(&self.names.event, &declared.name) + &led_by(gap, &escaped(&payload.unwrap_or_default()))
+        if named.except.is_empty() { sources } else { format!("{sources} except {}", self.alternatives(&named.except)) }
     }
 
     pub fn trigger(self, row: &Row) -> String {
-        let Trigger::Events(events) = &row.trigger else { return escaped(&row.written.trigger) };
-        let events = events.iter().map(|it| self.event_with(it.event.id, it.payload.as_ref().map(Pattern::text)));
-        events.collect::<Vec<_>>().join(&escaped(" | "))
+        if let Trigger::Events(events) = &row.trigger { self.events(events) } else { escaped(&row.written.trigger) }
     }
 
-    pub fn target(self, row: &Row) -> String {
-        match &row.target {
-            Target::Plain(_) if row.written.target.is_empty() => String::new(),
-            Target::Plain(jump) => self.jump(jump),
-            Target::Match { scrutinee, arms } => {
-                let arms = arms.iter().map(|arm| {
-                    escaped(&arm.pattern.text()) + &self.tail(arm.guard.as_ref(), &self.jump(&arm.jump), &arm.effect)
-                });
-                format!("match {} {{ {} }}", escaped(&scrutinee.text()), arms.collect::<Vec<_>>().join(", "))
-            }
-        }
-    }
-
-    fn jump(self, jump: &Jump) -> String {
-        match jump {
-            Jump::Stay => "stay".to_owned(),
-            Jump::Pop => "pop".to_owned(),
-            Jump::Go(destination) => self.destination(destination),
-            Jump::Push(destination) => format!("push {}", self.destination(destination)),
-        }
-    }
-
-    fn destination(self, destination: &Destination) -> String {
-        let name = self.alternatives(std::slice::from_ref(&destination.state.ident));
-        let arguments: Vec<String> = destination.arguments.iter().map(|argument| escaped(&argument.text())).collect();
-        let inner: Vec<String> = destination.inner.iter().map(|inner| self.destination(inner)).collect();
-        destination.spelled(&name, &arguments, &inner)
-    }
-
-    /// The action and the `raise`s, without the `do`.
-    pub fn effect(self, effect: &Effect) -> String {
-        let action = effect.action.iter().map(|action| escaped(&action.text()));
-        let raises = effect
-            .raises
-            .iter()
-            .map(|raise| format!("raise {}", self.event_with(raise.event.id, raise.payload.as_ref().map(Code::text))));
-        action.chain(raises).collect::<Vec<_>>().join(" ")
-    }
-
-    /// What follows a row's trigger or an arm's pattern.
-    fn tail(self, guard: Option<&Code>, target: &str, effect: &Effect) -> String {
-        let guard = guard.map(|guard| escaped(&guard.text())).unwrap_or_default();
-        let lead = if effect.action.is_some() { " do " } else { " " };
-        led_by(" if ", &guard) + &led_by(" =&gt; ", target) + &led_by(lead, &self.effect(effect))
+    /// Nothing, if the row leaves its `=>` out.
+    pub fn target_of(self, row: &Row) -> String {
+        if row.written.target.is_empty() { String::new() } else { self.target(&row.target) }
     }
 
     pub fn row(self, row: &Row) -> String {
-        let tail = self.tail(row.guard.as_ref(), &self.target(row), &row.effect);
+        let tail = self.tail(row.guard.as_ref(), &self.target_of(row), &row.effect);
         code(&format!("{} + {}{tail}", self.source(row), self.trigger(row)))
     }
 }
 
-fn led_by(lead: &str, part: &str) -> String {
-    if part.is_empty() { String::new() } else { format!("{lead}{part}") }
+impl Wording<Use<StateId>, Use<EventId>> for Links<'_> {
+    fn state(&self, state: &Use<StateId>) -> String {
+        self.alternatives(std::slice::from_ref(&state.ident))
+    }
+
+    fn event(&self, event: &Use<EventId>) -> String {
+        self.link(&self.names.event, &self.model.event(event.id).name)
+    }
+
+    fn other(&self, text: &str) -> String {
+        escaped(text)
+    }
 }

@@ -1,110 +1,141 @@
-//! The middle of a move: the target's values, the actions and the `raise`s.
+//! Prints `Step::Act`: the target's values, the actions and the `raise`s, with the variables that they see.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 
 use super::passes::Given;
-use super::scope::{self, Taken, Wanted, bind, with_hygiene};
-use super::user_code::{self, typed};
+use super::places::{Places, Variable};
+use super::scope::{self, Wanted, bind, resolved};
+use super::taking::Taken;
+use super::user_code;
 use crate::emit::common::context::Context;
 use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::Routines;
 use crate::lower::{Act, Member, Move};
-use crate::model::{Arm, Row, StateId, Target};
+use crate::model::{Arm, Row};
 use crate::ordered::Map;
+use crate::rust::{Code, Pattern, has_fragment};
 use crate::spelling;
-use crate::syntax::Pattern;
-
-/// The row's action is written into each arm, where it must not see the arm's bindings. So those
-/// that it also mentions get another hygiene in the arm's own `stream`.
-pub fn apart_from_row(cx: &Context, stream: TokenStream, row: &Row, arm: &Arm) -> TokenStream {
-    let by_row = Wanted::new(row.effect.code(), &[]);
-    let shared = arm.pattern.bindings.iter().filter(|binding| by_row.has(binding)).map(|binding| {
-        // The parameters are handed on with the mixed hygiene, and our own variables have the other.
-        let is_parameter = cx.model.machine.parameters.iter().any(|parameter| parameter.name == *binding);
-        (spelling::text(binding), if is_parameter { Span::call_site() } else { Span::mixed_site() })
-    });
-    let shared: Map<String, Span> = shared.collect();
-    with_hygiene(stream, &shared)
-}
 
 pub fn given_by(movement: &Move) -> Given {
     let given = movement.acts().filter_map(|act| match act {
-        Act::Give { state, index, .. } => Some(((state, index), format_ident!("given_{}_{index}", state.0))),
+        Act::Give { state, index, .. } => Some(((state, index), user_code::given_name(state, index))),
         Act::Run(_) | Act::Raise(_) => None,
     });
     given.collect()
 }
 
-/// The target's arguments and the actions, of the row or of the arm with this index.
+/// The hygiene that hides an arm's bindings from the row's action, which is written into each arm.
+pub fn apart_from_row(cx: &Context, row: &Row, arm: &Arm) -> Map<String, Span> {
+    let by_row = Wanted::new(row.effect.code(), &[]);
+    let both = arm.pattern.names.iter().filter(|name| by_row.has(name)).map(|name| {
+        // The parameters are handed on with the mixed hygiene, and our own variables have the other.
+        let is_parameter = cx.model.machine.parameters.iter().any(|parameter| parameter.name == *name);
+        (spelling::text(name), if is_parameter { Span::call_site() } else { Span::mixed_site() })
+    });
+    both.collect()
+}
+
+/// The variables that the acts of one move see.
+pub struct Seen<'a> {
+    /// Data of the states that the move leaves for good, which the acts own.
+    pub owned: Vec<Variable<'a>>,
+    borrowed: Vec<Variable<'a>>,
+    /// Bindings with the name of one of those variables, which only hygiene can tell apart.
+    namesakes: Vec<&'a Ident>,
+}
+
+impl<'a> Seen<'a> {
+    pub fn by(cx: &Context<'a>, member: &Member<'a>, arm_index: usize) -> Self {
+        let (row, movement, arm) = (member.row, &member.moves[arm_index], member.row.target.arms().get(arm_index));
+        let (unclear, shadowing): (Vec<&Pattern>, Vec<&Pattern>) =
+            row.patterns().into_iter().partition(|_| row.has_fragment());
+        let of_arm = arm.map(|arm| &arm.pattern);
+        let (unclear_arm, shadowing_arm) =
+            (of_arm.filter(|it| has_fragment(&it.tokens)), of_arm.filter(|it| !has_fragment(&it.tokens)));
+        let own =
+            Wanted::new(code_of(&movement.own_acts), &Vec::from_iter(shadowing.iter().copied().chain(shadowing_arm)));
+        let variables = scope::variables(cx, &own.and(&Wanted::new(row.effect.code(), &shadowing)), member.source);
+        let is_variable = |name: &&Ident| variables.iter().any(|variable| variable.name() == *name);
+        let bound = unclear.first().into_iter().copied().chain(unclear_arm).flat_map(|pattern| &pattern.names);
+        let namesakes = bound.filter(is_variable).collect();
+        let (owned, borrowed) = variables.into_iter().partition(|&variable| is_left(cx, member, movement, variable));
+        Self { owned, borrowed, namesakes }
+    }
+}
+
+fn code_of<'a>(acts: &[Act<'a>]) -> Vec<&'a Code> {
+    let code = acts.iter().filter_map(|act| match *act {
+        Act::Give { value: code, .. } | Act::Run(code) => Some(code),
+        Act::Raise(raise) => raise.payload.as_ref(),
+    });
+    code.collect()
+}
+
+fn is_left(cx: &Context, member: &Member, movement: &Move, variable: Variable) -> bool {
+    movement
+        .left_for_good(cx.tree, member.source)
+        .zip(variable.owner())
+        .is_some_and(|(left, owner)| cx.tree.contains(left, owner))
+}
+
+/// The acts of the row, or of its arm with this index.
 pub fn act(
     cx: &Context,
     routines: &mut Routines,
     member: &Member,
     arm_index: usize,
-    given: &Given,
+    places: &Places,
     taken: &mut Taken,
 ) -> TokenStream {
-    let (tree, row) = (cx.tree, member.row);
-    let (jump, arm) = match &row.target {
-        Target::Plain(jump) => (jump, None),
-        Target::Match { arms, .. } => (&arms[arm_index].jump, Some(&arms[arm_index])),
-    };
-    let by_arm = jump.code().chain(arm.into_iter().flat_map(|arm| arm.effect.code()));
-    let shadowing: Vec<&Pattern> = row.patterns().into_iter().chain(arm.map(|arm| &arm.pattern)).collect();
-    let by_row = Wanted::new(row.effect.code(), &row.patterns());
-    let wanted = Wanted::new(by_arm, &shadowing).and(&by_row);
+    let (row, movement) = (member.row, &member.moves[arm_index]);
+    let (Seen { owned, borrowed, namesakes }, given) = (Seen::by(cx, member, arm_index), given_by(movement));
+    let (values, own_effect) = movement.own_acts.split_at(given.len());
 
-    let is_left = |movement: &Move, owner: StateId| {
-        movement.left_for_good(tree, member.source).is_some_and(|left| tree.contains(left, owner))
-    };
-    let (owned, borrowed): (Vec<StateId>, Vec<StateId>) = scope::owners(cx, &wanted, member.source)
-        .into_iter()
-        .partition(|&owner| is_left(&member.moves[arm_index], owner));
-    let taken = member.moves[arm_index]
-        .left_for_good(tree, member.source)
-        .map(|left| scope::take_data(cx, routines, &wanted, &owned, left, taken));
-    let (parameters, data) = (
-        scope::bind_parameters(cx, &wanted, Access::Mutable),
-        scope::bind_data(cx, &wanted, &borrowed, Access::Mutable),
-    );
+    // A datum that the target's values do not need is taken after them, so they can still borrow from it.
+    let for_values = Wanted::new(code_of(values), &[]);
+    let is_early =
+        |it: &Variable| places.unpacked.is_empty() || for_values.has(it.name()) || namesakes.contains(&it.name());
+    let (early, late): (Vec<Variable>, Vec<Variable>) = owned.iter().partition(|it| is_early(it));
+    let held: Vec<Ident> = (0..namesakes.len()).map(|index| format_ident!("bound_{index}")).collect();
+    let mut body = quote!(#(let #held = #namesakes;)*);
+    if let Some((left, innermost)) = movement.left_for_good(cx.tree, member.source).zip(scope::owners(&owned).pop()) {
+        body.extend(taken.nodes(cx, routines, places, left, innermost));
+    }
+    body.extend([taken.data(cx, places, &early), scope::bind_variables(cx, places, &borrowed, Access::Mutable)]);
+    body.extend(quote!(#(#[allow(unused_variables, unused_mut)] let mut #namesakes = #held;)*));
 
-    let (mut values, mut lent) = (TokenStream::new(), Vec::new());
-    for named in jump.destinations() {
-        for (index, (argument, datum)) in named.arguments.iter().zip(&tree[named.state.id].data).enumerate() {
-            let (name, value) = (&given[&(named.state.id, index)], typed(argument, &datum.ty));
-            values.extend(quote!(let mut #name = #value;));
-            lent.push((&datum.name, name));
-        }
-    }
-    let lend = |wanted: Wanted| -> TokenStream {
-        lent.iter()
-            .filter(|(datum, _)| wanted.has(datum))
-            .map(|(datum, name)| bind(datum, &quote!(&mut #name)))
-            .collect()
-    };
-    if let Some(arm) = arm {
-        let (lent, effect) = (lend(Wanted::new(arm.effect.code(), &[])), user_code::effect(cx, &arm.effect));
-        values.extend((!effect.is_empty()).then(|| quote!({ #lent #effect })));
-        values = apart_from_row(cx, values, row, arm);
-    }
+    let shared = scope::shared_hygiene(places, &borrowed);
+    let mut in_arm = shared.clone();
+    in_arm.extend(row.target.arms().get(arm_index).into_iter().flat_map(|arm| apart_from_row(cx, row, arm)));
+    body.extend([user_code::acts(cx, values, &in_arm), taken.data(cx, places, &late)]);
+    let own_effect = with_target_data(cx, &given, own_effect, in_arm);
+    body.extend((!own_effect.is_empty()).then(|| quote!({ #own_effect })));
+
     // The row's own action serves every arm, so it owns only what all of them leave.
-    let sometimes_kept = owned
-        .iter()
-        .filter(|&&owner| !member.moves.iter().all(|movement| is_left(movement, owner)))
-        .flat_map(|&owner| &tree[owner].data);
-    let reborrowed: TokenStream = sometimes_kept
-        .map(|datum| &datum.name)
-        .filter(|name| by_row.has(name) && !lent.iter().any(|(datum, _)| datum == name))
-        .map(|name| bind(name, &quote!(&mut #name)))
-        .collect();
-    let (lent, effect) = (lend(Wanted::new(row.effect.code(), &[])), user_code::effect(cx, &row.effect));
+    let by_row = Wanted::new(row.effect.code(), &row.patterns());
+    let sometimes_kept =
+        owned.iter().filter(|&&it| !member.moves.iter().all(|movement| is_left(cx, member, movement, it)));
+    for name in sometimes_kept.map(|it| it.name()).filter(|name| by_row.has(name)) {
+        body.extend(bind(name, &quote!(&mut #name)));
+    }
+    body.extend(with_target_data(cx, &given, &movement.row_acts, shared));
 
-    let (body, names) =
-        (quote!(#taken #parameters #data #values #reborrowed #lent #effect), given.values().collect::<Vec<_>>());
+    let names: Vec<&Ident> = given.values().collect();
     match (names.is_empty(), body.is_empty()) {
         (true, true) => body,
         (true, false) => quote!({ #body }),
         _ => quote!(let (#(#names,)*) = { #body (#(#names,)*) };),
     }
+}
+
+/// `acts`, which see the values given to the target under the names of its data, before any other of those names.
+fn with_target_data(cx: &Context, given: &Given, acts: &[Act], hygiene: Map<String, Span>) -> TokenStream {
+    let (wanted, mut steps) = (Wanted::new(code_of(acts), &[]), TokenStream::new());
+    for (&(state, index), value) in given {
+        let name = &cx.tree[state].data[index].name;
+        steps.extend(wanted.has(name).then(|| bind(&resolved(name, &hygiene), &quote!(&mut #value))));
+    }
+    steps.extend(user_code::acts(cx, acts, &hygiene));
+    steps
 }

@@ -6,74 +6,134 @@
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
-use super::acts;
+use super::acts::{self, Seen};
 use super::moves::{self, Halves};
+use super::places::{Places, Variable};
 use super::returns::flagged;
-use super::scope::{self, Taken, Wanted, bind, with_hygiene};
-use super::user_code::typed;
+use super::scope::{self, Wanted, bind, resolved};
+use super::taking::Taken;
+use super::{in_place, lending, user_code};
 use crate::analyse::retries::is_spent_at_start;
 use crate::emit::common::context::Context;
+use crate::emit::common::form::scrutinee_borrows;
 use crate::emit::common::names::{BOOL, NONE, SOME, U16};
 use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::Routines;
 use crate::lower::Member;
-use crate::model::{Arm, Row, StateId, Target, Trigger};
+use crate::model::{Arm, Row, Target, Trigger};
 use crate::ordered::Map;
+use crate::rust::{Code, with_hygiene};
 use crate::spelling;
-use crate::syntax::Code;
 
 pub fn choice(cx: &Context, routines: &mut Routines, member: &Member, scrutinee: &Code, arms: &[Arm]) -> TokenStream {
-    let (row, mut taken) = (member.row, Taken::Outside(Map::new()));
-    let (mut bodies, mut chosen, mut arrivals) = (Vec::new(), Vec::new(), Vec::new());
-    for (index, movement) in member.moves.iter().enumerate() {
-        let (given, spend) = (acts::given_by(movement), spend_in_arm(member, index));
-        let act = acts::act(cx, routines, member, index, &given, &mut taken);
-        if movement.stays() {
-            bodies.push(quote!(#spend #act));
-            continue;
-        }
-        let Halves { departure, carried, arrival } =
-            moves::halves(cx, &moves::print(cx, routines, movement, &given), &flagged(row, act));
-        let (name, given) = (format_ident!("arm_{}", index + 1), given.values());
-        let carried = quote!((#(#carried,)* #(#given,)*));
-        bodies.push(quote!(#spend #departure #name = #SOME(#carried);));
-        arrivals.push(quote!(if let #SOME(#carried) = #name { #arrival }));
-        chosen.push(name);
-    }
-
-    // The scrutinee and the guards borrow data under the names that the arms take it by.
+    let row = member.row;
     let wanted = Wanted::new(arms.iter().flat_map(|arm| &arm.guard).chain([scrutinee]), &row.patterns());
-    let borrowed = taken.variables().filter(|name| wanted.has(name));
-    let borrowed: Map<String, Span> = borrowed.map(|name| (spelling::text(name), Span::mixed_site())).collect();
-    let scope = with_hygiene(scope::bind_all(cx, &wanted, member.source, Access::Mutable), &borrowed);
-    let scrutinee = with_hygiene(scrutinee.to_token_stream(), &borrowed);
+    let variables = scope::variables(cx, &wanted, member.source);
+    // The scrutinee and the guards borrow data under the names that arms take it by, so they get another hygiene.
+    let owned = (0..arms.len()).flat_map(|index| Seen::by(cx, member, index).owned).map(Variable::name);
+    let hygiene: Map<String, Span> =
+        owned.filter(|name| wanted.has(name)).map(|name| (spelling::text(name), Span::mixed_site())).collect();
+
+    let lent =
+        scrutinee_borrows(cx.model, member).then(|| lending::places(cx, member, scrutinee, &variables, &hygiene));
+    let in_place = lent.and_then(|places| Some((departures_in_place(cx, routines, member, &places)?, places)));
+    let (departures, places) =
+        in_place.map_or((None, Places::default()), |(departures, places)| (Some(departures), places));
+    let Bodies { bodies, taken, chosen, arrivals } = bodies(cx, routines, member, &places, departures);
+
+    let nodes = if places.has_bound_nodes {
+        Some(lending::bind_nodes(cx, member, &places))
+    } else {
+        places.descend(cx, scope::owners(&variables).pop(), Access::Mutable)
+    };
+    let origins = Places { shared: Map::new(), ..places };
+    let scope: TokenStream = variables
+        .iter()
+        .map(|&it| bind(&resolved(it.name(), &hygiene), &origins.value(cx, it, Access::Mutable)))
+        .collect();
     let arms = arms.iter().zip(bodies).map(|(arm, body)| {
-        let (pattern, mut unshadowed) = (&arm.pattern, borrowed.clone());
-        for binding in &pattern.bindings {
-            unshadowed.remove(&spelling::text(binding));
-        }
-        let guard = arm_guard(cx, row, member.source, arm).map(|guard| with_hygiene(guard, &unshadowed));
-        let head = acts::apart_from_row(cx, quote!(#pattern #guard), row, arm);
+        let (apart, mut in_guard) = (acts::apart_from_row(cx, row, arm), hygiene.clone());
+        arm.pattern.names.iter().for_each(|name| _ = in_guard.remove(&spelling::text(name)));
+        in_guard.extend(apart.clone());
+        let (pattern, guard) =
+            (with_hygiene(arm.pattern.to_token_stream(), &apart), arm_guard(cx, member, arm, &in_guard));
         // rustc suggests a missing arm after the last one, which must be where the user wrote it.
-        quote_spanned!(arm.end=> #head => { #body })
+        quote_spanned!(arm.end=> #pattern #guard => { #body })
     });
-    let arms = Group::new(Delimiter::Brace, arms.collect());
+    let (scrutinee, arms) =
+        (with_hygiene(scrutinee.to_token_stream(), &hygiene), Group::new(Delimiter::Brace, arms.collect()));
     // With the row's span, a missing arm is reported there.
     let keyword = Ident::new("match", row.written.target_place.start);
     if chosen.is_empty() {
-        return quote!(#scope #keyword #scrutinee #arms);
+        return quote!(#nodes #scope #keyword #scrutinee #arms);
     }
-    let (before, taken, none) = (moves::leaves_before(cx, routines), taken.variables(), NONE);
+    let (before, taken, none) = (moves::leaves_before(cx), taken.variables(), NONE);
     quote! {
         #before
         #(let mut #chosen = #none;)*
         {
+            #nodes
             #(#[allow(unused_variables, unused_mut)] let mut #taken;)*
             #scope
             #keyword #scrutinee #arms;
         }
         #(#arrivals)else*
     }
+}
+
+/// By arm and course.
+fn departures_in_place(
+    cx: &Context,
+    routines: &mut Routines,
+    member: &Member,
+    places: &Places,
+) -> Option<Vec<Vec<TokenStream>>> {
+    let by_arm = member.row.target.arms().iter().zip(&member.moves).map(|(arm, movement)| {
+        let places = lending::in_arm(places, arm);
+        movement.courses.iter().map(|course| in_place::departure(cx, routines, member, arm, &places, course)).collect()
+    });
+    by_arm.collect()
+}
+
+struct Bodies {
+    /// By arm.
+    bodies: Vec<TokenStream>,
+    taken: Taken,
+    /// For each arm that moves: the variable that says that it was chosen, and what then follows the `match`.
+    chosen: Vec<Ident>,
+    arrivals: Vec<TokenStream>,
+}
+
+fn bodies(
+    cx: &Context,
+    routines: &mut Routines,
+    member: &Member,
+    places: &Places,
+    mut departures: Option<Vec<Vec<TokenStream>>>,
+) -> Bodies {
+    let mut all =
+        Bodies { bodies: Vec::new(), taken: Taken::Outside(Map::new()), chosen: Vec::new(), arrivals: Vec::new() };
+    for (index, (arm, movement)) in member.row.target.arms().iter().zip(&member.moves).enumerate() {
+        let (given, spend) = (acts::given_by(movement), spend_in_arm(member, index));
+        let act = acts::act(cx, routines, member, index, &lending::in_arm(places, arm), &mut all.taken);
+        if movement.stays() {
+            all.bodies.push(quote!(#spend #act));
+            continue;
+        }
+        let courses = match &mut departures {
+            Some(departures) => {
+                moves::print_arrivals(cx, routines, movement, &given, std::mem::take(&mut departures[index]))
+            }
+            None => moves::print(cx, routines, movement, &given),
+        };
+        let Halves { departure, carried, arrival } = moves::halves(cx, &courses, &flagged(member.row, act));
+        let (name, given) = (format_ident!("arm_{}", index + 1), given.values());
+        let carried = quote!((#(#carried,)* #(#given,)*));
+        all.bodies.push(quote!(#spend #departure #name = #SOME(#carried);));
+        all.arrivals.push(quote!(if let #SOME(#carried) = #name { #arrival }));
+        all.chosen.push(name);
+    }
+    all
 }
 
 /// The parameter and the argument that give the arms of `row` its timer or `done`.
@@ -94,13 +154,11 @@ fn spend_in_arm(member: &Member, arm: usize) -> Option<TokenStream> {
 }
 
 /// Narrows what the scrutinee has bound.
-fn arm_guard(cx: &Context, row: &Row, source: StateId, arm: &Arm) -> Option<TokenStream> {
-    let guard = arm.guard.as_ref().filter(|guard| guard.awaits.is_none())?;
-    let wanted = Wanted::new([guard], &[row.patterns(), vec![&arm.pattern]].concat());
-    let parameters = cx.model.machine.parameters.iter();
-    let parameters = parameters.filter(|it| it.ty.is_mutable_reference()).map(|parameter| &parameter.name);
-    let data = cx.tree.lineage(source).flat_map(|state| &cx.tree[state].data).map(|datum| &datum.name);
-    let narrowed = parameters.chain(data).filter(|name| wanted.has(name)).map(|name| bind(name, &quote!(&*#name)));
-    let holds = typed(guard, &BOOL);
+fn arm_guard(cx: &Context, member: &Member, arm: &Arm, hygiene: &Map<String, Span>) -> Option<TokenStream> {
+    let guard = arm.guard.as_ref().filter(|guard| guard.facts.awaits.is_none())?;
+    let wanted = Wanted::new([guard], &[member.row.patterns(), vec![&arm.pattern]].concat());
+    let exclusive = scope::variables(cx, &wanted, member.source).into_iter().filter(|variable| variable.is_exclusive());
+    let narrowed = exclusive.map(|it| resolved(it.name(), hygiene)).map(|name| bind(&name, &quote!(&*#name)));
+    let holds = user_code::typed_with(guard, &BOOL, hygiene);
     Some(quote!(if (|| { #(#narrowed)* #holds })()))
 }

@@ -21,8 +21,11 @@ pub fn start_timers(cx: &Context, routines: &mut Routines, state: StateId) -> To
 
 pub fn start_timer(cx: &Context, routines: &mut Routines, index: usize) -> TokenStream {
     let plan = &cx.plan.schedule.timers[index];
-    let (slot, id, routine) =
-        (number(cx.plan.slots.timer_slots[index]), number(index), format!("time_of_timer_{index}"));
+    let (slot, id, routine) = (
+        number(cx.plan.slots.timer_slots[index]),
+        number(index),
+        cx.names.of_row(plan.members[0].row, &format!("_timer_{index}")),
+    );
     let in_ticks = if plan.timer.repeats { "start_every_ticks" } else { "start_after_ticks" };
     let (method, time) = match &plan.timer.delay {
         Delay::Time(time) => ("start_timer", duration(*time)),

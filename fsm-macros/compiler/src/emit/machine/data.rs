@@ -8,14 +8,14 @@ use quote::{format_ident, quote};
 
 use crate::emit::common::contents;
 use crate::emit::common::context::Context;
-use crate::emit::common::names::{NONE, OPTION, SOME, ident, respanned, with_underscores};
+use crate::emit::common::names::{NONE, OPTION, SOME, ident, respanned};
 use crate::emit::common::nodes::data_field;
 use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::Routines;
 use crate::emit::docs::documented;
 use crate::model::{ROOT, StateId};
 use crate::ordered::Set;
-use crate::spelling;
+use crate::spelling::{self, with_underscores};
 use crate::syntax::Datum;
 
 /// One datum for each name.

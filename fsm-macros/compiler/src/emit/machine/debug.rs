@@ -4,11 +4,11 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{data, stacks};
-use crate::emit::common::contents;
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{USIZE, ident};
 use crate::emit::common::pieces::{Access, number};
 use crate::emit::common::routines::Routines;
+use crate::emit::common::{contents, generics};
 use crate::model::ROOT;
 use crate::spelling;
 use crate::syntax::Derives;
@@ -50,7 +50,14 @@ pub fn debug_impl(cx: &Context, routines: &mut Routines) -> Option<TokenStream> 
     let recent = cx.model.machine.options.history.map(|_| quote!(fields.field("history", &machine.recent);));
     let (scope, ty, core) =
         (&cx.signatures.scopes.machine, &cx.signatures.machine, contents::core_of(cx, routines, &quote!(self)));
-    let shown = scope.types().filter(|_| cx.tree.has_data()).map(|ty| quote!(#ty: ::core::fmt::Debug));
+    // `T: Debug` says nothing about `T::Item`.
+    let types = tree.states.iter().flat_map(|state| &state.data).map(|datum| &datum.ty);
+    let projected = types.filter(|ty| {
+        ty.has_projection(&cx.model.machine.generics)
+            && !generics::mentioned(&cx.model.machine.generics, &quote!(#ty)).is_empty()
+    });
+    let shown = scope.types().filter(|_| tree.has_data()).cloned().chain(projected.map(|ty| quote!(#ty)));
+    let shown = shown.map(|ty| quote!(#ty: ::core::fmt::Debug));
     let head = scope.clone().requiring(shown).impl_of(&quote!(::core::fmt::Debug for #ty));
     Some(quote! {
         #condition

@@ -48,13 +48,14 @@ pub fn definition(cx: &Context, docs: &Docs, routines: &mut Routines) -> Part {
         .is_broken
         .then(|| traits::deref_impl(scope, &cx.signatures.machine, &quote!(#error_type), &quote!(loop {})));
     let contents = if cx.form.is_packed() { quote!(#private::Offset) } else { cx.signatures.inner.clone() };
+    let projections = cx.nodes.projections_declaration();
     let (generics, bounds, head) = (scope.defined(), scope.where_clause(), cx.signatures.machine_impl(&quote!()));
     Part {
         items: quote! {
             #derives
             #attributes
             #[allow(dead_code)]
-            #visibility struct #declared #generics #bounds { __core: #contents }
+            #visibility struct #declared #generics #bounds { __core: #contents, #projections }
         },
         impls: quote! {
             #head {

@@ -15,7 +15,7 @@ use crate::model::ROOT;
 
 /// Calls of `pick`, on `event: &Event`, and of `fire`, on `picked` and `event: Event`.
 fn pick_and_fire(cx: &Context, routines: &mut Routines, event_reference: &TokenStream) -> (TokenStream, TokenStream) {
-    let (fire, signatures) = (cx.names.fresh("fire"), &cx.signatures);
+    let (fire, signatures) = (cx.names.private_item("fire"), &cx.signatures);
     let pick = routines.function("pick", |routines, pick| {
         let (core, event, mut steps) =
             (&cx.names.core, &signatures.event, search::steps(cx, "Step", &cx.plan.schedule.on_event));
@@ -105,9 +105,13 @@ fn offer_event(cx: &Context, routines: &mut Routines, new_queue: Option<&TokenSt
 /// For a table that can owe a `done`: a call that does what `try_handle` does once it has caught up.
 pub fn dispatch(cx: &Context, routines: &mut Routines) -> TokenStream {
     routines.call(Role::Action, "dispatch", &quote!(event,), |routines| {
-        let (core, state, event) = (&cx.names.core, &cx.names.state, &cx.signatures.event);
+        let (core, state, (given_lifetime, event)) =
+            (&cx.names.core, &cx.names.state, cx.signatures.given_event(cx.names));
         let verdict = quote!(#RESULT<(), #core::Rejected<#state, #event>>);
-        Function::new(quote!(event: #event,), offer_event(cx, routines, None)).returning(&verdict)
+        Function {
+            given_lifetime,
+            ..Function::new(quote!(event: #event,), offer_event(cx, routines, None)).returning(&verdict)
+        }
     })
 }
 

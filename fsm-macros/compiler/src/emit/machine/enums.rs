@@ -42,7 +42,7 @@ fn plain_enum(
     let texts: Vec<String> = idents.iter().map(crate::spelling::text).collect();
     let (declarations, count, enum_name) =
         (variants.iter().map(|(_, declaration)| declaration), number(variants.len()), name.to_string());
-    let list = cx.names.fresh(&format!("{}_NAMES", crate::spelling::snake_case(&enum_name).to_uppercase()));
+    let list = cx.names.private_item(&format!("{}_NAMES", crate::spelling::snake_case(&enum_name).to_uppercase()));
     let lookup = if is_numbered_in_order && !variants.is_empty() {
         quote!(#list[*self as #USIZE])
     } else {
@@ -149,13 +149,29 @@ fn group_enum(cx: &Context, docs: &Docs) -> Part {
     let arms: TokenStream = arms.collect();
     let doc = format!("The parents and tags of [`{machine}`].");
     let mut part = plain_enum(cx, group, &quote!(#[doc = #doc]), &variants, true);
+    let (module, private, names) = (&cx.names.module, &cx.names.private, group_names(cx));
+    part.items.extend(quote!(#[allow(unused_imports)] use #module::__link::ParentsAndTags as _;));
     part.impls.extend(quote! {
+        impl #module::__link::ParentsAndTags for #state where for<'a> #state: #private::HasParentsOf<#group> {
+            #(const #names: Self = Self::ALL[0];)*
+        }
         impl #core::StateSet<#state> for #group {
             #[inline]
             fn contains(self, leaf: #state) -> #BOOL { match self { #arms } }
         }
     });
     part
+}
+
+fn group_names(cx: &Context) -> Vec<Ident> {
+    let parents = cx.tree.ids().filter(|&id| !cx.tree[id].is_leaf()).map(|id| &cx.tree[id].ident);
+    parents.chain(cx.model.tags.iter().map(|tag| &tag.ident)).map(names::respanned).collect()
+}
+
+/// A trait that makes rustc show our message for `HeroState::Alive`. An inherent constant could clash with the user's.
+pub fn misplaced_groups(cx: &Context) -> Option<TokenStream> {
+    let names = group_names(cx);
+    cx.model.has_groups().then(|| quote!(pub trait ParentsAndTags { #(const #names: Self;)* }))
 }
 
 fn event_enum(cx: &Context, docs: &Docs, routines: &mut Routines) -> Part {
@@ -252,7 +268,7 @@ fn references(cx: &Context) -> Part {
         uses.peek()?;
         Some(quote!((#(#name::#uses { .. } |)* _): &#ty))
     });
-    let (name, generics, bounds) = (cx.names.fresh("names_in_rows"), scope.declared(), scope.where_clause());
+    let (name, generics, bounds) = (cx.names.private_item("names_in_rows"), scope.declared(), scope.where_clause());
     Part {
         items: TokenStream::new(),
         impls: quote!(#[allow(unreachable_patterns)] const fn #name #generics(#(#parameters),*) #bounds {}),

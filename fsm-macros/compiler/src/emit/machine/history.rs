@@ -3,9 +3,8 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::storage;
 use crate::emit::common::context::Context;
-use crate::emit::common::pieces::{Access, number};
+use crate::emit::common::pieces::number;
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::{Function, Role};
 use crate::lower::Route;
@@ -16,12 +15,13 @@ fn record_of(cx: &Context, parent: StateId) -> Option<TokenStream> {
     Some(quote!(machine.last_child[#index]))
 }
 
-pub fn remember(cx: &Context, routines: &mut Routines, parent: StateId) -> TokenStream {
+/// `stack` gives the parent's stack, if it has one.
+pub fn remember(cx: &Context, parent: StateId, stack: impl FnOnce() -> TokenStream) -> TokenStream {
     let Some(record) = record_of(cx, parent) else { return TokenStream::new() };
     let mut leaf = cx.states.active_leaf(parent);
     if cx.plan.stacks.contains_key(&parent) {
-        let node = storage::active_node(cx, routines, parent, Access::Shared);
-        leaf = quote!(#node.stack.oldest_leaf_or(#leaf));
+        let stack = stack();
+        leaf = quote!(#stack.oldest_leaf_or(#leaf));
     }
     let (patterns, indices): (Vec<_>, Vec<_>) = cx.tree[parent]
         .children

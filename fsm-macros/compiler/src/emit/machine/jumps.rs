@@ -53,7 +53,7 @@ fn jump(cx: &Context, routines: &mut Routines, is_recorded: bool) -> TokenStream
         let (state, new_queue, settle) = (&cx.names.state, &cx.signatures.new_queue, dispatch::settle(cx, routines));
         let arms = cx.tree.leaves.iter().zip(&cx.plan.lowered.jumps).map(|(&leaf, jump)| {
             let courses = moves::print(cx, routines, jump, &Given::new());
-            let (pattern, steps) = (cx.states.leaf(leaf), moves::follow(cx, routines, &courses, &quote!()));
+            let (pattern, steps) = (cx.states.leaf(leaf), moves::follow(cx, &courses, &quote!()));
             quote!(#pattern => { #steps })
         });
         let arms: TokenStream = arms.collect();

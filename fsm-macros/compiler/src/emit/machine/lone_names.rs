@@ -2,6 +2,7 @@
 //!
 //! A lookup and `State::next` need no bindings, so they accept `Hit(_damage) | Fall(_height)`, which Rust would not.
 
+use crate::rust::field_tests;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -10,8 +11,8 @@ use crate::emit::common::names::{NONE, SOME};
 use crate::emit::common::pieces::number;
 use crate::findings::listed;
 use crate::model::{EventId, Row};
+use crate::rust::{FieldTest, tokens};
 use crate::spelling;
-use crate::syntax::{FieldTest, tokens};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Constness {
@@ -25,12 +26,12 @@ pub fn fits_lone_names(cx: &Context, row: &Row, only: Option<EventId>, constness
     let alternatives = asked.map(|written| {
         let (id, variant) = (written.event.id, cx.events.variant(written.event.id));
         let both = written.payload.as_ref().zip(cx.model.event(id).declared.payload.as_ref());
-        let tests = both.map(|(pattern, payload)| pattern.field_tests(payload)).unwrap_or_default();
+        let tests = both.map(|(pattern, payload)| field_tests(pattern, &payload.labels())).unwrap_or_default();
         if tests.is_empty() {
             return is_match(&cx.events.any_payload(id));
         }
-        let tests = tests.iter().map(|test @ FieldTest { field, pattern, .. }| {
-            let (pattern, ty) = (quote!(#variant #pattern), &field.ty);
+        let tests = tests.iter().map(|test @ FieldTest { index, pattern, .. }| {
+            let (pattern, ty) = (quote!(#variant #pattern), both.map(|(_, payload)| &payload.fields[*index].ty));
             let is_text = constness == Constness::Const && tokens::words(&quote!(#ty)).contains("str");
             if is_text { binds_or_panics(cx, test, &pattern) } else { is_match(&pattern) }
         });

@@ -5,7 +5,8 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 
-use super::{passes, user_code};
+use super::places::Places;
+use super::{guards, passes};
 use crate::analyse::cells::{Cell, Work};
 use crate::emit::common::context::Context;
 use crate::emit::common::form::{FIELD, Lookup};
@@ -63,23 +64,36 @@ fn each_cell<'c, T>(
         .map(move |(event, column)| cx.tree.leaves.iter().map(|&leaf| value(event, leaf, column.get(&leaf))).collect())
 }
 
-/// The work of `cell` that runs any code, with the row whose action that includes.
-fn duties(cx: &Context, cell: &Cell) -> Option<(Vec<Work>, Option<usize>)> {
-    let (row, mut work) = (cell.member.row, cell.work.clone());
-    work.retain(|work| match *work {
-        Work::Hooks(hook, state) => !cx.plan.schedule.hooks_of(hook, state).is_empty(),
-        Work::Act => !row.effect.is_empty(),
-        Work::Activate => true,
-    });
-    work.iter().any(|work| *work != Work::Activate).then(|| (work, (!row.effect.is_empty()).then_some(row.index)))
+/// What tells the code of a cell from that of another: each row whose code it runs, and `None` where the leaf changes.
+/// A hook's state has a say only through `except`.
+fn duties(cx: &Context, cell: &Cell) -> Vec<Option<(usize, Option<StateId>)>> {
+    let mut duties = Vec::new();
+    for &work in &cell.work {
+        match work {
+            Work::Hooks(hook, state) => duties.extend(
+                cx.plan
+                    .schedule
+                    .hooks_of(hook, state)
+                    .iter()
+                    .map(|member| Some((member.row.index, (!member.row.except.is_empty()).then_some(state)))),
+            ),
+            Work::Act if cell.member.row.effect.is_empty() => {}
+            Work::Act => duties.push(Some((cell.member.row.index, None))),
+            Work::Activate => duties.push(None),
+        }
+    }
+    duties
 }
 
-fn calls(cx: &Context, routines: &mut Routines, cell: &Cell, work: &[Work]) -> Calls {
+fn calls(cx: &Context, routines: &mut Routines, cell: &Cell) -> Calls {
     let (mut before, mut calls) = (None, TokenStream::new());
-    for &work in work {
+    for &work in &cell.work {
         match work {
             Work::Hooks(hook, state) => calls.extend(passes::hooks(cx, routines, hook, state)),
-            Work::Act => calls.extend(user_code::effect_call(cx, routines, cell.member, &quote!(before))),
+            Work::Act if cell.member.row.effect.is_empty() => {}
+            Work::Act => {
+                calls.extend(guards::effect_call(cx, routines, cell.member, &quote!(before), &Places::default()))
+            }
             Work::Activate => before = Some(std::mem::take(&mut calls)),
         }
     }
@@ -93,9 +107,10 @@ fn kinds(cx: &Context, routines: &mut Routines) -> (Vec<Vec<usize>>, Vec<Calls>)
     let has_work = cx.model.rows.iter().any(|row| !row.effect.is_empty());
     for (event, column) in cx.form.cells.iter().flatten().enumerate().filter(|_| has_work) {
         for (&leaf, cell) in column {
-            if let Some((work, row)) = duties(cx, cell) {
-                let kind = *known.get_or_insert_with((work.clone(), row), || {
-                    works.push(calls(cx, routines, cell, &work));
+            let duties = duties(cx, cell);
+            if duties.iter().any(Option::is_some) {
+                let kind = *known.get_or_insert_with(duties, || {
+                    works.push(calls(cx, routines, cell));
                     works.len() + 1
                 });
                 kinds.insert((event, leaf), kind);

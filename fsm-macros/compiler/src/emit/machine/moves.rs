@@ -30,7 +30,26 @@ pub struct Printed {
 }
 
 pub fn print(cx: &Context, routines: &mut Routines, movement: &Move, given: &Given) -> Vec<Printed> {
-    movement.courses.iter().map(|course| print_course(cx, routines, course, &movement.route, given)).collect()
+    movement
+        .courses
+        .iter()
+        .map(|course| print_course(cx, routines, course, &course.steps, &movement.route, given))
+        .collect()
+}
+
+/// The same, where the departure of each course has been printed otherwise.
+pub fn print_arrivals(
+    cx: &Context,
+    routines: &mut Routines,
+    movement: &Move,
+    given: &Given,
+    departures: Vec<TokenStream>,
+) -> Vec<Printed> {
+    let courses = movement.courses.iter().zip(departures).map(|(course, departure)| {
+        let arrival = course.steps.rsplit(|step| *step == Step::Act).next().unwrap_or_default();
+        Printed { departure, ..print_course(cx, routines, course, arrival, &movement.route, given) }
+    });
+    courses.collect()
 }
 
 /// A move that has one course and no acts, such as the start.
@@ -53,10 +72,17 @@ pub fn condition(cx: &Context, routines: &mut Routines, when: When) -> TokenStre
     }
 }
 
-fn print_course(cx: &Context, routines: &mut Routines, course: &Course, route: &Route, given: &Given) -> Printed {
+fn print_course(
+    cx: &Context,
+    routines: &mut Routines,
+    course: &Course,
+    printed: &[Step],
+    route: &Route,
+    given: &Given,
+) -> Printed {
     let (tree, done) = (cx.tree, done_after(cx.plan, course, route));
     let (mut departure, mut steps) = (TokenStream::new(), TokenStream::new());
-    for &step in &course.steps {
+    for &step in printed {
         match step {
             Step::Remember(position) => steps.extend(passes::visit_at(cx, routines, Pass::Remember, position)),
             Step::Exit(position) => steps.extend(passes::visit_at(cx, routines, Pass::Hooks(Hook::Exit), position)),
@@ -96,8 +122,8 @@ fn for_each_done(cx: &Context, states: &[StateId], method: &TokenStream) -> Toke
 }
 
 /// Takes the first course whose condition holds, with `act` in the middle.
-pub fn follow(cx: &Context, routines: &mut Routines, courses: &[Printed], act: &TokenStream) -> TokenStream {
-    let before = leaves_before(cx, routines);
+pub fn follow(cx: &Context, courses: &[Printed], act: &TokenStream) -> TokenStream {
+    let before = leaves_before(cx);
     if !act.is_empty() {
         let Halves { departure, arrival, .. } = halves(cx, courses, act);
         return quote!(#before #departure #arrival);
@@ -126,9 +152,8 @@ fn poisoning(cx: &Context) -> [Option<TokenStream>; 2] {
 }
 
 /// Declares `before`, if a move has a use for it.
-pub fn leaves_before(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
-    let hooks = [Hook::Exit, Hook::Suspend]
-        .into_iter()
-        .any(|hook| passes::visit_inside(cx, routines, Pass::Hooks(hook), ROOT).is_some());
-    (hooks || cx.model.machine.options.history.is_some()).then(|| quote!(let before = machine.active;))
+pub fn leaves_before(cx: &Context) -> Option<TokenStream> {
+    let has_hooks = |hook| cx.plan.schedule.hooks.range((hook, ROOT)..(hook, cx.tree[ROOT].end)).next().is_some();
+    (has_hooks(Hook::Exit) || has_hooks(Hook::Suspend) || cx.model.machine.options.history.is_some())
+        .then(|| quote!(let before = machine.active;))
 }

@@ -5,7 +5,8 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::{clocks, history, stacks, storage, user_code};
+use super::places::Places;
+use super::{clocks, guards, history, stacks, storage, user_code};
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{DURATION, SOME, USIZE};
 use crate::emit::common::pieces::Access;
@@ -68,15 +69,40 @@ fn pass_routine(
 
 /// Runs `pass` on `state` and the active states inside it.
 pub fn visit(cx: &Context, routines: &mut Routines, pass: Pass, state: StateId) -> Option<TokenStream> {
-    pass_routine(cx, routines, pass, "state", state, |routines| {
-        let inside = visit_inside(cx, routines, pass, state);
-        let own = match pass {
-            Pass::Hooks(hook) => return run_tasks(cx, routines, hook, state, &Given::new(), inside),
-            Pass::Remember => history::remember(cx, routines, state),
-            Pass::Recall => history::recall(cx, routines, state),
-        };
-        quote!(#own #inside)
-    })
+    pass_routine(cx, routines, pass, "state", state, |routines| visit_body(cx, routines, pass, state))
+}
+
+fn visit_body(cx: &Context, routines: &mut Routines, pass: Pass, state: StateId) -> TokenStream {
+    let inside = if is_written_out(cx, pass, state) {
+        Some(inside_body(cx, routines, pass, state)).filter(|body| !body.is_empty())
+    } else {
+        visit_inside(cx, routines, pass, state)
+    };
+    let own = match pass {
+        Pass::Hooks(hook) => return run_tasks(cx, routines, hook, state, &Given::new(), inside),
+        Pass::Remember => history::remember(cx, state, || stacks::stack(cx, routines, state, Access::Shared)),
+        Pass::Recall => history::recall(cx, routines, state),
+    };
+    quote!(#own #inside)
+}
+
+fn inside_body(cx: &Context, routines: &mut Routines, pass: Pass, parent: StateId) -> TokenStream {
+    let visits = cx.tree[parent].children.iter().filter_map(|&child| {
+        if !is_written_out(cx, pass, parent) {
+            return Some((child, visit(cx, routines, pass, child)?));
+        }
+        Some(visit_body(cx, routines, pass, child))
+            .filter(|body| !body.is_empty())
+            .map(|body| (child, quote!({ #body })))
+    });
+    if_active(cx, pass, parent, visits.collect())
+}
+
+/// Whether the visits to the children of `parent` are written out instead of called. To prove a future `Send`, rustc
+/// recurses through each future that it awaits, and two calls for each level would pass its limit.
+fn is_written_out(cx: &Context, pass: Pass, parent: StateId) -> bool {
+    let depth = cx.tree[parent].depth;
+    cx.model.machine.is_async && matches!(pass, Pass::Hooks(_)) && depth > 2 && !depth.is_multiple_of(16)
 }
 
 /// The visit to `state`. `inside` is that to its children, if they have anything to do.
@@ -114,11 +140,7 @@ pub fn visit_inside(cx: &Context, routines: &mut Routines, pass: Pass, parent: S
     if cx.tree[parent].is_leaf() {
         return None;
     }
-    pass_routine(cx, routines, pass, "inside", parent, |routines| {
-        let visits =
-            cx.tree[parent].children.iter().filter_map(|&child| Some((child, visit(cx, routines, pass, child)?)));
-        if_active(cx, pass, parent, visits.collect())
-    })
+    pass_routine(cx, routines, pass, "inside", parent, |routines| inside_body(cx, routines, pass, parent))
 }
 
 /// Makes those of the `visits` to the children of `parent` whose state is active.
@@ -144,7 +166,12 @@ pub fn visit_at(cx: &Context, routines: &mut Routines, pass: Pass, position: Pos
 
 pub fn hooks(cx: &Context, routines: &mut Routines, hook: Hook, state: StateId) -> TokenStream {
     let seen = if is_leaving(hook) { quote!(before) } else { quote!(machine.active) };
-    cx.plan.schedule.hooks_of(hook, state).iter().map(|member| user_code::hook(cx, routines, member, &seen)).collect()
+    cx.plan
+        .schedule
+        .hooks_of(hook, state)
+        .iter()
+        .map(|member| guards::hook(cx, routines, member, &seen, &Places::default()))
+        .collect()
 }
 
 /// Enters `state` and those inside it along `route`, with the data in `given`.

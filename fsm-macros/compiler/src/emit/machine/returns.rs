@@ -10,7 +10,7 @@ use crate::emit::common::names::BOOL;
 use crate::model::{Jump, Row};
 
 fn is_watched(row: &Row) -> bool {
-    row.target.jumps().iter().any(|jump| !matches!(jump, Jump::Stay)) && row.value_code().any(|code| code.may_return)
+    row.target.jumps().iter().any(|jump| !matches!(jump, Jump::Stay)) && row.value_code().any(|code| code.may_return())
 }
 
 /// The parameter of the row's function, and the argument for it.
@@ -29,7 +29,7 @@ pub fn checked_for_return(cx: &Context, row: &Row, call: TokenStream) -> TokenSt
         return call;
     }
     // With this span, the panic's location is the user's.
-    let span = row.value_code().find_map(|code| code.returns().first().copied());
+    let span = row.value_code().find_map(|code| code.facts.returns.first().copied());
     let span = span.unwrap_or(row.written.target_place.start);
     let (private, text) = (&cx.names.private, format!("{} + {}", row.written.source, row.written.trigger));
     let panic = quote_spanned!(span=> stray_return(#text));

@@ -3,10 +3,12 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::places::Places;
 use super::returns::{self, flagged, midway_flag};
-use super::scope::{self, Taken, Wanted};
-use super::user_code::{self, used_by};
-use super::{acts, choices, moves, stacks, view};
+use super::scope::{self, Wanted};
+use super::taking::Taken;
+use super::user_code::{self, RowFunction, used_by};
+use super::{acts, choices, guards, moves, stacks, view};
 use crate::analyse::retries::is_spent_at_start;
 use crate::emit::common::context::Context;
 use crate::emit::common::pieces::Access;
@@ -34,7 +36,7 @@ pub fn tests(cx: &Context, routines: &mut Routines, member: &Member, explains: b
             Condition::Except => tests.extend(user_code::not_excepted(cx, member, &active)),
             Condition::Stack => tests.extend(stack_condition(cx, routines, member, explains)),
             Condition::Payload | Condition::Guard => {
-                let guard = user_code::guard(cx, routines, member, &active);
+                let guard = guards::guard(cx, routines, member, &active, &Places::default());
                 tests.extend(guard.map(|guard| if explains { quote!(search.guard(#guard)) } else { guard }));
             }
         }
@@ -63,7 +65,7 @@ pub fn stack_condition(cx: &Context, routines: &mut Routines, member: &Member, e
 
 pub fn firing(cx: &Context, routines: &mut Routines, member: &Member) -> Firing {
     let row = member.row;
-    let (name, takes_event) = (row_function_name(cx, routines, member), row.takes_payload());
+    let (name, takes_event) = (row_function_name(cx, routines, member), row.takes_payload);
     let ((occasions, occasion), (flags, flag)) = (choices::occasion(cx, row).unzip(), midway_flag(row).unzip());
     let define = |routines: &mut Routines| {
         let event = &cx.signatures.event;
@@ -71,22 +73,21 @@ pub fn firing(cx: &Context, routines: &mut Routines, member: &Member) -> Firing 
         if takes_event {
             let (pattern, used) =
                 (cx.events.of_trigger(row, |pattern| quote!(#pattern)), used_by(&row.patterns(), &row.guard));
-            body = quote!(match event { #pattern => { #used #body } _ => #private::impossible() });
+            let allow = user_code::allow_unused(row);
+            body = quote!(match event { #allow #pattern => { #used #body } _ => #private::impossible() });
         }
         let event = takes_event.then(|| quote!(mut event: #event,));
         Function::new(quote!(#event #occasions #flags), body)
     };
-    let receiver = row.firing_code().find_map(|code| code.self_span);
-    let receiver = receiver.map(|span| (span, view::view_of(cx, member.source, &quote!(machine.active), false)));
+    let function =
+        RowFunction { row, name: name.clone(), self_span: row.firing_code().find_map(|code| code.self_span) };
+    let path = function.path(cx, routines, |routines, name, receiver| {
+        cx.signatures.define(Role::Action, name, receiver, define(routines))
+    });
+    let view = function.self_span.map(|_| view::view_of(cx, member.source, &quote!(machine.active), false));
     let event = takes_event.then(|| quote!(event,));
-    let call = user_code::call_user_code(
-        cx,
-        routines,
-        (Role::Action, &name, row),
-        receiver,
-        &quote!(#event #occasion #flag),
-        define,
-    );
+    let call =
+        cx.signatures.call(Role::Action, &path, view.map(|view| quote!(#view,)), &quote!(#event #occasion #flag));
     Firing { name, call: returns::checked_for_return(cx, row, call), takes_event }
 }
 
@@ -95,7 +96,7 @@ fn row_function_name(cx: &Context, routines: &mut Routines, member: &Member) -> 
     let jump =
         row.target.jumps().first().copied().filter(|_| row.firing_code().next().is_none() && row.effect.is_empty());
     let stem = match jump {
-        None => format!("row_{}", member.row.index + 1),
+        None => cx.names.of_row(row, ""),
         Some(Jump::Stay) => "stay".to_owned(),
         Some(Jump::Pop) => "pop".to_owned(),
         Some(Jump::Go(destination)) => cx.states.routine_for("go_to", destination.state.id),
@@ -104,7 +105,7 @@ fn row_function_name(cx: &Context, routines: &mut Routines, member: &Member) -> 
     let likeness = Likeness {
         courses: member.moves.iter().map(|movement| movement.courses.clone()).collect(),
         route: jump.map(|_| member.moves[0].route.clone()).unwrap_or_default(),
-        owners: scope::owners(cx, &Wanted::new(row.firing_code(), &[]), member.source),
+        owners: scope::owners(&scope::variables(cx, &Wanted::new(row.firing_code(), &[]), member.source)),
     };
     routines.variant(stem, likeness)
 }
@@ -143,10 +144,10 @@ fn transition(cx: &Context, routines: &mut Routines, member: &Member) -> TokenSt
         return choices::choice(cx, routines, member, scrutinee, arms);
     }
     let (movement, given) = (&member.moves[0], acts::given_by(&member.moves[0]));
-    let act = acts::act(cx, routines, member, 0, &given, &mut Taken::InPlace);
+    let act = acts::act(cx, routines, member, 0, &Places::default(), &mut Taken::InPlace);
     if movement.stays() {
         return act;
     }
     let courses = moves::print(cx, routines, movement, &given);
-    moves::follow(cx, routines, &courses, &flagged(member.row, act))
+    moves::follow(cx, &courses, &flagged(member.row, act))
 }

@@ -62,7 +62,7 @@ pub fn steps(cx: &Context, name: &str, searches: &[Vec<&Member>]) -> Steps {
     let lane = |member: &Member| first_lane(cx, member);
     let is_joint = searches.iter().any(|members| members.windows(2).any(|pair| lane(pair[0]) != lane(pair[1])));
     let (by_call, variants, arms) = Default::default();
-    Steps { name: cx.names.fresh(name), by_call, variants, arms, is_joint }
+    Steps { name: cx.names.private_item(name), by_call, variants, arms, is_joint }
 }
 
 /// What a search gives: one step, or with regions several.
@@ -140,7 +140,7 @@ fn joint_tries(
 /// Puts `attempt` in a function of its own.
 fn set_apart(cx: &Context, attempt: TokenStream, has_event: bool, steps: &Steps) -> TokenStream {
     let (private, signatures, name, picks) =
-        (&cx.names.private, &cx.signatures, cx.names.fresh("attempt"), picked_type(cx, steps));
+        (&cx.names.private, &cx.signatures, cx.names.private_item("attempt"), picked_type(cx, steps));
     let event = &signatures.event;
     let (parameter, argument) = has_event.then(|| (quote!(event: &#event,), quote!(event,))).unzip();
     let function = Function::new(quote!(#parameter search: &mut #private::Search, picks: &mut #picks,), attempt);

@@ -20,19 +20,14 @@ pub fn stack(cx: &Context, routines: &mut Routines, parent: StateId, access: Acc
 pub fn swap(cx: &Context, routines: &mut Routines, parent: StateId) -> TokenStream {
     let call =
         routines.call(Role::Storage, &cx.states.routine_for("swap_child", parent), &quote!(&mut saved,), |routines| {
-            let (saved, lane, slots) = (cx.nodes.saved_type(parent), cx.states.lane(parent), &cx.plan.slots);
-            let time = slots.keeps_time.then(|| {
-                let [clock, timer] = [&slots.clocks, &slots.timers].map(|layout| number(layout.of(parent).start));
-                quote!(machine.time.swap(#clock, #timer, &mut saved.time);)
-            });
+            let (saved, swap) = (cx.nodes.saved_type(parent), swap_all_but_data(cx, parent));
             let data = cx
                 .nodes
                 .child_type(parent)
                 .map(|_| storage::active_node(cx, routines, parent, Access::Mutable))
                 .into_iter();
             let body = quote! {
-                saved.swap_leaves(&mut machine.active, #lane);
-                #time
+                #swap
                 #(saved.swap_data(&mut #data.child);)*
             };
             Function::new(quote!(saved: &mut #saved,), body)
@@ -115,4 +110,14 @@ pub fn unless_restarted(
     let (is_restart, bounds) = (cx.states.is_active(entered), cx.states.leaf_bounds(entered));
     let keep = stack.map_or(quote!(0), |stack| quote!(#stack.older_than(#bounds)));
     quote!(if !#is_restart { let keep = #keep; #discard })
+}
+
+/// Exchanges the leaves, clocks and timers inside `parent` with those in `saved`.
+pub fn swap_all_but_data(cx: &Context, parent: StateId) -> TokenStream {
+    let (lane, slots) = (cx.states.lane(parent), &cx.plan.slots);
+    let time = slots.keeps_time.then(|| {
+        let [clock, timer] = [&slots.clocks, &slots.timers].map(|layout| number(layout.of(parent).start));
+        quote!(machine.time.swap(#clock, #timer, &mut saved.time);)
+    });
+    quote!(saved.swap_leaves(&mut machine.active, #lane); #time)
 }

@@ -68,13 +68,14 @@ pub fn blank_core(cx: &Context) -> TokenStream {
 pub fn started_by(cx: &Context, routines: &mut Routines, enter: &TokenStream) -> TokenStream {
     let Signatures { inner, new_queue, .. } = &cx.signatures;
     let (core, settle, stored) = (blank_core(cx), dispatch::settle(cx, routines), contents::stored(cx, &quote!(core)));
+    let value = contents::machine_value(cx, &stored);
     quote! {{
         let mut core: #inner = #core;
         let machine = &mut core;
         #new_queue
         #enter
         #settle
-        Self { __core: #stored }
+        #value
     }}
 }
 
@@ -97,10 +98,10 @@ fn const_start(cx: &Context, routines: &mut Routines, start: &InitialData) -> To
     let time: TokenStream =
         states.flat_map(|&state| [clocks::start_clock(cx, state), clocks::start_timers(cx, routines, state)]).collect();
     if time.is_empty() {
-        let stored = contents::stored(cx, &core);
-        return quote!(Self { __core: #stored });
+        return contents::machine_value(cx, &contents::stored(cx, &core));
     }
-    quote!(let mut machine = #core; #time Self { __core: machine })
+    let value = contents::machine_value(cx, &quote!(machine));
+    quote!(let mut machine = #core; #time #value)
 }
 
 pub fn start_methods(cx: &Context, routines: &mut Routines) -> TokenStream {

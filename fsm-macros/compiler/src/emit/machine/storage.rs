@@ -34,7 +34,7 @@ pub fn definitions(cx: &Context) -> Part {
         cx.tree.subtree(ROOT).filter(|&state| slots.stores(state)).map(|state| node_definition(cx, state, &derives));
     let watch = cx.model.machine.options.inspect.then(|| quote!(watch: #private::Watch,));
     let scope = &cx.signatures.scopes.machine;
-    let (generics, bounds, phantom) = (scope.declared(), scope.where_clause(), scope.phantom().into_iter());
+    let (generics, bounds, phantom) = (scope.declared(), scope.where_clause(), cx.nodes.phantom_declaration());
     let items = quote! {
         #derives
         struct #inner #generics #bounds {
@@ -46,7 +46,7 @@ pub fn definitions(cx: &Context) -> Part {
             #poisoned
             #(owed: #private::Owed<#owed>,)*
             #watch
-            #(generics: #phantom,)*
+            #phantom
         }
         #(#nodes)*
     };
@@ -72,7 +72,7 @@ fn node_definition(cx: &Context, state: StateId, derives: &TokenStream) -> Token
     let (node, child, scope) =
         (cx.nodes.hidden_type("Node", state), cx.nodes.child_type(state), &cx.signatures.scopes.machine);
     let (generics, arguments, bounds) = (scope.declared(), scope.arguments(), scope.where_clause());
-    let phantom = scope.phantom().into_iter();
+    let phantom = cx.nodes.phantom_declaration();
     let slots = cx.nodes.slot_holders(state).into_iter().rev().map(|holder| {
         let (field, region) = (cx.nodes.slot_field(holder), cx.nodes.node_type(holder));
         child.as_ref().map_or(quote!(#field: #OPTION<#region>,), |child| quote!(#field: #child #arguments,))
@@ -88,12 +88,13 @@ fn node_definition(cx: &Context, state: StateId, derives: &TokenStream) -> Token
     let children = child.as_ref().map(|child| {
         let (variants, nodes): (Vec<_>, Vec<_>) =
             cx.nodes.stored_children(state).map(|child| (cx.states.variant(child), cx.nodes.node_type(child))).unzip();
-        quote!(#derives enum #child #generics #bounds { vacant, #(#variants(#nodes),)* })
+        let projections = cx.signatures.projections.iter();
+quote!(#derives enum #child #generics #bounds { vacant, #(#variants(#nodes),)* #(never(::core::convert::Infallible, #projections),)* })
     });
     // Fields drop in order: children before their parent's data.
     quote! {
         #derives
-        struct #node #generics #bounds { #(#slots)* #stack #(#data)* #(generics: #phantom,)* }
+        struct #node #generics #bounds { #(#slots)* #stack #(#data)* #phantom }
         #children
     }
 }

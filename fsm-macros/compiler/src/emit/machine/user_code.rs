@@ -1,180 +1,100 @@
-//! The functions that hold guards, hooks, defaults and timer expressions, and the `self` they see.
+//! The user's code as statements, and the functions that hold it.
 
 use proc_macro2::{Ident, Punct, Spacing, Span, TokenStream, TokenTree};
-use quote::quote;
+use quote::{ToTokens, format_ident, quote};
 
-use super::lone_names::{self, Constness};
 use super::scope::{self, Wanted};
 use super::view;
 use crate::emit::common::context::Context;
-use crate::emit::common::names::{BOOL, DURATION, ident};
+use crate::emit::common::names::ident;
 use crate::emit::common::pieces::Access;
-use crate::emit::common::routines::{Likeness, Routines, inlined};
+use crate::emit::common::routines::{Routines, inlined};
 use crate::emit::common::signatures::{Function, Role};
-use crate::lower::Member;
-use crate::model::{Effect, Row, StateId, Trigger};
-use crate::syntax::{Code, Pattern};
+use crate::lower::{Act, Member};
+use crate::model::{Row, StateId};
+use crate::ordered::Map;
+use crate::rust::{Code, Pattern, with_hygiene};
+use crate::spelling;
 
 /// `code;`. After half-typed code the `;` borrows its span, so that rustc points there.
-pub fn terminated(code: &Code) -> TokenStream {
+fn terminated(code: &Code, hygiene: &Map<String, Span>) -> TokenStream {
     let mut semicolon = Punct::new(';', Spacing::Alone);
     if let Some(TokenTree::Punct(last)) = code.tokens.last() {
         semicolon.set_span(last.span());
     }
+    let code = with_hygiene(code.to_token_stream(), hygiene);
     quote!(#code #semicolon)
 }
 
 /// `code` as a block of type `ty`. A syntax error in it cannot get past the block.
-pub fn typed(code: &Code, ty: &impl quote::ToTokens) -> TokenStream {
-    let code = terminated(code);
+pub fn typed(code: &Code, ty: &impl ToTokens) -> TokenStream {
+    typed_with(code, ty, &Map::new())
+}
+
+pub fn typed_with(code: &Code, ty: &impl ToTokens, hygiene: &Map<String, Span>) -> TokenStream {
+    let code = terminated(code, hygiene);
     quote!({ let value: #ty = #code value })
 }
 
-/// A call of a function that holds code of `row`. It is a method of the view if that code has a `self`.
-pub fn call_user_code(
-    cx: &Context,
-    routines: &mut Routines,
-    (role, name, row): (Role, &str, &Row),
-    receiver: Option<(Span, TokenStream)>,
-    arguments: &TokenStream,
-    define: impl FnOnce(&mut Routines) -> Function,
-) -> TokenStream {
-    let (span, view) = receiver.unzip();
-    let definition = |routines: &mut Routines, name: &Ident| {
-        let function = cx.signatures.define(role, name, span.map(|span| Ident::new("self", span)), define(routines));
-        let lint_levels = row.attributes.lint_levels();
-        quote!(#lint_levels #function)
-    };
-    let Some(view) = view else {
-        let routine = routines.function(name, definition);
-        return cx.signatures.call(role, &quote!(#routine), None, arguments);
-    };
-    let (view_type, method) = (&cx.names.view, ident(name));
-    if routines.view_methods.get(name).is_none() {
-        let definition = definition(routines, &method);
-        routines.view_methods.insert(name.to_owned(), inlined(&definition));
-    }
-    cx.signatures.call(role, &quote!(#view_type::#method), Some(quote!(#view,)), arguments)
+/// The variable that holds the value of an `Act::Give`.
+pub fn given_name(state: StateId, index: usize) -> Ident {
+    format_ident!("given_{}_{index}", state.0)
 }
 
-fn variant_name(cx: &Context, routines: &mut Routines, verb: &str, member: &Member, wanted: &Wanted) -> String {
-    let likeness = Likeness { owners: scope::owners(cx, wanted, member.source), ..Likeness::default() };
-    routines.variant(format!("{verb}_{}", member.row.index + 1), likeness)
+pub fn acts(cx: &Context, acts: &[Act], hygiene: &Map<String, Span>) -> TokenStream {
+    let statements = acts.iter().map(|act| match *act {
+        Act::Give { state, index, value } => {
+            let (name, value) = (given_name(state, index), typed_with(value, &cx.tree[state].data[index].ty, hygiene));
+            quote!(let mut #name = #value;)
+        }
+        // The closure or the `async` block makes `return` end only the action.
+        Act::Run(action) => {
+            let action = terminated(action, hygiene);
+            if cx.model.machine.is_async { quote!(async { #action }.await;) } else { quote!((|| { #action })();) }
+        }
+        Act::Raise(raise) => {
+            let payload = raise.payload.as_ref().map(|payload| with_hygiene(payload.to_token_stream(), hygiene));
+            let event =
+                if payload.is_some() { cx.events.spanned(&raise.event) } else { cx.events.variant(raise.event.id) };
+            quote!(queue.raise(#event #payload);)
+        }
+    });
+    statements.collect()
 }
 
-/// A call that tests the row's pattern and guard, if it has either.
-pub fn guard(cx: &Context, routines: &mut Routines, member: &Member, seen: &TokenStream) -> Option<TokenStream> {
-    let row = member.row;
-    let (patterns, is_update) = (row.patterns(), matches!(row.trigger, Trigger::Update(_)));
-    let tests_event = !patterns.is_empty() && !is_update;
-    if row.guard.is_none() && !tests_event {
-        return None;
-    }
-    let wanted = Wanted::new(&row.guard, &patterns);
-    let receiver = row
-        .guard
-        .as_ref()
-        .and_then(|guard| guard.self_span)
-        .map(|span| (span, view::view_of(cx, member.source, seen, is_update)));
-    let define = |_: &mut Routines| {
-        let event = &cx.signatures.event;
-        let (scope, holds) = (
-            scope::bind_all(cx, &wanted, member.source, Access::Shared),
-            row.guard.as_ref().filter(|guard| guard.awaits.is_none()).map_or(quote!(true), |guard| typed(guard, &BOOL)),
-        );
-        let (input, body) = if tests_event && cx.form.tests_only_names {
-            (quote!(event: &#event,), lone_names::fits_lone_names(cx, row, None, Constness::Plain))
-        } else if tests_event {
-            // The guard's `return` comes before any move, so it can bind a borrowed payload by value.
-            let (pattern, used) =
-                (cx.events.of_trigger(row, Pattern::immutable), used_by(&patterns, row.firing_code()));
-            (
-                quote!(event: &#event,),
-                quote! {
-                    match *event {
-                        #[allow(unreachable_code)]
-                        #pattern if { #used return #holds } => false,
-                        _ => false,
-                    }
-                },
-            )
-        } else {
-            let dt = patterns.iter().map(|pattern| pattern.immutable());
-            (
-                if is_update { quote!(dt: #DURATION,) } else { quote!() },
-                quote!(#(#[allow(unused_variables)] let #dt = dt;)* #holds),
-            )
+/// A function that holds code of `row`. It is a method of the view if that code has a `self`.
+pub struct RowFunction<'a> {
+    pub row: &'a Row,
+    pub name: String,
+    pub self_span: Option<Span>,
+}
+
+impl RowFunction<'_> {
+    /// Its path. `define` gets its name and its receiver, the first time.
+    pub fn path(
+        &self,
+        cx: &Context,
+        routines: &mut Routines,
+        define: impl FnOnce(&mut Routines, &Ident, Option<Ident>) -> TokenStream,
+    ) -> TokenStream {
+        let definition = |routines: &mut Routines, name: &Ident| {
+            let function = define(routines, name, self.self_span.map(|span| Ident::new("self", span)));
+            // Each `macro_rules!` that has written a part of the row has its own `self`, and all mean the view.
+            let hygiene = self.self_span.map(|span| ("self".to_owned(), span)).into_iter().collect();
+            let (lint_levels, function) = (self.row.attributes.lint_levels(), with_hygiene(function, &hygiene));
+            quote!(#lint_levels #function)
         };
-        Function::new(input, quote!(#scope #body)).returning(&BOOL)
-    };
-    let input = match (tests_event, is_update) {
-        (true, _) => quote!(event,),
-        (_, true) => quote!(dt,),
-        _ => quote!(),
-    };
-    let name = variant_name(cx, routines, "guard", member, &wanted);
-    Some(call_user_code(cx, routines, (Role::Guard, &name, row), receiver, &input, define))
-}
-
-/// Runs a hook, if its `except` and guard let it.
-pub fn hook(cx: &Context, routines: &mut Routines, member: &Member, seen: &TokenStream) -> TokenStream {
-    let call = effect_call(cx, routines, member, seen);
-    let conditions: Vec<TokenStream> =
-        not_excepted(cx, member, seen).into_iter().chain(guard(cx, routines, member, seen)).collect();
-    if conditions.is_empty() { call } else { quote!(if #(#conditions)&&* { #call }) }
-}
-
-/// Runs the action and the `raise`s of a hook, or of a row that needs neither payload nor data.
-pub fn effect_call(cx: &Context, routines: &mut Routines, member: &Member, seen: &TokenStream) -> TokenStream {
-    let row = member.row;
-    let is_update = matches!(row.trigger, Trigger::Update(_));
-    let patterns = if is_update { row.patterns() } else { Vec::new() };
-    let wanted = Wanted::new(row.effect.code(), &patterns);
-    let define = |_: &mut Routines| {
-        let (scope, effect) = (scope::bind_all(cx, &wanted, member.source, Access::Mutable), effect(cx, &row.effect));
-        let (dt, used) = (is_update.then(|| quote!(dt: #DURATION,)), used_by(&patterns, &row.guard));
-        Function::new(quote!(#dt), quote!(#(let #patterns = dt;)* #used #scope #effect))
-    };
-    let receiver = row.effect.code().find_map(|code| code.self_span);
-    let receiver = receiver.map(|span| (span, view::view_of(cx, member.source, seen, is_update)));
-    let name = variant_name(cx, routines, if row.is_hook() { "hook" } else { "action" }, member, &wanted);
-    let dt = is_update.then(|| quote!(dt,));
-    let call = call_user_code(cx, routines, (Role::Action, &name, row), receiver, &quote!(#dt), define);
-    quote!(#call;)
-}
-
-/// The conditions that come from a row's `except`.
-pub fn not_excepted(cx: &Context, member: &Member, seen: &TokenStream) -> Vec<TokenStream> {
-    let row = member.row;
-    // The source of a hook is not among the leaves seen if it is being discarded.
-    let may_be_discarded = row.is_hook() && !cx.plan.stacks.is_empty();
-    let relevant = row
-        .except
-        .iter()
-        .filter(move |&&state| may_be_discarded || cx.tree.can_be_active_together(state, member.source));
-    relevant.map(move |&state| cx.states.is_among(seen, state)).map(|is_active| quote!(!#is_active)).collect()
-}
-
-/// An action and its `raise`s. The closure or the `async` block makes `return` end only the action.
-pub fn effect(cx: &Context, effect: &Effect) -> TokenStream {
-    let mut statements: TokenStream = effect
-        .action
-        .iter()
-        .map(terminated)
-        .map(
-            |action| {
-                if cx.model.machine.is_async { quote!(async { #action }.await;) } else { quote!((|| { #action })();) }
-            },
-        )
-        .collect();
-    for raise in &effect.raises {
-        let (event, payload) = (
-            if raise.payload.is_some() { cx.events.spanned(&raise.event) } else { cx.events.variant(raise.event.id) },
-            &raise.payload,
-        );
-        statements.extend(quote!(queue.raise(#event #payload);));
+        if self.self_span.is_none() {
+            return routines.function(&self.name, definition).into_token_stream();
+        }
+        let method = ident(&self.name);
+        if routines.view_methods.get(&self.name).is_none() {
+            let definition = definition(routines, &method);
+            routines.view_methods.insert(self.name.clone(), inlined(&definition));
+        }
+        let view = view::path(cx);
+        quote!(#view::#method)
     }
-    statements
 }
 
 /// A call that evaluates a default or a timer's time, which sees the data of `source` and above.
@@ -199,6 +119,31 @@ pub fn expression(
 /// Marks the bindings that the row's other function uses, so that only a truly unused one warns.
 pub fn used_by<'c>(patterns: &[&Pattern], code: impl IntoIterator<Item = &'c Code>) -> TokenStream {
     let wanted = Wanted::new(code, &[]);
-    let used = patterns.first().into_iter().flat_map(|pattern| &pattern.bindings).filter(|binding| wanted.has(binding));
+    let used = patterns
+        .first()
+        .into_iter()
+        .flat_map(|pattern| &pattern.names)
+        .filter(|name| patterns[0].binds(&spelling::text(name)))
+        .filter(|binding| wanted.has(binding));
     quote!(#(let _ = &#used;)*)
+}
+
+/// The conditions that come from a row's `except`.
+pub fn not_excepted(cx: &Context, member: &Member, seen: &TokenStream) -> Vec<TokenStream> {
+    let row = member.row;
+    // The source of a hook is not among the leaves seen if it is being discarded.
+    let may_be_discarded = row.is_hook() && !cx.plan.stacks.is_empty();
+    let relevant = row
+        .except
+        .iter()
+        .filter(move |&&state| may_be_discarded || cx.tree.can_be_active_together(state, member.source));
+    relevant.map(move |&state| cx.states.is_among(seen, state)).map(|is_active| quote!(!#is_active)).collect()
+}
+
+/// Names that only their use shows to be bindings. `used_by` cannot mark them, since they may be constants.
+pub fn allow_unused(row: &Row) -> Option<TokenStream> {
+    let is_used = |name: &String| row.code().any(|code| code.mentions.contains(name));
+    let is_unsure =
+        |pattern: &&Pattern| pattern.names.iter().map(spelling::text).any(|it| !pattern.binds(&it) && is_used(&it));
+    row.patterns().iter().any(is_unsure).then(|| quote!(#[allow(unused_variables)]))
 }

@@ -7,12 +7,11 @@ use crate::emit::common::context::Context;
 use crate::emit::common::names::{BOOL, DURATION, NONE, Names, OPTION, U32};
 use crate::emit::common::pieces::number;
 use crate::emit::common::routines::Routines;
-use crate::model::{ROOT, Row, StateId};
+use crate::model::{ROOT, StateId};
 
 /// The `self` of a row from `source`. `seen` is the leaves that it shows.
 pub fn view_of(cx: &Context, source: StateId, seen: &TokenStream, is_update: bool) -> TokenStream {
-    let (view, private, slots, state) =
-        (&cx.names.view, &cx.names.private, &cx.plan.slots, cx.states.active_leaf(source));
+    let (view, private, slots, state) = (path(cx), &cx.names.private, &cx.plan.slots, cx.states.active_leaf(source));
     let clock = slots.keeps_time.then(|| {
         let slot = if source == ROOT { Some(0) } else { slots.clocks.own(source) }.map(number);
         match (slot, is_update) {
@@ -25,6 +24,12 @@ pub fn view_of(cx: &Context, source: StateId, seen: &TokenStream, is_update: boo
     quote!(#view { active: #seen, state: #state, #clock #previous })
 }
 
+/// The view is in a module, where its name can read well in messages and hide no type of the user's.
+pub fn path(cx: &Context) -> TokenStream {
+    let view = &cx.names.view;
+    quote!(__view::#view)
+}
+
 pub fn view(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
     let methods = std::mem::take(&mut routines.view_methods).into_values();
     let (Names { core, view, state, .. }, private, active) = (cx.names, &cx.names.private, cx.states.active_type());
@@ -34,7 +39,7 @@ pub fn view(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
         .keeps_time
         .then(|| {
             (
-                quote!(clock: #private::Clock,),
+                quote!(pub(super) clock: #private::Clock,),
                 quote! {
                     /// The time since the row's source was entered.
                     fn elapsed(self) -> #DURATION { self.clock.elapsed() }
@@ -53,7 +58,7 @@ pub fn view(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
         .history
         .map(|_| {
             (
-                quote!(previous: #OPTION<#state>,),
+                quote!(pub(super) previous: #OPTION<State>,),
                 quote! {
                     /// What the machine's `state()` was before it last changed.
                     fn previous(self) -> #OPTION<#state> { self.previous }
@@ -62,15 +67,27 @@ pub fn view(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
         })
         .unzip();
     // A call of `previous` without the option has been reported already.
-    let is_called = || cx.model.rows.iter().flat_map(Row::code).any(|code| code.reads_previous.is_some());
+    let is_called = || cx.model.rows.iter().any(|row| row.reads_previous().is_some());
     let reported_method =
         (previous_method.is_none() && is_called()).then(|| quote!(fn previous(self) -> #OPTION<#state> { #NONE }));
     (methods.len() > 0).then(|| {
         quote! {
-            #[derive(::core::clone::Clone, ::core::marker::Copy)]
-            struct #view { active: #active, state: #state, #clock_field #previous_field }
+            mod __view {
+                pub(super) trait Link { type Active: ::core::marker::Copy; type State: ::core::marker::Copy; }
+                type State = <() as Link>::State;
 
-            impl #view {
+                #[derive(::core::clone::Clone, ::core::marker::Copy)]
+                pub(super) struct #view {
+                    pub(super) active: <() as Link>::Active,
+                    pub(super) state: State,
+                    #clock_field
+                    #previous_field
+                }
+            }
+
+            impl __view::Link for () { type Active = #active; type State = #state; }
+
+            impl __view::#view {
                 /// Whether a state, a parent or a member of a tag is active.
                 fn is_in(self, states: impl #core::StateSet<#state>) -> #BOOL {
                     self.active.first_in(states).is_some()

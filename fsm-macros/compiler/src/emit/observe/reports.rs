@@ -60,12 +60,12 @@ pub fn reported(
 /// Reads `event` and `reason`.
 pub fn report_rejection(cx: &Context, routines: &mut Routines, is_raised: bool) -> Option<TokenStream> {
     let private = &cx.names.private;
-    let trace = traced(cx, routines, |source| quote!(#private::trace::rejected(#source, refusal, machine.active);));
-    let watch = watched(cx, "rejected", &quote!(refusal));
+    let trace = traced(cx, routines, |source| quote!(#private::trace::rejected(#source, unhandled, machine.active);));
+    let watch = watched(cx, "rejected", &quote!(unhandled));
     (trace.is_some() || watch.is_some()).then(|| {
         let index = event_index::event_index(cx, routines);
         quote! {
-            let refusal = #private::Refusal { event: #index(&event), reason, is_raised: #is_raised };
+            let unhandled = #private::Unhandled { event: #index(&event), reason, is_raised: #is_raised };
             #trace
             #watch
         }

@@ -17,7 +17,7 @@ pub fn watched_impl(cx: &Context, routines: &mut Routines) -> Part {
     }
     let (private, signatures, inner) = (&cx.names.private, &cx.signatures, &cx.signatures.inner);
     let (watch, source, shape) = (quote!(#private::watch), reports::source(cx, routines), walk::shape(cx, routines));
-    let (description, svg) = (cx.names.fresh("DESCRIPTION"), diagram::standalone(cx.model));
+    let (description, svg) = (cx.names.private_item("DESCRIPTION"), diagram::standalone(cx.model));
     let (sink, output) = (quote!(#watch::Sink), quote!(#RESULT<(), ::core::convert::Infallible>));
     let walk = walk::walk(
         cx,
@@ -27,7 +27,10 @@ pub fn watched_impl(cx: &Context, routines: &mut Routines) -> Part {
             scope: signatures.scopes.machine.clone(),
             sink: &sink,
             output: &output,
-            data: &|values| quote!(&[#((&#watch::Shown(#values)).__shown()),*]),
+            data: &|data| {
+                let values = data.iter().map(|(_, value)| value);
+                quote!(&[#((&#watch::Shown(#values)).__shown()),*])
+            },
         },
     );
     let head = signatures.scopes.machine.impl_of(&quote!(#watch::Watched for #inner));

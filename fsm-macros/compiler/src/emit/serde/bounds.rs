@@ -1,35 +1,119 @@
-//! What saving asks of the types of data.
+//! What saving asks of the types of data and payloads.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
+use super::impls::Serde;
 use crate::emit::common::context::Context;
 use crate::emit::common::generics::{self, Scope};
-use crate::ordered::Set;
-use crate::syntax::Type;
+use crate::emit::common::pieces::number;
+use crate::ordered::{Map, Set};
+use crate::rust::{Type, tokens};
+use crate::spelling;
 
-/// Each type of data, once.
-fn data_types<'a>(cx: &Context<'a>) -> impl Iterator<Item = &'a Type> {
-    let (mut seen, states) = (Set::new(), cx.tree.states.iter());
-    states.flat_map(|state| &state.data).map(|datum| &datum.ty).filter(move |ty| seen.insert(ty.text()))
+/// The types that the impls of the machine, or those of the event enum, have a bound for.
+pub struct Bounds<'a> {
+    save: &'a TokenStream,
+    /// Each once, with its number if it must be kept apart.
+    types: Vec<(&'a Type, Option<usize>)>,
+    /// The types that hold the implementing type itself. A bound on one would send rustc round in a circle.
+    has_recursive: bool,
+}
+
+impl<'a> Bounds<'a> {
+    pub fn of_data(cx: &Context<'a>, serde: &'a Serde) -> Self {
+        Self::new(serde, data_types(cx), &leading_back(cx, &cx.names.machine))
+    }
+
+    pub fn of_payloads(cx: &Context<'a>, serde: &'a Serde) -> Self {
+        Self::new(serde, cx.model.payload_fields().map(|field| &field.ty).collect(), &leading_back(cx, &cx.names.event))
+    }
+
+    fn new(serde: &'a Serde, all: Vec<&'a Type>, recursive: &[String]) -> Self {
+        let (mut seen, mut alike, count) = (Set::new(), Map::<String, usize>::new(), all.len());
+        let all: Vec<&Type> = all.into_iter().filter(|ty| !names_any(ty, recursive)).collect();
+        let has_recursive = all.len() < count;
+        let distinct: Vec<&Type> = all.into_iter().filter(|ty| seen.insert(ty.with_one_lifetime.to_string())).collect();
+        distinct.iter().for_each(|ty| *alike.get_or_default(ty.without_lifetimes()) += 1);
+        // rustc cannot choose between two bounds that differ only in lifetimes, so each gets a trait of its own.
+        let types = distinct
+            .into_iter()
+            .enumerate()
+            .map(|(index, ty)| (ty, (alike[&ty.without_lifetimes()] > 1).then_some(index)));
+        Self { save: &serde.save, types: types.collect(), has_recursive }
+    }
+
+    fn apart(&self, ty: &Type) -> Option<Literal> {
+        let mut kept_apart =
+            self.types.iter().filter_map(|(other, index)| Some((other.with_one_lifetime.to_string(), (*index)?)));
+        kept_apart.find(|(other, _)| *other == ty.with_one_lifetime.to_string()).map(|(_, index)| number(index))
+    }
+
+    /// Under `for`, rustc does not refuse a bound that can never hold.
+    pub fn for_saving(&self, scope: &Scope, de: &syn::Lifetime) -> Scope {
+        let save = self.save;
+        let bounds = self.types.iter().map(|&(ty, apart)| {
+            let (ty, bound) =
+                (&ty.with_one_lifetime, apart.map(number).map_or(quote!(Serialize), |it| quote!(SavedApart<#it>)));
+            quote!(for<#de> #ty: #save::#bound)
+        });
+        self.with_parameters(scope, &quote!(#save::Serialize)).requiring(bounds)
+    }
+
+    pub fn for_loading(&self, scope: &Scope, de: &syn::Lifetime) -> Scope {
+        let (save, types) = (self.save, self.types.iter().map(|&(ty, _)| self.loaded_type(ty)));
+        self.with_parameters(scope, &quote!(#save::Deserialize<#de>))
+            .requiring(types.map(|ty| quote!(#ty: #save::Deserialize<#de>)))
+    }
+
+    /// In place of the bounds on recursive types, one on each type parameter that only those use.
+    fn with_parameters(&self, scope: &Scope, bound: &TokenStream) -> Scope {
+        let is_used = |name: &TokenStream| self.types.iter().any(|(ty, _)| names_any(ty, &[name.to_string()]));
+        scope.clone().requiring(
+            scope.types().filter(|name| self.has_recursive && !is_used(name)).map(|name| quote!(#name: #bound)),
+        )
+    }
+
+    /// What to serialize for `reference`, which refers to a `ty`.
+    pub fn saved(&self, ty: &Type, reference: TokenStream) -> TokenStream {
+        let save = self.save;
+        self.apart(ty).map_or(reference.clone(), |index| quote!(&#save::SavedApart::<#index>::view(#reference)))
+    }
+
+    /// What to deserialize for a `ty`.
+    pub fn loaded_type(&self, ty: &Type) -> TokenStream {
+        let (save, named) = (self.save, &ty.with_one_lifetime);
+        self.apart(ty).map_or(named.clone(), |index| quote!(#save::Apart<#index, #named>))
+    }
+
+    /// The `ty` in `value`, which has that type.
+    pub fn loaded(&self, ty: &Type, value: TokenStream) -> TokenStream {
+        let save = self.save;
+        self.apart(ty).map_or(value.clone(), |index| quote!(#save::Apart::<#index, _>::into_inner(#value)))
+    }
+}
+
+fn data_types<'a>(cx: &Context<'a>) -> Vec<&'a Type> {
+    cx.tree.states.iter().flat_map(|state| &state.data).map(|datum| &datum.ty).collect()
+}
+
+fn names_any(ty: &Type, names: &[String]) -> bool {
+    let words = tokens::words(&quote!(#ty));
+    names.iter().any(|name| words.contains(name))
+}
+
+/// `own`, and the other of the machine and its event enum if each of them holds the other.
+fn leading_back(cx: &Context, own: &Ident) -> Vec<String> {
+    let both = [&cx.names.machine, &cx.names.event].map(spelling::text);
+    let is_mutual = cx.model.payload_fields().any(|field| names_any(&field.ty, &both[..1]))
+        && data_types(cx).iter().any(|ty| names_any(ty, &both[1..]));
+    if is_mutual { both.into() } else { vec![spelling::text(own)] }
 }
 
 /// A type that cannot be saved fails only this check, since the impls have it as a bound.
-pub fn data_check(cx: &Context) -> Option<TokenStream> {
-    let (names, generics) = (cx.names, &cx.model.machine.generics);
-    let ([check, any], core) = (["saved", "T"].map(|name| names.fresh(name)), &names.core);
-    let types: Vec<&Type> =
-        data_types(cx).filter(|ty| generics::mentioned(generics, &quote!(#ty)).is_empty()).collect();
-    (!types.is_empty()).then(|| {
-        quote! {
-            const _: () = {
-                const fn #check<#any: #core::Savable>() {}
-                #(#check::<#types>();)*
-            };
-        }
-    })
-}
-
-pub fn bounded(cx: &Context, binder: &TokenStream, bound: &TokenStream) -> Scope {
-    cx.signatures.scopes.machine.clone().requiring(data_types(cx).map(|ty| quote!(#binder #ty: #bound)))
+pub fn data_check(cx: &Context) -> TokenStream {
+    let (core, mut seen, mut types) = (&cx.names.core, Set::new(), data_types(cx));
+    types
+        .retain(|ty| generics::mentioned(&cx.model.machine.generics, &quote!(#ty)).is_empty() && seen.insert(&ty.text));
+    quote!(#(const _: () = <#types as #core::Savable>::CHECKED;)*)
 }

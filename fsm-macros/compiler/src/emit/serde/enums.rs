@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
+use super::bounds::Bounds;
 use super::impls::{Serde, nested};
 use crate::emit::common::context::Context;
 use crate::emit::common::generics::Scope;
@@ -42,12 +43,10 @@ pub fn names<'i>(
 /// A payload that cannot be saved takes only these impls away, since a machine's save has no events.
 pub fn events(cx: &Context, serde: &Serde) -> TokenStream {
     let (Serde { save, de, .. }, signatures) = (serde, &cx.signatures);
-    let fields = cx.model.events.iter().flat_map(|event| &event.declared.payload).flat_map(|payload| &payload.fields);
-    let types: Vec<TokenStream> = fields.map(|field| cx.events.payload_type(field)).collect();
-    // Under `for`, rustc does not refuse a bound that can never hold.
-    let saving = signatures.event_scope().requiring(types.iter().map(|ty| quote!(for<#de> #ty: #save::Serialize)));
-    let loading = signatures.event_scope().requiring(types.iter().map(|ty| quote!(#ty: #save::Deserialize<#de>)));
-    let (saved, loaded): (Vec<_>, Vec<_>) = cx.model.event_ids().map(|event| event_arms(cx, serde, event)).unzip();
+    let (bounds, scope) = (&Bounds::of_payloads(cx, serde), signatures.event_scope());
+    let (saving, loading) = (bounds.for_saving(&scope, de), bounds.for_loading(&scope, de));
+    let (saved, loaded): (Vec<_>, Vec<_>) =
+        cx.model.event_ids().map(|event| event_arms(cx, serde, bounds, event)).unzip();
     let (ty, texts) = (&signatures.event, cx.model.events.iter().map(|event| &event.name));
     let serialize = serde.serialize(&saving, ty, &quote!(match *self { #(#saved)* }));
     let deserialize = serde.deserialize(&loading, ty, &quote!(#save::load_event(from)));
@@ -69,7 +68,7 @@ pub fn events(cx: &Context, serde: &Serde) -> TokenStream {
     }
 }
 
-fn event_arms(cx: &Context, serde: &Serde, id: EventId) -> (TokenStream, TokenStream) {
+fn event_arms(cx: &Context, serde: &Serde, bounds: &Bounds, id: EventId) -> (TokenStream, TokenStream) {
     let (save, event, index) = (&serde.save, cx.model.event(id), number(id.0));
     let (name, variant) = (&event.name, cx.events.variant(id));
     let Some(payload) = &event.declared.payload else {
@@ -79,30 +78,36 @@ fn event_arms(cx: &Context, serde: &Serde, id: EventId) -> (TokenStream, TokenSt
         );
     };
     let parts: Vec<Ident> = (0..payload.fields.len()).map(|index| format_ident!("part_{index}")).collect();
-    let list = nested(&parts);
+    let (list, typed) = (nested(&parts), || payload.fields.iter().map(|field| &field.ty).zip(&parts));
+    let saved: Vec<TokenStream> = typed().map(|(ty, part)| bounds.saved(ty, quote!(#part))).collect();
     if !payload.is_named {
         let (read, pattern) = if parts.len() > 1 {
             (quote!(load_tuple), list)
         } else {
             (quote!(Deserialize::deserialize), quote!((#(#parts),*)))
         };
+        let loaded = typed().map(|(ty, part)| bounds.loaded(ty, quote!(#part)));
         return (
-            quote!(#variant(#(ref #parts),*) => #save::save_event(#name, #SOME((#(#parts),*)), to),),
-            quote!(#index => #save::#read(from).map(|#pattern| #variant(#(#parts),*)),),
+            quote!(#variant(#(ref #parts),*) => #save::save_event(#name, #SOME((#(#saved),*)), to),),
+            quote!(#index => #save::#read(from).map(|#pattern| #variant(#(#loaded),*)),),
         );
     }
     let labels: Vec<Ident> = payload.fields.iter().flat_map(|field| &field.name).map(names::respanned).collect();
     let texts: Vec<String> = labels.iter().map(spelling::text).collect();
+    let loaded = typed()
+        .zip(&texts)
+        .map(|((ty, part), text)| bounds.loaded(ty, quote!(#part.ok_or_else(|| #save::missing(#name, #text))?)));
+    let saved = nested(&saved);
     let types = nested(&vec![quote!(#OPTION<_>); parts.len()]);
     (
         quote! {
             #variant { #(#labels: ref #parts),* } =>
-                #save::save_event(#name, #SOME(#save::Named(&[#(#texts),*], #list)), to),
+                #save::save_event(#name, #SOME(#save::Named(&[#(#texts),*], #saved)), to),
         },
         quote! {
             #index => {
                 let #list: #types = #save::load_fields(&[#(#texts),*], from)?;
-                #OK(#variant { #(#labels: #parts.ok_or_else(|| #save::missing(#name, #texts))?),* })
+                #OK(#variant { #(#labels: #loaded),* })
             }
         },
     )

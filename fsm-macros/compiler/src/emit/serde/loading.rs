@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::bounds::bounded;
+use super::bounds::Bounds;
 use super::impls::{Serde, nested};
 use crate::analyse::retries::{Evidence, evidence, settled_exceptions};
 use crate::emit::common::context::Context;
@@ -12,7 +12,7 @@ use crate::emit::common::nodes::data_field;
 use crate::emit::common::pieces::{Access, number};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::{Function, Role};
-use crate::emit::common::walk;
+use crate::emit::common::{contents, walk};
 use crate::emit::machine::scope::{self, Wanted};
 use crate::emit::machine::user_code::typed;
 use crate::emit::machine::{rows, stacks, start, storage};
@@ -23,6 +23,8 @@ use crate::syntax::Datum;
 /// A state's data while it is being loaded: an `Option` of each datum.
 struct Blanks {
     variables: Vec<Ident>,
+    /// Each datum, from the `value` in its `Option`.
+    values: Vec<TokenStream>,
     /// The list of those, and its type.
     pattern: TokenStream,
     ty: TokenStream,
@@ -30,23 +32,25 @@ struct Blanks {
 }
 
 pub fn loading(cx: &Context, serde: &Serde, routines: &mut Routines) -> TokenStream {
-    let Serde { save, de, .. } = serde;
+    let (Serde { save, de, .. }, bounds) = (serde, &Bounds::of_data(cx, serde));
     let (private, signatures, slots, leaf) = (&cx.names.private, &cx.signatures, &cx.plan.slots, &cx.names.state);
     let (inner, shape, scope) =
-        (&signatures.inner, walk::shape(cx, routines), bounded(cx, &quote!(), &quote!(#save::Deserialize<#de>)));
+        (&signatures.inner, walk::shape(cx, routines), bounds.for_loading(&signatures.scopes.machine, de));
     let [states, timers] = [cx.tree.states.len(), cx.plan.schedule.timers.len()].map(number);
     let (blank, restless) = (start::blank_core(cx), owe_restless(cx, routines));
+    let value = contents::machine_value(cx, &quote!(core));
     let body = quote! {
         let mut core = #blank;
         let machine = &mut core;
         #save::load::<#states, #timers, #inner, _>(machine, from)?;
         #restless
-        #OK(Self { __core: core })
+        #OK(#value)
     };
     let deserialize = serde.deserialize(&scope, &signatures.machine, &body);
     let head = scope.with_lifetime(Some(de)).impl_of(&quote!(#save::Load<#de> for #inner));
     let last_child = if slots.remembering.is_empty() { quote!(&mut []) } else { quote!(&mut self.last_child) };
-    let (time, data) = (slots.keeps_time.then(|| quote!(.with_time(&mut self.time))), data_items(cx, serde, routines));
+    let (time, data) =
+        (slots.keeps_time.then(|| quote!(.with_time(&mut self.time))), data_items(cx, serde, bounds, routines));
     let pushes = cx.plan.stacks.keys().map(|&parent| {
         let (id, stack, save) =
             (number(parent.0), stacks::stack(cx, routines, parent, Access::Shared), stacks::save(cx, routines, parent));
@@ -75,12 +79,13 @@ pub fn loading(cx: &Context, serde: &Serde, routines: &mut Routines) -> TokenStr
 }
 
 /// The items of `Load` that deal with data.
-fn data_items(cx: &Context, serde: &Serde, routines: &mut Routines) -> TokenStream {
+fn data_items(cx: &Context, serde: &Serde, bounds: &Bounds, routines: &mut Routines) -> TokenStream {
     let Serde { save, .. } = serde;
     let (mut reads, mut opens, mut types, mut empties) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for id in cx.tree.ids().filter(|&state| cx.plan.slots.stores(state)) {
-        let (state, index, blanks) = (&cx.tree[id], number(id.0), blanks(cx, id));
-        let (Blanks { variables, pattern, ty, empty }, store) = (&blanks, store(cx, serde, routines, id, &blanks));
+        let (state, index, blanks) = (&cx.tree[id], number(id.0), blanks(cx, bounds, id));
+        let (Blanks { variables, values, pattern, ty, empty }, store) =
+            (&blanks, store(cx, serde, routines, id, &blanks));
         let texts = state.data.iter().map(|datum| spelling::text(&datum.name));
         let read = quote!(#save::load_fields::<#ty, _>(&[#(#texts),*], from)?);
         if state.is_leaf() {
@@ -96,7 +101,7 @@ fn data_items(cx: &Context, serde: &Serde, routines: &mut Routines) -> TokenStre
                 (#index, #save::Opening::Anew) => { #take #store }
                 (#index, #save::Opening::Again) => {
                     #take
-                    #(if let #some(value) = #variables { #node.#fields = value; })*
+                    #(if let #some(value) = #variables { #node.#fields = #values; })*
                 }
             });
             types.push(ty.clone());
@@ -124,12 +129,14 @@ fn data_items(cx: &Context, serde: &Serde, routines: &mut Routines) -> TokenStre
     }
 }
 
-fn blanks(cx: &Context, state: StateId) -> Blanks {
+fn blanks(cx: &Context, bounds: &Bounds, state: StateId) -> Blanks {
     let data = &cx.tree[state].data;
     let variables: Vec<Ident> = (0..data.len()).map(|index| format_ident!("datum_{index}")).collect();
-    let types: Vec<TokenStream> = data.iter().map(|datum| &datum.ty).map(|ty| quote!(#OPTION<#ty>)).collect();
+    let types: Vec<TokenStream> =
+        data.iter().map(|datum| bounds.loaded_type(&datum.ty)).map(|ty| quote!(#OPTION<#ty>)).collect();
     let pattern = nested(&variables);
-    Blanks { variables, pattern, ty: nested(&types), empty: nested(&vec![quote!(#NONE); data.len()]) }
+    let values = data.iter().map(|datum| bounds.loaded(&datum.ty, quote!(value))).collect();
+    Blanks { variables, values, pattern, ty: nested(&types), empty: nested(&vec![quote!(#NONE); data.len()]) }
 }
 
 /// Gives the state its node, with a default for each of `blanks` that the save has not filled.
@@ -138,7 +145,7 @@ fn store(
     serde: &Serde,
     routines: &mut Routines,
     id: StateId,
-    Blanks { variables, .. }: &Blanks,
+    Blanks { variables, values, .. }: &Blanks,
 ) -> TokenStream {
     let (save, state, some) = (&serde.save, &cx.tree[id], SOME);
     let fallbacks = state.data.iter().enumerate().map(|(index, datum)| {
@@ -148,18 +155,18 @@ fn store(
     let fallbacks: Vec<TokenStream> = fallbacks.collect();
     let store =
         storage::store_node(cx, routines, id, &variables.iter().map(|variable| quote!(#variable)).collect::<Vec<_>>());
-    quote!(#(let #variables = match #variables { #some(value) => value, _ => #fallbacks };)* #store)
+    quote!(#(let #variables = match #variables { #some(value) => #values, _ => #fallbacks };)* #store)
 }
 
 /// Loading has no parameters and cannot await, so only a default that needs neither can serve.
 fn fallback(cx: &Context, routines: &mut Routines, state: StateId, index: usize, datum: &Datum) -> Option<TokenStream> {
     let default = datum.default.as_ref()?;
     let (wanted, machine) = (Wanted::new([default], &[]), &cx.model.machine);
-    let words = crate::syntax::tokens::words(&quote!(#default));
+    let words = crate::rust::tokens::words(&quote!(#default));
     let mut generics = cx.signatures.scopes.call.types();
     let needs_call = machine.parameters.iter().any(|parameter| wanted.has(&parameter.name))
         || generics.any(|generic| words.contains(&generic.to_string()));
-    (!needs_call && default.awaits.is_none() && default.self_span.is_none()).then(|| {
+    (!needs_call && !default.may_await() && default.self_span.is_none()).then(|| {
         routines.call(Role::Storage, &cx.states.routine_for(&format!("fallback_{index}_of"), state), &quote!(), |_| {
             let scope = scope::bind_all(cx, &wanted, cx.tree.parent(state), Access::Mutable);
             let value = typed(default, &datum.ty);

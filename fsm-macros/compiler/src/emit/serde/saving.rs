@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::bounds::bounded;
+use super::bounds::Bounds;
 use super::impls::{Serde, nested};
 use crate::emit::common::contents;
 use crate::emit::common::context::Context;
@@ -14,8 +14,9 @@ use crate::emit::common::walk::{self, Walker};
 
 pub fn saving(cx: &Context, serde: &Serde, routines: &mut Routines) -> TokenStream {
     let Serde { save, format, de } = serde;
+    let bounds = Bounds::of_data(cx, serde);
     let (private, signatures, scope) =
-        (&cx.names.private, &cx.signatures, bounded(cx, &quote!(for<#de>), &quote!(#save::Serialize)));
+        (&cx.names.private, &cx.signatures, bounds.for_saving(&cx.signatures.scopes.machine, de));
     let output = quote!(#RESULT<(), #format::Error>);
     let walk = walk::walk(
         cx,
@@ -25,7 +26,7 @@ pub fn saving(cx: &Context, serde: &Serde, routines: &mut Routines) -> TokenStre
             scope: scope.with(format, quote!(#format: #save::Sink)),
             sink: &quote!(#format),
             output: &output,
-            data: &nested,
+            data: &|data| nested(&Vec::from_iter(data.iter().map(|(ty, value)| bounds.saved(ty, value.clone())))),
         },
     );
     let (inner, shape, open) =

@@ -16,6 +16,7 @@ use crate::emit::machine::data::{self, ACCESSORS};
 use crate::emit::machine::start;
 use crate::model::{EventId, ROOT, StateId};
 use crate::ordered::Set;
+use crate::spelling::with_underscores;
 
 /// What a call returns, and the expression that makes it from `holder`.
 struct Landing {
@@ -97,7 +98,7 @@ impl Calls<'_, '_> {
                 |names| quote!(#path { __proof: #private::Proof::expect_if_bindings::<#machine>(holder, #names) });
             return Landing { value: suspects.map_or_else(|| sending::wrapped(cx, only), checked), path };
         }
-        let name = names::with_underscores(name, |name| self.enum_names.contains(name));
+        let name = with_underscores(name, |name| self.enum_names.contains(name));
         let (ident, variants) = (names::ident(&name), types::wrapper_variants(cx, &outcome.leaves, &quote!(super)));
         let (path, names) =
             (quote!(#module::outcome::#ident), outcome.leaves.iter().map(|&leaf| cx.states.variant(leaf)));

@@ -13,7 +13,7 @@ use crate::emit::common::names::Names;
 use crate::emit::common::pieces::{Part, number};
 use crate::emit::common::routines::Routines;
 use crate::emit::docs::Docs;
-use crate::emit::machine::data;
+use crate::emit::machine::{self, data};
 
 pub fn wrappers(cx: &Context, docs: &Docs, routines: &mut Routines, outcomes: Option<&Outcomes>) -> Part {
     let (Names { visibility, machine, module, typed, holder, .. }, private) = (cx.names, &cx.names.private);
@@ -66,6 +66,7 @@ fn link(cx: &Context, is_broken: bool) -> Part {
     let (visibility, ty, arguments) = (cx.names.visibility_within(2), &cx.signatures.machine, scope.arguments());
     let (generics, alias_generics, phantom) = (scope.unbounded().declared(), scope.bare().declared(), scope.phantom());
     let head = scope.impl_of(&quote!(#module::__link::__Link for #module::__link::__Marker #arguments));
+    let groups = machine::misplaced_groups(cx);
     let broken = is_broken.then(|| {
         quote!(
             pub trait __Broken {
@@ -82,6 +83,7 @@ fn link(cx: &Context, is_broken: bool) -> Part {
                 #visibility struct __Marker #generics(#phantom);
                 pub type #machine #alias_generics = <__Marker #arguments as __Link>::Machine;
                 #broken
+                #groups
             }
         },
         impls: quote!(#head { type Machine = #ty; } #broken_impl),

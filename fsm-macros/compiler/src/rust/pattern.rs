@@ -1,9 +1,14 @@
 //! Patterns on a payload, on `dt` or in a `match` arm. Like code, they stay tokens.
 
-use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 
-use super::text;
+use super::code::read_all;
+use super::facts::Facts;
+use super::grammar_of_expressions::expression;
+use super::grammar_of_patterns::{fields, pattern};
+use super::reader::{Notes, Reader};
+use super::shape::{Label, Shape};
 use super::tokens::{self, is_char, is_word, starts_with};
 use crate::ordered::Set;
 use crate::spelling;
@@ -11,22 +16,58 @@ use crate::spelling;
 #[derive(Clone)]
 pub struct Pattern {
     pub tokens: Vec<TokenTree>,
+    pub text: String,
+    /// Each name that it binds, unless that is a constant or a variant. Only rustc can tell.
+    pub names: Vec<Ident>,
+    /// Those of `names` that are taken for bindings where it matters. This alone goes by a name's letter case.
     pub bindings: Vec<Ident>,
+    /// Those of `names` that `ref`, `mut` or `@` shows to be bindings.
+    sure: Vec<Ident>,
+    shape: Shape,
+    pub facts: Facts,
 }
 
 impl Pattern {
     pub fn new(tokens: Vec<TokenTree>) -> Self {
-        let mut bindings = Vec::new();
-        collect_bindings(&tokens, &mut bindings);
-        Self { tokens, bindings }
+        Self::read(tokens, pattern)
     }
 
-    pub fn text(&self) -> String {
-        text::of(&self.tokens)
+    /// The brackets after the name of a variant. Their shape is that of a tuple.
+    pub fn fields(group: Group) -> Self {
+        Self::read(vec![group.into()], |reader| Shape::Constructor { name: String::new(), fields: fields(reader) })
     }
 
+    fn read(tokens: Vec<TokenTree>, grammar: fn(&mut Reader) -> Shape) -> Self {
+        let mut shapes = Vec::new();
+        let Notes { text, locals, facts, .. } = read_all(&tokens, &mut |reader| shapes.push(grammar(reader)));
+        let mut seen = Set::new();
+        let names: Vec<Ident> =
+            locals.iter().map(|it| it.name.clone()).filter(|name| seen.insert(name.to_string())).collect();
+        let bindings = names.iter().filter(|name| !name.to_string().starts_with(char::is_uppercase)).cloned().collect();
+        let sure = locals.into_iter().filter(|local| local.is_sure).map(|local| local.name).collect();
+        let shape = shapes.pop().filter(|_| shapes.is_empty()).unwrap_or_default();
+        Self { tokens, text, names, bindings, sure, shape, facts }
+    }
+
+    /// How many of `tokens` belong to the pattern of an arm: up to its guard or its arrow.
+    pub fn length(tokens: &[TokenTree]) -> usize {
+        let notes = &mut Notes::default();
+        let reader = &mut Reader::new(tokens, notes, |rest| starts_with(rest, "->"), expression);
+        pattern(reader);
+        // What is not a pattern is left to rustc.
+        let ends = |at: &usize| {
+            is_word(tokens.get(*at), "if") || [",", "=>", "->"].iter().any(|end| starts_with(&tokens[*at..], end))
+        };
+        (reader.at..tokens.len()).find(ends).unwrap_or(tokens.len())
+    }
+
+    pub fn may_bind(&self, name: &str) -> bool {
+        self.names.iter().any(|bound| spelling::text(bound) == name)
+    }
+
+    /// Whether `name` is a binding for sure, or by its letter case.
     pub fn binds(&self, name: &str) -> bool {
-        self.bindings.iter().any(|binding| spelling::text(binding) == name)
+        self.bindings.iter().chain(&self.sure).any(|bound| spelling::text(bound) == name)
     }
 
     /// A word without case, such as `左`, may be a variant. It is a binding if the row uses it.
@@ -35,6 +76,27 @@ impl Pattern {
             let name = spelling::text(binding);
             name.starts_with(|first: char| first.is_lowercase() || first == '_') || mentions.contains(&name)
         });
+    }
+
+    /// For the brackets after a variant: each field's label, and how many constructors lie around a name in it.
+    pub fn depths(&self) -> Vec<(&Label, usize)> {
+        let Shape::Constructor { fields, .. } = &self.shape else { return Vec::new() };
+        fields.iter().map(|(label, field)| (label, field.depth())).collect()
+    }
+
+    /// Whether `name` stands for a whole field in the brackets after a variant.
+    pub fn names_a_field(&self, name: &Ident) -> bool {
+        let is_it = |field: &Shape| matches!(field, Shape::Name(it) if *it == spelling::text(name));
+        matches!(&self.shape, Shape::Constructor { fields, .. } if fields.iter().any(|(_, field)| is_it(field)))
+    }
+
+    /// Whether it has a `&`, and so cannot be matched against a reference to its value.
+    pub fn dereferences(&self) -> bool {
+        tokens::has_char(&self.tokens, '&')
+    }
+
+    pub fn shape(&self) -> Shape {
+        self.shape.settled(&|name| self.binds(name))
     }
 
     /// Whether it fits every payload, as far as tokens can tell.
@@ -47,7 +109,7 @@ impl Pattern {
         self.lone_names_in(&self.tokens)
     }
 
-    pub(super) fn lone_names_in(&self, part: &[TokenTree]) -> Option<Vec<Ident>> {
+    pub fn lone_names_in(&self, part: &[TokenTree]) -> Option<Vec<Ident>> {
         let mut names = Vec::new();
         self.fits_anything(part, &mut names).then_some(names)
     }
@@ -80,7 +142,12 @@ impl Pattern {
 
     /// The pattern for a guard, where nothing can be changed and `mut` would be reported as unused.
     pub fn immutable(&self) -> TokenStream {
-        without_mut(&self.tokens)
+        without(&self.tokens, &["mut"])
+    }
+
+    /// The pattern for a reference to the value, where every name binds by reference.
+    pub fn borrowing(&self) -> TokenStream {
+        without(&self.tokens, &["mut", "ref"])
     }
 }
 
@@ -91,36 +158,14 @@ impl ToTokens for Pattern {
 }
 
 /// `x: inner` gives `inner`.
-pub(super) fn without_label(field: &[TokenTree]) -> &[TokenTree] {
+pub fn without_label(field: &[TokenTree]) -> &[TokenTree] {
     if is_char(field.get(1), ':') && !starts_with(&field[1..], "::") { &field[2..] } else { field }
 }
 
-fn collect_bindings(tokens: &[TokenTree], bindings: &mut Vec<Ident>) {
-    for (index, token) in tokens.iter().enumerate() {
-        let (before, next) = (&tokens[..index], tokens.get(index + 1));
-        match token {
-            TokenTree::Group(_) if is_char(before.last(), '!') => {}
-            TokenTree::Group(group) => collect_bindings(&tokens::list(group.stream()), bindings),
-            TokenTree::Ident(ident) => {
-                let word = ident.to_string();
-                let is_path = tokens::qualifies_next(before)
-                    || is_char(next, ':')
-                    || is_char(next, '!')
-                    || matches!(next, Some(TokenTree::Group(_)));
-                let is_variable = word != "_" && !word.starts_with(char::is_uppercase) && !spelling::is_keyword(&word);
-                if is_variable && !is_path && !bindings.contains(ident) {
-                    bindings.push(ident.clone());
-                }
-            }
-            _ => {}
-        }
-    }
-}
-
-fn without_mut(tokens: &[TokenTree]) -> TokenStream {
+fn without(tokens: &[TokenTree], modes: &[&str]) -> TokenStream {
     let kept = tokens.iter().enumerate().filter_map(|(index, token)| match token {
-        TokenTree::Group(group) => Some(tokens::with_stream(group, without_mut(&tokens::list(group.stream())))),
-        _ if is_word(Some(token), "mut") && !is_char(tokens[..index].last(), '&') => None,
+        TokenTree::Group(group) => Some(tokens::with_stream(group, without(&tokens::list(group.stream()), modes))),
+        _ if modes.iter().any(|mode| is_word(Some(token), mode)) && !is_char(tokens[..index].last(), '&') => None,
         _ => Some(token.clone()),
     });
     kept.collect()

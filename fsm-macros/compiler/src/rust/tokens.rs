@@ -105,23 +105,15 @@ pub fn split_at_commas(tokens: &[TokenTree]) -> impl Iterator<Item = &[TokenTree
     tokens.split(|token| is_char(Some(token), ',')).filter(|part| !part.is_empty())
 }
 
-/// rustc ignores the invisible brackets that a macro hands back, so `$a && b` would lose its grouping.
-/// This makes them real where a fragment with an operator stands beside another.
-pub fn with_precedence(tokens: &[TokenTree]) -> TokenStream {
-    let is_operator = |token: Option<&TokenTree>| match token {
-        Some(TokenTree::Punct(punct)) => !";,:#'$".contains(punct.as_char()),
-        token => is_word(token, "as"),
-    };
-    let kept = tokens.iter().enumerate().map(|(index, token)| {
-        let TokenTree::Group(group) = token else { return token.clone() };
-        let (inner, after) = (list(group.stream()), &tokens[index + 1..]);
-        let is_at_risk = group.delimiter() == Delimiter::None
-            && (is_operator(tokens[..index].last()) || is_operator(after.first()))
-            && !starts_with(after, "::")
-            && self::group(after.first(), Delimiter::Brace).is_none_or(|_| !is_char(inner.last(), '>'))
-            && inner.iter().any(|token| is_operator(Some(token)));
-        let stream = with_precedence(&inner);
-        if is_at_risk { Group::new(Delimiter::Parenthesis, stream).into() } else { with_stream(group, stream) }
-    });
-    kept.collect()
+/// 1 for a `<`, -1 for a `>` that is not part of `->`, else 0.
+pub fn angle_step(tokens: &[TokenTree], index: usize) -> isize {
+    let is_arrow = index > 0 && starts_with(&tokens[index - 1..], "->");
+    isize::from(is_char(tokens.get(index), '<')) - isize::from(is_char(tokens.get(index), '>') && !is_arrow)
+}
+
+/// Whether the character is there at any depth.
+pub fn has_char(tokens: &[TokenTree], wanted: char) -> bool {
+    let mut is_there = false;
+    each(&tokens.iter().cloned().collect(), |token, _| is_there |= is_char(Some(token), wanted));
+    is_there
 }

@@ -1,0 +1,201 @@
+//! Prints a departure without calling anything that takes the whole machine, for an arm that borrows a part of it.
+//!
+//! The visits are written out, and each hook gets just the variables that it mentions.
+
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+
+use super::passes::{self, Pass};
+use super::places::Places;
+use super::scope::{self, Wanted};
+use super::{guards, history, stacks, user_code};
+use crate::emit::common::context::Context;
+use crate::emit::common::names::{SOME, ident};
+use crate::emit::common::pieces::Access;
+use crate::emit::common::routines::Routines;
+use crate::lower::{Course, Keep, Member, Position, Step, Task, tasks};
+use crate::model::{Arm, StateId};
+use crate::ordered::Map;
+use crate::syntax::Hook;
+
+/// A departure with more visits than this is not written out, which keeps the code in line with the table.
+const MOST_VISITS: usize = 256;
+
+pub struct InPlace<'a, 'r> {
+    cx: &'a Context<'a>,
+    routines: &'a mut Routines<'r>,
+    member: &'a Member<'a>,
+    arm: &'a Arm,
+    visits: usize,
+}
+
+/// The steps of `course` before its `Step::Act`. `None` if they are too many.
+pub fn departure(
+    cx: &Context,
+    routines: &mut Routines,
+    member: &Member,
+    arm: &Arm,
+    places: &Places,
+    course: &Course,
+) -> Option<TokenStream> {
+    let (mut printer, mut steps) = (InPlace { cx, routines, member, arm, visits: 0 }, TokenStream::new());
+    for &step in &course.steps {
+        match step {
+            Step::Remember(position) => steps.extend(printer.at(Pass::Remember, position, places)),
+            Step::Exit(position) => steps.extend(printer.at(Pass::Hooks(Hook::Exit), position, places)),
+            Step::Discard { entered, keep } => {
+                let parent = cx.tree.parent(entered);
+                if cx.plan.stacks.get(&parent).is_some_and(|stack| stack.can_lose(entered, keep)) {
+                    let older = (keep == Keep::Older).then(|| places.field(cx, parent, &ident("stack")));
+                    steps.extend(stacks::unless_restarted(
+                        cx,
+                        entered,
+                        older,
+                        &printer.discard(parent, &quote!(keep), places),
+                    ));
+                }
+            }
+            Step::Act => break,
+            // An arm cannot `push`, and the others come after `Step::Act`.
+            Step::Suspend(_) | Step::Clear(_) | Step::Save(_) | Step::Restore(_) | Step::Activate(_) => return None,
+            Step::Recall(..) | Step::ResetIfDone(_) | Step::Record { .. } | Step::BecomeDone => return None,
+            Step::Enter(_) | Step::Resume(_) | Step::RaiseDone => return None,
+        }
+    }
+    (printer.visits <= MOST_VISITS).then_some(steps)
+}
+
+impl InPlace<'_, '_> {
+    fn at(&mut self, pass: Pass, position: Position, places: &Places) -> TokenStream {
+        match position {
+            Position::Own(region) => self.child(pass, region, None, true, places),
+            Position::ChildOf(parent) => self.inside(pass, parent, None, true, places),
+        }
+    }
+
+    /// Whether `pass` has anything to do in or under `state`.
+    fn has_work(&self, pass: Pass, state: StateId) -> bool {
+        let (plan, span) = (self.cx.plan, self.cx.tree.span(state));
+        let remembering = &plan.slots.remembering;
+        match pass {
+            Pass::Hooks(hook) => plan.schedule.hooks.range((hook, span.start)..(hook, span.end)).next().is_some(),
+            _ => remembering.get(remembering.partition_point(|&it| it < state)).is_some_and(|it| span.contains(it)),
+        }
+    }
+
+    /// `slot` holds the child's node, if the parent's node does not. `is_live` is false within a saved state.
+    fn inside(
+        &mut self,
+        pass: Pass,
+        parent: StateId,
+        slot: Option<&TokenStream>,
+        is_live: bool,
+        places: &Places,
+    ) -> TokenStream {
+        let tree = self.cx.tree;
+        if let Some(child) =
+            tree.child_towards(parent, self.member.source).filter(|_| is_live && !tree[parent].is_parallel)
+        {
+            return self.child(pass, child, slot, is_live, places);
+        }
+        let visits = tree[parent].children.iter().map(|&child| (child, self.child(pass, child, slot, is_live, places)));
+        let visits = visits.filter(|(_, visit)| !visit.is_empty()).collect();
+        passes::if_active(self.cx, pass, parent, visits)
+    }
+
+    fn child(
+        &mut self,
+        pass: Pass,
+        state: StateId,
+        slot: Option<&TokenStream>,
+        is_live: bool,
+        places: &Places,
+    ) -> TokenStream {
+        let cx = self.cx;
+        if self.visits > MOST_VISITS || !self.has_work(pass, state) {
+            return TokenStream::new();
+        }
+        self.visits += 1;
+        if is_live && cx.tree.contains(state, self.member.source) || !cx.plan.slots.stores(state) {
+            return self.visit(pass, state, is_live, places);
+        }
+        let slot =
+            slot.cloned().unwrap_or_else(|| places.field(cx, cx.tree.parent(state), &cx.nodes.slot_field(state)));
+        // A saved state may be a second copy of one whose node is bound.
+        let mut places = places.clone();
+        places.unpacked.remove(&state);
+        places.shared = places.shared.into_iter().filter(|(_, (_, owner))| *owner != Some(state)).collect();
+        let (private, pattern) = (&cx.names.private, cx.nodes.filled_slot(state, &cx.nodes.node(state)));
+        let visit = self.visit(pass, state, is_live, &places);
+        quote!({ let #pattern = &mut #slot else { #private::impossible() }; #visit })
+    }
+
+    fn visit(&mut self, pass: Pass, state: StateId, is_live: bool, places: &Places) -> TokenStream {
+        let (cx, mut steps) = (self.cx, TokenStream::new());
+        let Pass::Hooks(hook) = pass else {
+            let own = history::remember(cx, state, || places.field(cx, state, &ident("stack")));
+            return own.into_iter().chain(self.inside(pass, state, None, is_live, places)).collect();
+        };
+        for task in tasks(hook) {
+            match task {
+                Task::VisitChildren => steps.extend(self.inside(pass, state, None, is_live, places)),
+                Task::DiscardSaved if cx.plan.stacks.contains_key(&state) && self.has_saved_hooks(state) => {
+                    steps.extend(self.discard(state, &quote!(0), places));
+                }
+                Task::Hooks => {
+                    steps.extend(cx.plan.schedule.hooks_of(hook, state).iter().map(|it| self.hook(it, places)))
+                }
+                Task::DiscardSaved | Task::FillData | Task::StartClock | Task::StartTimers => {}
+            }
+        }
+        steps
+    }
+
+    fn has_saved_hooks(&self, parent: StateId) -> bool {
+        self.cx.tree[parent].children.iter().any(|&child| self.has_work(Pass::Hooks(Hook::Exit), child))
+    }
+
+    /// Each saved state keeps its data where it is, since the active child's may be borrowed.
+    fn discard(&mut self, parent: StateId, keep: &TokenStream, places: &Places) -> TokenStream {
+        let (stack, swap) =
+            (places.field(self.cx, parent, &ident("stack")), stacks::swap_all_but_data(self.cx, parent));
+        if !self.has_saved_hooks(parent) {
+            return quote!(#stack.0.truncate(#keep););
+        }
+        let exit = self.inside(Pass::Hooks(Hook::Exit), parent, Some(&quote!(saved.data)), false, places);
+        quote!(while let #SOME(mut saved) = #stack.take_above(#keep) { #swap #exit #swap })
+    }
+
+    /// A call takes each variable by `&mut`. So a hook that may only read what the arm borrows is written out.
+    fn hook(&mut self, hook: &Member, places: &Places) -> TokenStream {
+        let (cx, seen, wanted) = (self.cx, quote!(before), Wanted::new(hook.row.effect.code(), &[]));
+        let variables = scope::variables(cx, &wanted, hook.source);
+        let shared = scope::shared_hygiene(places, &variables);
+        self.visits += 1;
+        if shared.is_empty() || self.arm.pattern.bindings.is_empty() || !self.means_the_same_here(hook, &shared) {
+            return guards::hook(cx, self.routines, hook, &seen, places);
+        }
+        let (scope, acts) = (
+            scope::bind_variables(cx, places, &variables, Access::Mutable),
+            user_code::acts(cx, &hook.moves[0].row_acts, &shared),
+        );
+        let lint_levels = hook.row.attributes.lint_levels();
+        guards::if_hook_applies(cx, self.routines, hook, &seen, places, quote!(#lint_levels { #scope #acts }))
+    }
+
+    /// Whether a copy of the hook's code would see nothing of the row's, and change nothing for it.
+    fn means_the_same_here(&self, hook: &Member, shared: &Map<String, Span>) -> bool {
+        let (tree, member) = (self.cx.tree, self.member);
+        let is_hidden = |name: &String| {
+            member.row.may_bind(name)
+                || tree.datum_in_scope(member.source, name).is_some()
+                    && tree.datum_in_scope(hook.source, name).is_none()
+        };
+        hook.row.effect.code().all(|code| {
+            code.self_span.is_none()
+                && !code.has_word("static")
+                && !code.mentions.iter().any(is_hidden)
+                && shared.keys().all(|name| code.only_looks_into(name))
+        })
+    }
+}

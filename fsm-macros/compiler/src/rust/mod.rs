@@ -1,0 +1,34 @@
+//! Every question about a piece of the user's Rust: where it ends, what it names and binds, whether it awaits, and
+//! how it is spaced. This stage knows nothing of tables.
+//!
+//! Types and generics are parsed by syn. Expressions and patterns go through our own `Reader`, which never fails and
+//! leaves them as tokens. So rustc reports their mistakes, an editor can complete them while they are half typed, and
+//! no user builds syn's `full` feature. `tests/tests/compiler/differential` holds the reader to syn's answers.
+
+mod code;
+mod coverage;
+
+mod facts;
+mod field_tests;
+mod generics;
+mod grammar_of_expressions;
+mod grammar_of_items;
+mod grammar_of_patterns;
+mod grammar_of_types;
+mod hygiene;
+mod pattern;
+mod reader;
+mod shape;
+pub mod tokens;
+mod type_walk;
+mod types;
+
+pub use code::{Code, Setting, text, type_text};
+pub use coverage::is_covered;
+pub use facts::{Facts, Usage, Use};
+pub use field_tests::{FieldTest, field_tests};
+pub use generics::{Generic, GenericKind, Generics, Predicate};
+pub use hygiene::{has_fragment, with_hygiene};
+pub use pattern::Pattern;
+pub use shape::{Label, Shape};
+pub use types::Type;

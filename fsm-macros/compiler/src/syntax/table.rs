@@ -1,0 +1,307 @@
+//! A table as it is written.
+
+use proc_macro2::{Ident, Span, TokenStream};
+
+use super::attributes::{Attributes, Options};
+use super::time::Timer;
+use crate::findings::Place;
+use crate::ordered::Set;
+use crate::rust::{Code, Generics, Label, Pattern, Type};
+use crate::spelling;
+
+#[derive(Default)]
+pub struct Table {
+    pub machine: Machine,
+    pub states: Option<List<State>>,
+    pub events: Option<List<Event>>,
+    pub tags: Vec<Tag>,
+    pub rows: Vec<Row>,
+    /// The tokens of rows that could not be read. What they name gets no further findings.
+    pub broken_rows: Vec<TokenStream>,
+    /// A declaration could not be read, so names cannot be trusted to resolve.
+    pub is_garbled: bool,
+    /// Every word of the table, which generated names avoid.
+    pub words: Set<String>,
+}
+
+#[derive(Default)]
+pub struct Machine {
+    pub attributes: Attributes,
+    pub options: Options,
+    pub visibility: TokenStream,
+    pub keyword: Option<Span>,
+    pub is_async: bool,
+    pub name: Option<Ident>,
+    pub generics: Generics,
+    pub parameters: Vec<Parameter>,
+}
+
+pub struct Parameter {
+    pub name: Ident,
+    pub ty: Type,
+}
+
+pub struct List<T> {
+    pub attributes: Attributes,
+    pub keyword: Span,
+    pub items: Vec<T>,
+}
+
+pub struct State {
+    pub attributes: Attributes,
+    pub name: Ident,
+    pub final_keyword: Option<Span>,
+    pub parallel_keyword: Option<Span>,
+    pub data: Vec<Datum>,
+    pub children: Vec<State>,
+}
+
+pub struct Datum {
+    pub attributes: Attributes,
+    pub name: Ident,
+    pub ty: Type,
+    pub default: Option<Code>,
+}
+
+pub struct Event {
+    pub attributes: Attributes,
+    pub name: Ident,
+    pub payload: Option<Payload>,
+    pub discriminant: Option<Code>,
+}
+
+pub struct Payload {
+    pub is_named: bool,
+    pub fields: Vec<Field>,
+}
+
+pub struct Field {
+    pub attributes: Attributes,
+    pub name: Option<Ident>,
+    pub ty: Type,
+}
+
+pub struct Tag {
+    pub attributes: Attributes,
+    pub name: Ident,
+    pub members: Vec<Ident>,
+}
+
+pub struct Row {
+    pub attributes: Attributes,
+    pub trigger: Trigger<Ident>,
+    pub guard: Option<Code>,
+    pub target: Target<Ident, Ident>,
+    pub effect: Effect<Ident>,
+    pub written: Written,
+}
+
+/// A row's text and places, for messages and docs.
+pub struct Written {
+    /// The names in its source, before tags are expanded.
+    pub named: Source,
+    pub source: String,
+    pub trigger: String,
+    pub target: String,
+    /// The source and the trigger.
+    pub head: Place,
+    pub trigger_place: Place,
+    pub target_place: Place,
+    pub tokens: TokenStream,
+}
+
+pub struct Source {
+    pub wildcard: Option<Span>,
+    pub names: Vec<Ident>,
+    pub except: Vec<Ident>,
+}
+
+// The rest is shared with the model: `S` and `E` are how a state and an event are referred to.
+
+pub enum Trigger<E> {
+    Events(Vec<EventPattern<E>>),
+    Timer(Timer),
+    Tick,
+    Done,
+    Hooks(Vec<Hook>),
+    /// With the pattern that binds `dt`, if there is one.
+    Update(Option<Pattern>),
+}
+
+pub struct EventPattern<E> {
+    pub event: E,
+    /// The brackets after the event's name.
+    pub payload: Option<Pattern>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hook {
+    Enter,
+    Exit,
+    Suspend,
+    Resume,
+    Update,
+}
+
+impl Hook {
+    pub const ALL: [Self; 5] = [Self::Enter, Self::Exit, Self::Suspend, Self::Resume, Self::Update];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Enter => "enter",
+            Self::Exit => "exit",
+            Self::Suspend => "suspend",
+            Self::Resume => "resume",
+            Self::Update => "update",
+        }
+    }
+}
+
+pub enum Target<S, E> {
+    Plain(Jump<S>),
+    Match { scrutinee: Code, arms: Vec<Arm<S, E>> },
+}
+
+pub enum Jump<S> {
+    Stay,
+    Go(Destination<S>),
+    Push(Destination<S>),
+    Pop,
+}
+
+/// `P(args) { B }`, `history P`, or just `B`.
+pub struct Destination<S> {
+    pub state: S,
+    pub arguments: Vec<Code>,
+    pub recall: Option<Recall>,
+    pub inner: Vec<Destination<S>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Recall {
+    Shallow,
+    Deep,
+}
+
+impl Recall {
+    pub fn name(self) -> &'static str {
+        if self == Self::Deep { "deep history" } else { "history" }
+    }
+}
+
+pub struct Arm<S, E> {
+    pub pattern: Pattern,
+    pub guard: Option<Code>,
+    pub jump: Jump<S>,
+    pub effect: Effect<E>,
+    /// Its last token.
+    pub end: Span,
+}
+
+/// `do action raise A raise B`.
+pub struct Effect<E> {
+    pub action: Option<Code>,
+    pub raises: Vec<Raise<E>>,
+}
+
+pub struct Raise<E> {
+    pub event: E,
+    /// The brackets after the event's name.
+    pub payload: Option<Code>,
+}
+
+impl<E> Effect<E> {
+    pub fn code(&self) -> impl Iterator<Item = &Code> {
+        self.action.iter().chain(self.raises.iter().filter_map(|raise| raise.payload.as_ref()))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.action.is_none() && self.raises.is_empty()
+    }
+}
+
+impl<S> Destination<S> {
+    /// This and every destination inside it, outermost first.
+    pub fn all(&self) -> Vec<&Self> {
+        std::iter::once(self).chain(self.inner.iter().flat_map(Self::all)).collect()
+    }
+}
+
+impl<S> Jump<S> {
+    pub fn destination(&self) -> Option<&Destination<S>> {
+        match self {
+            Self::Go(destination) | Self::Push(destination) => Some(destination),
+            Self::Stay | Self::Pop => None,
+        }
+    }
+
+    pub fn destinations(&self) -> Vec<&Destination<S>> {
+        self.destination().map(Destination::all).unwrap_or_default()
+    }
+
+    pub fn code(&self) -> impl Iterator<Item = &Code> {
+        self.destinations().into_iter().flat_map(|destination| &destination.arguments)
+    }
+}
+
+impl<S, E> Arm<S, E> {
+    pub fn code(&self) -> impl Iterator<Item = &Code> {
+        self.guard.iter().chain(self.jump.code()).chain(self.effect.code())
+    }
+}
+
+impl<S, E> Target<S, E> {
+    pub fn arms(&self) -> &[Arm<S, E>] {
+        match self {
+            Self::Plain(_) => &[],
+            Self::Match { arms, .. } => arms,
+        }
+    }
+
+    /// The one jump, or that of each arm.
+    pub fn jumps(&self) -> Vec<&Jump<S>> {
+        match self {
+            Self::Plain(jump) => vec![jump],
+            Self::Match { arms, .. } => arms.iter().map(|arm| &arm.jump).collect(),
+        }
+    }
+
+    pub fn code(&self) -> Vec<&Code> {
+        match self {
+            Self::Plain(jump) => jump.code().collect(),
+            Self::Match { scrutinee, arms } => {
+                std::iter::once(scrutinee).chain(arms.iter().flat_map(Arm::code)).collect()
+            }
+        }
+    }
+}
+
+impl Payload {
+    pub fn field(&self, label: &Label) -> Option<&Field> {
+        match label {
+            Label::Index(index) => self.fields.get(*index),
+            Label::FromEnd(count) => self.fields.get(self.fields.len().checked_sub(*count)?),
+            Label::Name(name) => {
+                self.fields.iter().find(|field| field.name.as_ref().is_some_and(|it| spelling::text(it) == *name))
+            }
+        }
+    }
+
+    pub fn labels(&self) -> Vec<Option<&Ident>> {
+        self.fields.iter().map(|field| field.name.as_ref()).collect()
+    }
+}
+
+impl Table {
+    /// The name of the lifetime that the event enum gets if a payload borrows.
+    pub fn event_lifetime(&self) -> Ident {
+        Ident::new(&spelling::with_underscores("a", |name| self.words.contains(name)), Span::call_site())
+    }
+}
+
+impl Machine {
+    /// `HeroState` for the machine `Hero`, and `State` for one without a name.
+    pub fn type_name(&self, suffix: &str) -> String {
+        self.name.as_ref().map(spelling::text).unwrap_or_default() + suffix
+    }
+}
