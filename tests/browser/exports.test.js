@@ -6,7 +6,7 @@ import { build, open, run, scratch } from './support.js';
 
 run(build('tests/Cargo.toml', 'exports'), [scratch]);
 const names = readdirSync(scratch).flatMap((file) => file.match(/.*(?=\.dot$)/) ?? []);
-assert.ok(names.length > 10);
+assert.ok(names.includes('awkward_text') && names.includes('most_at_once'));
 const read = (name, extension) => readFileSync(join(scratch, `${name}.${extension}`), 'utf8');
 const squeezed = (text) => text.replace(/\s/g, '');
 

@@ -79,7 +79,7 @@ fsm_core::fsm! {{\n{}}}
 #[test]
 fn agrees() {{ check::<Machine>({seed}, &{cut_rows:?}, &Findings {{ dead_rows: &{:?}, dead_states: &{:?} }}); }}
 }}\n",
-        chart.text(&format!("{options} allow(shadowed, unreachable, dead_end, unused, reenter)"), is_async),
+        chart.text(&format!("{options} allow(shadowed, unreachable, dead_end, unused, reenter, spent)"), is_async),
         subject(&chart, &tokens.to_string().replace(' ', ""), options, is_async),
         Vec::from_iter(dead_rows),
         Vec::from_iter(dead_states),

@@ -1,6 +1,13 @@
 //! Text that means something to Markdown, HTML, DOT or Mermaid. Every page and export must show it as written.
 
-fsm_core::fsm! {
+macro_rules! machine_and_text {
+    ($($table:tt)*) => {
+        fsm_core::fsm! { $($table)* }
+        pub const TEXT: &str = stringify!($($table)*);
+    };
+}
+
+machine_and_text! {
     /// A doc comment stays **Markdown**.
     pub machine Awkward(text: &str);
     states End, State, Note { Node, Graph }, Direction, 站立的状态, final Digraph;

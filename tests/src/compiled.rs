@@ -10,8 +10,10 @@ use proc_macro2::{Ident, Span, TokenStream};
 pub struct Report {
     /// Counted from 1.
     pub line: usize,
-    /// Empty if it points at the macro call as a whole.
+    /// Those of its first token.
     pub bytes: Range<usize>,
+    /// False if it points at the macro call as a whole.
+    pub is_at_a_token: bool,
     pub message: String,
     /// Its `allow` name, if it has one.
     pub lint: Option<&'static str>,
@@ -36,7 +38,8 @@ pub fn expand_for(reader: Reader, table: TokenStream) -> Expansion {
     let compiled = fsm_compiler::compile(&Ident::new("fsm_core", Span::call_site()).into(), reader, table);
     let reports = compiled.findings.iter().map(|finding| Report {
         line: finding.place.start.start().line,
-        bytes: finding.place.start.byte_range().start..finding.place.end.byte_range().end,
+        bytes: finding.place.start.byte_range(),
+        is_at_a_token: [finding.place.start, finding.place.end].iter().all(|span| !span.byte_range().is_empty()),
         message: finding.message.clone(),
         lint: finding.lint.map(Lint::name),
     });

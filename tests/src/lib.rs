@@ -22,22 +22,6 @@ pub fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
     files
 }
 
-/// The first table at the top level of a Rust file, as it is written.
-fn table_in(path: &Path) -> Option<String> {
-    let source = std::fs::read_to_string(path).unwrap();
-    let (_, rest) = source.split_once("fsm! {\n")?;
-    Some(rest.split_once("\n}\n")?.0.lines().filter(|line| !line.contains("#[cfg_attr")).collect::<Vec<_>>().join("\n"))
-}
-
-/// The name and the table of each example, and of the tables that show the most.
-pub fn sample_tables() -> Vec<(String, String)> {
-    let files = [files_in("examples/src", "rs"), files_in("examples/src/bin", "rs")].concat();
-    let examples = files.into_iter().map(|path| (path.file_stem().unwrap().to_str().unwrap().to_owned(), path));
-    let others = [("most_at_once", "tests/tests/behaviour/hero.rs"), ("awkward_text", "tests/src/awkward_text.rs")];
-    let all = examples.chain(others.map(|(name, path)| (name.to_owned(), repository().join(path))));
-    all.filter_map(|(name, path)| Some((name, table_in(&path)?))).collect()
-}
-
 /// The `TABLE` that `table` would have, without compiling it.
 pub fn table_of(table: &str) -> &'static Table {
     fn find(tokens: TokenStream) -> Option<Table> {
@@ -58,3 +42,4 @@ pub fn table_of(table: &str) -> &'static Table {
 pub mod awkward_text;
 pub mod compiled;
 pub mod large;
+pub mod samples;

@@ -19,10 +19,10 @@ mod ordered;
 mod pipeline;
 pub mod rust;
 mod spelling;
-mod syntax;
+pub mod syntax;
 mod views;
 
 pub use emit::Reader;
-pub use findings::{Finding, Lint, Place};
+pub use findings::{Finding, Findings, Lint, Place};
 pub use pipeline::{Compiled, compile, expand};
 pub use views::{graph, steps, svg};

@@ -9,7 +9,7 @@ libfuzzer_sys::fuzz_target!(|table: &str| {
         // Half of the inputs go through the diagram too.
         let reader = if table.len().is_multiple_of(2) { Reader::Compiler } else { Reader::Rustdoc };
         for report in fsm_tests::compiled::expand_for(reader, tokens).reports {
-            assert!(!report.bytes.is_empty() || report.message.contains("declares no states"), "{report:?}");
+            assert!(report.is_at_a_token || report.message.contains("declares no states"), "{report:?}");
         }
     }
     // Otherwise each input's text is kept for its spans.

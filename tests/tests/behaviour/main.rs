@@ -1,6 +1,7 @@
 //! One test for each rule in the manual's language, semantics and API pages.
 
 mod api;
+mod borrows;
 mod declarations;
 mod events;
 mod hero;
@@ -16,6 +17,8 @@ mod smallest;
 mod stack;
 mod time;
 mod typed;
+mod user_macros;
+mod user_rust;
 
 use std::time::Duration;
 

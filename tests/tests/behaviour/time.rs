@@ -95,6 +95,7 @@ fn timers_due_together_fire_in_table_order_and_only_equal_triggers_compete() {
         A + after(1s) if true do log.note("first");
         A + after(1s) do log.note("beaten");
         A + every(1s) => B;
+        #[fsm(allow(shadowed))]
         A + after(1_000_000us) do log.note("left by then");
     }
     let log = &mut Log::default();

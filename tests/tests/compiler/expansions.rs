@@ -23,9 +23,9 @@ fn data_timer_and_stack() {
 
 #[test]
 fn only_rustdoc_gets_the_diagram_and_always_the_same_one() {
-    for (_, table) in fsm_tests::sample_tables() {
-        let docs = || fsm_tests::compiled::expand_for_rustdoc(&table).tokens.to_string();
+    for (_, table) in fsm_tests::samples::ALL {
+        let docs = || fsm_tests::compiled::expand_for_rustdoc(table).tokens.to_string();
         assert!(docs().contains("<svg") && docs() == docs());
-        assert!(!fsm_tests::compiled::expand(&table).tokens.to_string().contains("<svg xmlns"));
+        assert!(!fsm_tests::compiled::expand(table).tokens.to_string().contains("<svg xmlns"));
     }
 }

@@ -22,7 +22,6 @@ fn markdown_shows_awkward_text_as_written() {
 
 #[test]
 fn the_exports_of_the_hero() {
-    let (_, table) = fsm_tests::sample_tables().into_iter().find(|(name, _)| name == "most_at_once").unwrap();
-    let table = fsm_tests::table_of(&table);
+    let table = fsm_tests::table_of(fsm_tests::samples::MOST_AT_ONCE);
     insta::assert_snapshot!(format!("{}\n{}\n{}", table.markdown(), table.mermaid(), table.dot()));
 }

@@ -58,8 +58,8 @@ fn check(table: &str) {
 }
 
 #[test]
-fn the_examples() {
-    fsm_tests::sample_tables().iter().for_each(|(_, table)| check(table));
+fn the_samples() {
+    fsm_tests::samples::ALL.iter().for_each(|(_, table)| check(table));
 }
 
 #[test]

@@ -2,16 +2,16 @@
 
 use std::fs;
 
-use fsm_tests::{files_in, repository, sample_tables};
+use fsm_tests::{files_in, repository, samples};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 /// `UPDATE_PICTURES=1 cargo test -p fsm-tests pictures` rewrites them.
 #[test]
 fn the_pictures_are_current() {
-    let (tables, pictures) = (sample_tables(), files_in("docs/pictures", "svg"));
+    let pictures = files_in("docs/pictures", "svg");
     assert!(!pictures.is_empty());
     for path in pictures {
-        let (_, table) = tables.iter().find(|(name, _)| path.file_stem().unwrap() == name.as_str()).unwrap();
+        let (_, table) = samples::ALL.into_iter().find(|(name, _)| path.file_stem().unwrap() == *name).unwrap();
         if std::env::var_os("UPDATE_PICTURES").is_some() {
             fs::write(&path, fsm_tests::compiled::svg(table)).unwrap();
         }
@@ -20,9 +20,17 @@ fn the_pictures_are_current() {
 }
 
 #[test]
-fn the_readme_shows_the_table_of_its_picture() {
-    let (_, combo) = sample_tables().into_iter().find(|(name, _)| name == "combo").unwrap();
-    assert!(fs::read_to_string(repository().join("README.md")).unwrap().contains(&combo));
+fn the_pictures_are_of_the_tables_that_readers_see() {
+    for (file, table) in [
+        ("README.md", samples::COMBO),
+        ("examples/src/bin/combo.rs", samples::COMBO),
+        ("examples/src/hero.rs", samples::HERO),
+    ] {
+        let text = fs::read_to_string(repository().join(file)).unwrap();
+        let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.starts_with("#[cfg_attr")).collect();
+        let wanted: Vec<&str> = ["fsm! {"].into_iter().chain(table.lines().map(str::trim)).chain(["}"]).collect();
+        assert!(lines.windows(wanted.len()).any(|lines| lines == wanted), "{file} differs from its sample");
+    }
 }
 
 #[test]

@@ -1,15 +1,19 @@
 //! Whatever is typed, the macro gives an expansion or an error at a token, and never panics.
 
 use fastrand::Rng;
-use fsm_tests::sample_tables;
+use fsm_compiler::Reader;
+use fsm_tests::compiled::{expand_for, lexed};
+use fsm_tests::samples;
 use proc_macro2::{Group, TokenStream, TokenTree};
 
-fn check(table: &str) {
-    let expansion = fsm_tests::compiled::expand(table);
+/// Returns whether the table has a meaning. It stays tokens, since the text of a mutant need not lex.
+fn check(table: TokenStream) -> bool {
+    let expansion = expand_for(Reader::Compiler, table.clone());
     for report in &expansion.reports {
-        assert!(!report.bytes.is_empty() || report.message.contains("declares no states"), "{report:?} in\n{table}");
+        assert!(report.is_at_a_token || report.message.contains("declares no states"), "{report:?} in\n{table}");
     }
     assert!(!expansion.tokens.is_empty(), "{table}");
+    expansion.reports.iter().all(|report| report.lint.is_some())
 }
 
 /// Drops, repeats or swaps one token, at any depth.
@@ -21,7 +25,9 @@ fn mutated(stream: TokenStream, rng: &mut Rng) -> TokenStream {
     let (at, other) = (rng.usize(..tokens.len()), rng.usize(..tokens.len()));
     match (&tokens[at], rng.u8(..6)) {
         (TokenTree::Group(group), 1..) => {
-            tokens[at] = Group::new(group.delimiter(), mutated(group.stream(), rng)).into()
+            let mut changed = Group::new(group.delimiter(), mutated(group.stream(), rng));
+            changed.set_span(group.span());
+            tokens[at] = changed.into();
         }
         (_, 0 | 1) => _ = tokens.remove(at),
         (_, 2) => tokens.insert(at, tokens[at].clone()),
@@ -34,21 +40,25 @@ fn mutated(stream: TokenStream, rng: &mut Rng) -> TokenStream {
 
 #[test]
 fn mutated_tables() {
-    let rng = &mut Rng::with_seed(1);
+    let (rng, mut accepted, mut refused) = (&mut Rng::with_seed(1), 0, 0);
     let generated = (0..10).map(|seed| fsm_reference::generate(seed).text("serde, trace", seed % 2 == 0));
-    for table in sample_tables().into_iter().map(|(_, table)| table).chain(generated) {
+    for table in samples::ALL.into_iter().map(|(_, table)| table.to_owned()).chain(generated) {
         for _ in 0..25 {
-            check(&(0..rng.u8(1..4)).fold(table.parse().unwrap(), |tokens, _| mutated(tokens, rng)).to_string());
+            let mutant = (0..rng.u8(1..4)).fold(lexed(&table), |tokens, _| mutated(tokens, rng));
+            *if check(mutant) { &mut accepted } else { &mut refused } += 1;
         }
     }
+    // Mutants that were all refused would try nothing past the parser.
+    assert!(accepted + refused == 450 && accepted > 45 && refused > 200, "{accepted} accepted, {refused} refused");
 }
 
 #[test]
 fn every_prefix() {
-    for (_, table) in sample_tables().iter().filter(|(name, _)| ["most_at_once", "connection"].contains(&name.as_str()))
-    {
-        let tokens: Vec<TokenTree> = table.parse::<TokenStream>().unwrap().into_iter().collect();
-        (0..tokens.len()).for_each(|length| check(&TokenStream::from_iter(tokens[..length].to_vec()).to_string()));
+    for table in [samples::MOST_AT_ONCE, samples::CONNECTION] {
+        let tokens: Vec<TokenTree> = lexed(table).into_iter().collect();
+        let accepted: Vec<bool> =
+            (0..=tokens.len()).map(|end| check(tokens[..end].iter().cloned().collect())).collect();
+        assert!(!accepted[0] && accepted[tokens.len()]);
     }
 }
 

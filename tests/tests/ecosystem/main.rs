@@ -1,6 +1,7 @@
 //! The options that tie a machine to other libraries, and generics.
 
 mod awaiting;
+mod bounds;
 mod formats;
 mod generics;
 mod inspector;

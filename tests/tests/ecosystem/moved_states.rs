@@ -141,7 +141,7 @@ fn a_parent_that_could_not_rest_as_done_moves_on_in_the_next_call() {
     macro_rules! moves_on {
         ($($rows:tt)*) => {{
             fsm! {
-                #[fsm(serde, clock, allow(unreachable))]
+                #[fsm(serde, clock, allow(unreachable, spent))]
                 machine;
                 states Quest { Search, final Found }, final Reward;
                 Search + Go => Found;

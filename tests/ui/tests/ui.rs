@@ -3,5 +3,5 @@
 #[test]
 fn each_mistake_gets_its_message() {
     let cases = trybuild::TestCases::new();
-    cases.compile_fail("cases/*.rs");
+    cases.compile_fail("cases/*/*.rs");
 }

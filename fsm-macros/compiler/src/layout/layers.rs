@@ -4,8 +4,9 @@
 
 use std::collections::VecDeque;
 
+use super::dice::Dice;
+use super::graph::{Form, Graph};
 use super::simplex::Problem;
-use super::{Dice, Form, Graph};
 
 /// Something with one horizontal position in a level, from layer `top` to layer `bottom`.
 pub struct Block {

@@ -1,7 +1,8 @@
 //! Reduces crossings by sifting: each block in turn tries every place among those of its level.
 
+use super::dice::Dice;
+use super::graph::Form;
 use super::layers::{Block, Kind, Layers};
-use super::{Dice, Form};
 use crate::ordered::Map;
 
 /// Sifting stops after this many rounds without a gain.

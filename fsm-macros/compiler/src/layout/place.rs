@@ -1,8 +1,9 @@
 //! Gives each block its size and its position within its level, from the innermost level out.
 
+use super::graph::{Form, Size};
 use super::layers::{Kind, Layers};
+use super::order;
 use super::simplex::Problem;
-use super::{Form, Size, order};
 use crate::ordered::{Map, sort_by_key};
 
 const PADDING: i32 = 12;

@@ -1,8 +1,8 @@
 //! Turns positions within levels into boxes and routes on the page.
 
+use super::graph::{Drawing, Edge, Graph, Point, Rect, Route, Size};
 use super::layers::{Chain, Kind, Layers};
 use super::place::{self, LOOP_WIDTH, Placement};
-use super::{Drawing, Edge, Graph, Point, Rect, Route, Size};
 
 pub fn draw(graph: &Graph, layers: &Layers) -> Drawing {
     let mut page = Page { layers, placed: place::place(layers), boxes: Vec::new() };

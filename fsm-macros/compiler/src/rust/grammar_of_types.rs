@@ -36,6 +36,7 @@ pub fn single_type(reader: &mut Reader) {
                 })
             }
             Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Parenthesis => reader.list(true, &mut ty),
+            _ if reader.sees_group(Delimiter::None) && !reader.sees_at(1, "::") => reader.list(false, &mut ty),
             _ if reader.eat_lifetime() || reader.eat("!") || reader.eat("_") => {}
             _ if reader.eat("fn") => signature(reader),
             _ if reader.eat("use") => generic_arguments(reader.glue()),

@@ -43,12 +43,14 @@ pub fn with_precedence(tokens: &[TokenTree]) -> TokenStream {
     let kept = tokens.iter().enumerate().map(|(index, token)| {
         let TokenTree::Group(group) = token else { return token.clone() };
         let (inner, after) = (list(group.stream()), &tokens[index + 1..]);
+        // In `x as $type < y`, the `<` would open generic arguments.
+        let is_cast_and_compared = is_word(tokens[..index].last(), "as") && is_char(after.first(), '<');
         let is_at_risk = group.delimiter() == Delimiter::None
             && (is_operator(tokens[..index].last()) || is_operator(after.first()))
             && !starts_with(after, "::")
             && (is_receiver(after) || !is_negative_literal(&inner))
             && tokens::group(after.first(), Delimiter::Brace).is_none_or(|_| !is_char(inner.last(), '>'))
-            && inner.iter().any(|token| is_operator(Some(token)));
+            && (inner.iter().any(|token| is_operator(Some(token))) || is_cast_and_compared);
         let stream = with_precedence(&inner);
         if is_at_risk { Group::new(Delimiter::Parenthesis, stream).into() } else { with_stream(group, stream) }
     });

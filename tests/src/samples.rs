@@ -1,0 +1,17 @@
+//! Tables of a real size, as text.
+
+pub const COMBO: &str = include_str!("../samples/combo.table");
+pub const CONNECTION: &str = include_str!("../samples/connection.table");
+pub const HERO: &str = include_str!("../samples/hero.table");
+pub const MOST_AT_ONCE: &str = include_str!("../samples/most_at_once.table");
+
+pub const ALL: [(&str, &str); 8] = [
+    ("awkward_text", crate::awkward_text::TEXT),
+    ("combo", COMBO),
+    ("connection", CONNECTION),
+    ("enemy", include_str!("../samples/enemy.table")),
+    ("fighter", include_str!("../samples/fighter.table")),
+    ("hero", HERO),
+    ("menu", include_str!("../samples/menu.table")),
+    ("most_at_once", MOST_AT_ONCE),
+];

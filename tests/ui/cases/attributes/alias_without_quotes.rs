@@ -1,0 +1,5 @@
+fsm_core::fsm! {
+    states #[fsm(alias = Old)] final Idle;
+}
+
+fn main() {}

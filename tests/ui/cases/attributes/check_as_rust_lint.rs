@@ -1,0 +1,5 @@
+fsm_core::fsm! {
+    states #[allow(dead_end)] Idle;
+}
+
+fn main() {}

@@ -1,0 +1,7 @@
+fsm_core::fsm! {
+    #[derive(Default)]
+    machine;
+    states final Idle(n: u8);
+}
+
+fn main() {}

@@ -1,0 +1,7 @@
+fsm_core::fsm! {
+    #[derive(PartialOrd)]
+    machine;
+    states final Idle;
+}
+
+fn main() {}

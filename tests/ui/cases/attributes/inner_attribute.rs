@@ -1,0 +1,6 @@
+fsm_core::fsm! {
+    #![no_std]
+    states final Idle;
+}
+
+fn main() {}

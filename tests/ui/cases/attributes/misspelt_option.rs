@@ -1,0 +1,7 @@
+fsm_core::fsm! {
+    #[fsm(clok)]
+    machine;
+    states final Idle;
+}
+
+fn main() {}

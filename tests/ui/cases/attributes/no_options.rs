@@ -1,0 +1,7 @@
+fsm_core::fsm! {
+    #[fsm]
+    machine;
+    states final Idle;
+}
+
+fn main() {}

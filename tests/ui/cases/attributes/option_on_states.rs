@@ -1,0 +1,6 @@
+fsm_core::fsm! {
+    #[fsm(clock)]
+    states final Idle;
+}
+
+fn main() {}

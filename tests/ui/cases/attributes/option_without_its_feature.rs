@@ -1,0 +1,7 @@
+fsm_core::fsm! {
+    #[fsm(trace)]
+    machine;
+    states final Idle;
+}
+
+fn main() {}

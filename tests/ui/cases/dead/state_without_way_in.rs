@@ -1,0 +1,7 @@
+fsm_core::fsm! {
+    states Home, Lost, Beyond;
+    Lost + Go => Beyond;
+    * + Back => Home;
+}
+
+fn main() {}

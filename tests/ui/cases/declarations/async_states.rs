@@ -1,0 +1,5 @@
+fsm_core::fsm! {
+    async states final A;
+}
+
+fn main() {}

@@ -1,0 +1,5 @@
+fsm_core::fsm! {
+    states A { hp: u32 };
+}
+
+fn main() {}

@@ -1,0 +1,5 @@
+fsm_core::fsm! {
+    states A(u32);
+}
+
+fn main() {}

@@ -1,0 +1,7 @@
+fsm_core::fsm! {
+    states final A;
+    events;
+    events;
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+fsm_core::fsm! {
+    states Off, On;
+    initial Off;
+}
+
+fn main() {}

@@ -1,0 +1,5 @@
+fsm_core::fsm! {
+    machine Hero { states A; }
+}
+
+fn main() {}

@@ -1,0 +1,5 @@
+fsm_core::fsm! {
+    machine Empty;
+}
+
+fn main() {}

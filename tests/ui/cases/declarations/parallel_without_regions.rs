@@ -1,0 +1,5 @@
+fsm_core::fsm! {
+    states parallel A;
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+fsm_core::fsm! {
+    machine(u8);
+    states A;
+}
+
+fn main() {}

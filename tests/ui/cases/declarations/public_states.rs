@@ -1,0 +1,5 @@
+fsm_core::fsm! {
+    pub states final A;
+}
+
+fn main() {}

@@ -1,0 +1,5 @@
+fsm_core::fsm! {
+    states { A, B, A + Go => B }
+}
+
+fn main() {}

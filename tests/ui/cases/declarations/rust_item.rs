@@ -1,0 +1,5 @@
+fsm_core::fsm! {
+    struct Hero;
+}
+
+fn main() {}

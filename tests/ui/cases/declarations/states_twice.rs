@@ -1,0 +1,6 @@
+fsm_core::fsm! {
+    states final A;
+    states B;
+}
+
+fn main() {}

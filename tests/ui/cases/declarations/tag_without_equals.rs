@@ -1,0 +1,6 @@
+fsm_core::fsm! {
+    states A;
+    tag T A;
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+fsm_core::fsm! {
+    machine Cache<T:: ;
+    states A;
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+fsm_core::fsm! {
+    pub(nowhere) machine;
+    states final A;
+}
+
+fn main() {}

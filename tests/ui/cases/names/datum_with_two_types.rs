@@ -1,0 +1,5 @@
+fsm_core::fsm! {
+    states A(n: u8), B(n: f32);
+}
+
+fn main() {}

@@ -1,0 +1,5 @@
+fsm_core::fsm! {
+    states final idle;
+}
+
+fn main() {}

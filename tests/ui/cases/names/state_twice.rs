@@ -1,0 +1,5 @@
+fsm_core::fsm! {
+    states Idle, Run, Idle;
+}
+
+fn main() {}

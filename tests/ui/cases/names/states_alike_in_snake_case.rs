@@ -1,0 +1,5 @@
+fsm_core::fsm! {
+    states RcvAck, RcvACK;
+}
+
+fn main() {}

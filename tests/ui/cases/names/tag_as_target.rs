@@ -1,0 +1,10 @@
+fsm_core::fsm! {
+    states Idle, Walking;
+    events Move, Jump;
+    tag Grounded = Idle | Walking;
+    Idle + Move => Walking;
+    Walking + Jump => Idle;
+    Idle + Jump => Grounded;
+}
+
+fn main() {}

@@ -1,0 +1,13 @@
+struct Body {
+    hp: u32,
+}
+
+fsm_core::fsm! {
+    machine(body: &mut Body);
+    states A, B, final C;
+    A + Next => B;
+    B + Next => C;
+    A | B + Go if body.hp => C;
+}
+
+fn main() {}

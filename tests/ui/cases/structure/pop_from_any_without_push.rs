@@ -1,0 +1,7 @@
+fsm_core::fsm! {
+    states A, B;
+    A + Go => B;
+    * + Back => pop;
+}
+
+fn main() {}

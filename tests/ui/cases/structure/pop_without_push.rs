@@ -1,0 +1,6 @@
+fsm_core::fsm! {
+    states Menu { Page };
+    Page + Back => pop;
+}
+
+fn main() {}

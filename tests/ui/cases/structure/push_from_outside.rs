@@ -1,0 +1,7 @@
+fsm_core::fsm! {
+    states Menu, Gun { Ready };
+    Menu + Open => push Ready;
+    * + Quit => Menu;
+}
+
+fn main() {}

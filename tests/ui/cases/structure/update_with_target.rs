@@ -1,0 +1,6 @@
+fsm_core::fsm! {
+    states A, final B;
+    A + update(_dt) => B;
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+fsm_core::fsm! {
+    states A, B(n: u8 = 0), P { X, Y };
+    A + Go => B { n: 1 };
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+fsm_core::fsm! {
+    states A, B(n: u8 = 0), P { X, Y };
+    A + Go => if true { A } else { B };
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+fsm_core::fsm! {
+    states A, B(n: u8 = 0), P { X, Y };
+    A + Go => match 1 { 1 => push B, _ => stay };
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+fsm_core::fsm! {
+    states Idle, SkillA, SkillB;
+    Idle + ButtonA => SkillA;
+    SkillA + ButtonA => SkillB;
+    * + Timeout => Idle;
+}
+
+fn main() {
+    Machine::new_typed().button_a().button_a().button_a();
+}
