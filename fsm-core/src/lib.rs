@@ -53,6 +53,9 @@ pub mod __private;
 // At the top, so that rustc's messages name them without an internal path.
 #[doc(hidden)]
 pub use __private::bounds::*;
+// rustc's notes show the path by which the macro is called, so it does not go through `__private`.
+#[doc(hidden)]
+pub use fsm_macros;
 pub use history::History;
 pub use inbox::{Inbox, IntoEvent, Keep};
 pub use inner::Inner;
@@ -132,9 +135,9 @@ pub use unknown_name::UnknownName;
 macro_rules! fsm {
     ($($table:tt)*) => {
         #[cfg(not(doc))]
-        $crate::__private::compile! { $crate compiler $($table)* }
+        $crate::fsm_macros::fsm! { $crate compiler $($table)* }
         // Only rustdoc pays for laying out the diagram.
         #[cfg(doc)]
-        $crate::__private::compile! { $crate rustdoc $($table)* }
+        $crate::fsm_macros::fsm! { $crate rustdoc $($table)* }
     };
 }

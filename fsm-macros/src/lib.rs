@@ -3,6 +3,6 @@
 /// Expands `$crate reader table`.
 #[doc(hidden)]
 #[proc_macro]
-pub fn compile(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+pub fn fsm(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     fsm_compiler::expand(input.into()).into()
 }

@@ -6,17 +6,18 @@
     label = "write `&{Self}` or `&mut {Self}`",
     note = "one call hands each parameter to many guards, actions and hooks"
 )]
-pub trait ReferenceOrCopy: Copy {
-    #[doc(hidden)]
-    #[inline]
+pub trait ReferenceOrCopy {
     #[must_use]
+    fn handed_on(value: &Self) -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Copy> ReferenceOrCopy for T {
+    #[inline(always)]
     fn handed_on(value: &Self) -> Self {
         *value
     }
 }
-
-#[diagnostic::do_not_recommend]
-impl<T: Copy> ReferenceOrCopy for T {}
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` must be `Clone`, because rows in two regions can both take this payload",

@@ -29,7 +29,7 @@ use core::fmt;
 pub use active::{Active, ActiveLeaves, Leaf};
 pub use bounds::HasParentsOf;
 pub use due::DueTimer;
-pub use fsm_macros::compile;
+
 #[cfg(any(feature = "tracing", feature = "inspect"))]
 pub use observed::{Fired, Source, Unhandled};
 pub use offset::Offset;

@@ -20,6 +20,8 @@ mod pipeline;
 pub mod rust;
 mod spelling;
 pub mod syntax;
+#[cfg(test)]
+mod testing;
 mod views;
 
 pub use emit::Reader;

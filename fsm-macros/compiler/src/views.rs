@@ -1,10 +1,10 @@
 //! Other things than code that a table can be turned into. Each is `None` for a table that cannot be analysed.
 
-use crate::layout::Graph;
 use proc_macro2::TokenStream;
 
 use crate::analyse::Plan;
 use crate::findings::Findings;
+use crate::layout::Graph;
 use crate::limits::Budget;
 use crate::lower::{Reading, listing, lower};
 use crate::{diagram, model, syntax};

@@ -40,7 +40,10 @@ fn a_scrutinee_and_a_hook_read_the_same_parameter() {
     fsm! {
         machine Picker(items: &mut Vec<String>, log: &mut Log);
         states Idle, final Holding(length: usize);
-        Idle + Count => match items.first() { Some(first) => stay do log.note(items.len() + first.len()), None => stay };
+        Idle + Count => match items.first() {
+            Some(first) => stay do log.note(items.len() + first.len()),
+            None => stay,
+        };
         Idle + Pick => match items.last() { Some(last) => Holding(last.len()) do items.clear(), None => stay };
         * + exit if !items.is_empty() do log.note(format!("left with {}", items.len()));
     }
@@ -73,7 +76,11 @@ fn an_arm_takes_one_datum_while_the_scrutinee_borrows_another() {
     fsm! {
         machine Quest<'a>(log: &'a RefCell<Log>, panics: bool);
         states Out(map: Loud<'a> = Loud("map", log)) {
-            Search(clues: RefCell<Vec<u8>> = vec![3].into(), key: Loud<'a> = Loud("key", log), torch: Loud<'a> = Loud("torch", log))
+            Search(
+                clues: RefCell<Vec<u8>> = vec![3].into(),
+                key: Loud<'a> = Loud("key", log),
+                torch: Loud<'a> = Loud("torch", log),
+            )
         }, final Found(item: Loud<'a>, clue: u8);
         Search + Wait => match { assert!(!panics); clues.borrow().len() } { 0 => Found(key, 0), _ => stay };
         Search + Dig => match clues.borrow().first() { Some(clue) => Found(key, *clue), None => stay };
@@ -98,7 +105,10 @@ fn the_action_owns_the_datum_that_the_target_s_value_borrowed() {
     fsm! {
         machine Mail(sent: &mut Vec<Vec<u8>>);
         states Draft(text: Vec<u8> = vec![4, 5]), final Sent(first: u8);
-        Draft + Send => match text.first() { Some(first) => Sent(*first) do sent.push(text), None => stay do text.push(0) };
+        Draft + Send => match text.first() {
+            Some(first) => Sent(*first) do sent.push(text),
+            None => stay do text.push(0),
+        };
     }
     let sent = &mut Vec::new();
     let mut mail = Mail::new(sent);

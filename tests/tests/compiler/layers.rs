@@ -20,6 +20,8 @@ impl Visit<'_> for Paths {
         self.0.extend(module.content.is_none().then(|| vec![module.ident.to_string()]).filter(|it| it[0] != "tests"));
     }
 
+    fn visit_visibility(&mut self, _: &syn::Visibility) {}
+
     fn visit_use_path(&mut self, path: &syn::UsePath) {
         self.1.push(path.ident.to_string());
         visit::visit_use_path(self, path);

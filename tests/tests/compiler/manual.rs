@@ -28,7 +28,7 @@ fn the_pictures_are_of_the_tables_that_readers_see() {
     ] {
         let text = fs::read_to_string(repository().join(file)).unwrap();
         let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.starts_with("#[cfg_attr")).collect();
-        let wanted: Vec<&str> = ["fsm! {"].into_iter().chain(table.lines().map(str::trim)).chain(["}"]).collect();
+        let wanted: Vec<&str> = table.lines().map(str::trim).chain(["}"]).collect();
         assert!(lines.windows(wanted.len()).any(|lines| lines == wanted), "{file} differs from its sample");
     }
 }

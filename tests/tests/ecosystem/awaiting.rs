@@ -88,3 +88,32 @@ fn a_timer_or_done_whose_scrutinee_was_cancelled_is_tried_again() {
     pollster::block_on(machine.tick(ms(0), log));
     assert_eq!((machine.state(), &log[..]), (State::Sent, &["dial", "dial", "send", "send"][..]));
 }
+
+/// Puts `A` and `B` inside one more parent for each pair of names.
+macro_rules! nested {
+    ([$($states:tt)*] [$($rows:tt)*] $parent:ident $datum:ident $($rest:tt)*) => {
+        nested! {
+            [$parent($datum: u8 = 0) { $($states)* }]
+            [$($rows)* $parent + enter | exit do *$datum += 1;]
+            $($rest)*
+        }
+    };
+    ([$($states:tt)*] [$($rows:tt)*]) => {
+        fsm! { async machine Deep; states $($states)*, Out; $($rows)* }
+    };
+}
+
+#[test]
+fn the_futures_of_a_deep_machine_are_send() {
+    nested! {
+        [A, B] [A + Go => B; B + after(1s) => Out; Out + Go => A;]
+        Pa a Pb b Pc c Pd d Pe e Pf f Pg g Ph h Pi i Pj j Pk k Pl l
+        Pm m Pn n Po o Pp p Pq q Pr r Ps s Pt t Pu u Pv v Pw w Px x
+    }
+    fn sent<T: Future + Send>(future: T) -> T::Output {
+        pollster::block_on(future)
+    }
+    let mut deep = sent(Deep::new());
+    assert!(sent(deep.handle(DeepEvent::Go)) && deep.state_data().x == Some(&1));
+    assert!(sent(deep.tick(ms(1000))).fired() && deep.state() == DeepState::Out);
+}

@@ -8,6 +8,7 @@ mod inspector;
 mod moved_states;
 mod patched_tables;
 mod saves;
+mod timer_keys;
 mod tracing;
 
 const fn ms(millis: u64) -> std::time::Duration {

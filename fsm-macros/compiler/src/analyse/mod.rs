@@ -5,6 +5,8 @@
 
 mod arrivals;
 pub mod cells;
+#[cfg(feature = "serde")]
+pub mod evidence;
 pub mod jumps;
 mod occupants;
 pub mod outcomes;
@@ -19,6 +21,9 @@ mod slots;
 mod stacks;
 mod start;
 pub mod together;
+
+#[cfg(test)]
+mod tests;
 
 pub use arrivals::may_enter;
 pub use plan::Plan;

@@ -27,7 +27,8 @@ pub fn check(plan: &Plan, findings: &mut Findings) {
         let (reason, help) = match row.trigger {
             Trigger::Timer(_) => (
                 format!("`{}` always leaves the state before this is due", rival.head()),
-                "remove one of them, or give the other row a guard; to wait longer, start this row from the other's target",
+                "remove one of them, or give the other row a guard; \
+                to wait longer, start this row from the other's target",
             ),
             _ => (
                 format!("every payload that it fits is taken first, as by `{}` above it", rival.head()),

@@ -54,7 +54,7 @@ fn lost_write(plan: &Plan, members: &[Member], moves: Range<usize>, effect: &Eff
             .filter(|&(index, it)| it.name == *name && !(first..until).contains(&index));
         let mut later_code = effect.code().chain(row.effect.code()).filter(|&code| !std::ptr::eq(code, action));
         let is_meant = others.any(|(_, other)| write_end(other, &datum.ty).is_none())
-            || action.facts.in_macros.iter().any(|(word, _)| word == name)
+            || action.gives_to_a_macro(name)
             || later_code.any(|code| code.mentions.contains(name))
             || row.may_bind(name);
         (!is_meant && members.iter().all(|member| dropped(member, name).is_some())).then_some(used)

@@ -12,6 +12,9 @@ mod stay_arms;
 mod targets;
 mod ticks;
 
+#[cfg(test)]
+mod tests;
+
 pub use size::{check_storage, check_typed_items, too_complex};
 
 use crate::analyse::Plan;

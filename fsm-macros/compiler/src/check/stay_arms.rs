@@ -16,7 +16,8 @@ pub fn check(plan: &Plan, budget: &mut Budget, findings: &mut Findings) -> Resul
             Trigger::Timer(timer) if !timer.repeats => (
                 Lint::Spent,
                 format!("this `stay` spends the `{}` for good, so the row is never tried again", timer.text),
-                "to try again on each tick, test in a guard, as in `after(…) if ready => Next`; to try after each period, write `every(…)`",
+                "to try again on each tick, test in a guard, as in `after(…) if ready => Next`; \
+                to try after each period, write `every(…)`",
             ),
             Trigger::Done => (
                 Lint::Spent,
@@ -27,7 +28,8 @@ pub fn check(plan: &Plan, budget: &mut Budget, findings: &mut Findings) -> Resul
                 Some(hidden) => (
                     Lint::Shadowed,
                     format!("this `stay` fires the row, which hides the later row `{}`", hidden.text()),
-                    "rule this arm out in the guard, as in `tick if item.is_some() => match item { … }`; or move the later row up",
+                    "rule this arm out in the guard, as in `tick if item.is_some() => match item { … }`; \
+                    or move the later row up",
                 ),
                 None => continue,
             },

@@ -7,6 +7,9 @@ mod picture;
 mod svg;
 mod text;
 
+#[cfg(test)]
+mod tests;
+
 pub use arrows::{End, arrows};
 pub use picture::{draw, graph, standalone};
 pub use svg::Host;

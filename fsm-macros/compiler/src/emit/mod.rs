@@ -15,6 +15,9 @@ mod serde;
 mod stand_ins;
 mod typed;
 
+#[cfg(test)]
+mod tests;
+
 pub use assemble::generate;
 pub use common::names::Names;
 pub use docs::Reader;

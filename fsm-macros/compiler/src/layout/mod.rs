@@ -13,5 +13,8 @@ mod place;
 mod route;
 mod simplex;
 
+#[cfg(test)]
+mod tests;
+
 pub use attempts::draw;
 pub use graph::{Drawing, Edge, Form, Graph, Node, Point, Rect, Route, Size};

@@ -12,6 +12,9 @@ mod route;
 mod steps;
 mod visits;
 
+#[cfg(test)]
+mod tests;
+
 pub use conditions::{Condition, Known, Reading, always_matches, conditions, refutable_patterns};
 pub use done::{Done, can_be_done};
 pub use listing::listing;

@@ -44,24 +44,26 @@ fn change_in_guard(model: &Model, row: &Row, guard: &Code) -> Option<Finding> {
         let parameter = model.machine.parameters.iter().find(|it| spelling::text(&it.name) == *name).map(|it| &it.ty);
         let ty = parameter.or_else(|| Some(&model.tree.datum_in_scope(row.sources.first()?.state, name)?.1.ty))?;
         let is_assigned = matches!(used.usage, Usage::Assigned { .. } | Usage::Lent);
-        let may_be_other = || row.may_bind(name) || guard.facts.in_macros.iter().any(|(word, _)| word == name) || guard.has_word("unsafe");
+        let may_be_other = || row.may_bind(name) || guard.gives_to_a_macro(name) || guard.has_word("unsafe");
         if !is_assigned && (!ty.is_changed_by(used) || model.allows(Lint::Misuse, &row.attributes)) || may_be_other() {
             return None;
         }
-        let finding = Finding::new(used.span, format!("a guard cannot change `{name}`, since `can` runs guards too")).help(
-            "change it in `do`; or, to decide by the result, in the target: `=> match … { true => Next, false => stay }`",
-        );
+        let message = format!("a guard cannot change `{name}`, since `can` runs guards too");
+        let help = "change it in `do`; \
+            or, to decide by the result, in the target: `=> match … { true => Next, false => stay }`";
+        let finding = Finding::new(used.span, message).help(help);
         Some(if is_assigned { finding } else { finding.warning(Lint::Misuse) })
     })
 }
 
-/// `HeroState::Chase(target)`. A block can have a type of its own by that name, so this is a warning beside rustc's error.
+/// `HeroState::Chase(target)`. It is a warning beside rustc's error, since a block may declare that name too.
 fn state_with_data(model: &Model, row: &Row, ty: &Ident, variant: &Ident) -> Option<Finding> {
     let state =
         (*model.state_names.get(&spelling::text(variant))?).filter(|_| *ty == model.machine.type_name("State"))?;
     let datum = model.tree[state].data.first().filter(|_| !model.allows(Lint::Misuse, &row.attributes))?;
     let help = format!(
-        "write just `{ty}::{variant}`; a row from `{variant}` sees `{0}` by its name, and other code reads `state_data().{0}`",
+        "write just `{ty}::{variant}`; a row from `{variant}` sees `{0}` by its name, \
+        and other code reads `state_data().{0}`",
         datum.name
     );
     Some(
@@ -78,8 +80,7 @@ fn stray_dt(row: &Row, code: &Code, variables: &Set<String>) -> Option<Finding> 
         code.plain_uses().find(|(_, used)| used.name == "dt" && used.member.is_some() && used.is_outermost)?;
     let help = "only the hook `update(dt) do …` sees the tick's time; \
         other rows can read `self.elapsed()`, or what that hook stored";
-    let is_declared =
-        variables.contains("dt") || row.may_bind("dt") || code.facts.in_macros.iter().any(|(name, _)| name == "dt");
+    let is_declared = variables.contains("dt") || row.may_bind("dt") || code.gives_to_a_macro("dt");
     (!is_declared).then(|| Finding::new(dt.span, "this row has no `dt`").help(help))
 }
 

@@ -6,6 +6,9 @@ mod resolve;
 mod table;
 mod tree;
 
+#[cfg(test)]
+mod tests;
+
 pub use resolve::build;
 pub use table::{
     Arm, Destination, Effect, EventId, Jump, Model, Namespace, PLAIN, Raise, Row, Source, Tag, Target, Trigger, Use,

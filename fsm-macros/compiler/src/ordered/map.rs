@@ -1,3 +1,5 @@
+//! A sorted map, kept in runs of bounded length.
+
 use std::borrow::Borrow;
 use std::cmp::Ordering;
 use std::ops::{Index, Range};

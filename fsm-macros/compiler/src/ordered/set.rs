@@ -1,3 +1,5 @@
+//! A sorted set, on top of the map.
+
 use std::borrow::Borrow;
 use std::cmp::Ordering;
 use std::ops::Range;

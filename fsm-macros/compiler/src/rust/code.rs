@@ -6,7 +6,7 @@ use quote::ToTokens;
 use super::facts::{Facts, Usage, Use};
 use super::grammar_of_expressions::{Braces, constructor_fields, expression, expression_with, statement};
 use super::grammar_of_types::ty;
-use super::hygiene::with_precedence;
+use super::hygiene::{has_fragment, with_precedence};
 use super::reader::{Notes, Reader};
 use super::tokens::{self, is_char, is_word};
 use crate::findings::Place;
@@ -99,6 +99,10 @@ impl Code {
         self.facts.awaits.is_some() || self.facts.awaits_in_macro
     }
 
+    pub fn gives_to_a_macro(&self, name: &str) -> bool {
+        self.facts.in_macros.iter().any(|(word, _)| word == name)
+    }
+
     /// Whether it has `word` anywhere, even in a nested item or a macro.
     pub fn has_word(&self, word: &str) -> bool {
         tokens::words(&self.tokens.iter().cloned().collect()).contains(word)
@@ -112,6 +116,15 @@ impl Code {
     /// The uses of variables that the code does not declare, and that no macro stands in the way of.
     pub fn plain_uses(&self) -> impl Iterator<Item = (usize, &Use)> {
         self.facts.uses.iter().enumerate().filter(|(_, used)| !used.is_local && !used.is_in_macro)
+    }
+
+    /// Whether a method is called on the variable `name` or a part of it, and the word surely means nothing else.
+    pub fn is_plain_receiver(&self, name: &str) -> bool {
+        let uses = || self.plain_uses().filter(|(_, used)| used.name == name);
+        uses().any(|(_, used)| matches!(used.usage, Usage::Called { .. }) && used.member.is_some())
+            && !self.facts.calls_a_macro
+            && !has_fragment(&self.tokens)
+            && uses().count() == tokens::count_unqualified(&self.tokens, name)
     }
 
     /// Whether it only looks into `name`. If so, it cannot move a `&mut` that has this name.

@@ -310,7 +310,7 @@ fn keyword(reader: &mut Reader, braces: Braces) -> bool {
                 reader.eat_lifetime();
             }
             if keyword != "continue" && starts_operand(reader, braces) {
-                expression_with(reader, braces);
+                expression_with(reader, if keyword == "return" { Braces::Struct } else { braces });
             }
         }
         _ => return false,

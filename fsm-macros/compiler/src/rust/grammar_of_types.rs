@@ -94,6 +94,7 @@ pub fn generic_arguments(reader: &mut Reader) {
         reader.eat_prefix("-");
         match reader.peek(0) {
             Some(TokenTree::Literal(_)) => _ = reader.take(1),
+            _ if reader.eat("true") || reader.eat("false") => {}
             // A `>` after the block must not be read as a comparison.
             _ if reader.sees_group(Delimiter::Brace) => {
                 let expression = reader.expression;

@@ -1,8 +1,8 @@
 //! Changes to the user's tokens that keep their meaning in the place where they are put.
 
-use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 
-use super::tokens::{self, is_char, is_word, list, starts_with, with_stream};
+use super::tokens::{self, is_char, is_word, list, qualifies_next, starts_with, with_stream};
 use crate::ordered::Map;
 use crate::spelling;
 
@@ -31,6 +31,19 @@ pub fn with_hygiene(stream: TokenStream, names: &Map<String, Span>) -> TokenStre
         token
     });
     tokens.collect()
+}
+
+/// `stream` with `new` for each `old` that a field or a method follows.
+pub fn with_receiver_renamed(stream: TokenStream, old: &str, new: &str) -> TokenStream {
+    let tokens = list(stream);
+    let renamed = tokens.iter().enumerate().map(|(index, token)| match token {
+        TokenTree::Group(group) => with_stream(group, with_receiver_renamed(group.stream(), old, new)),
+        _ if is_word(Some(token), old) && is_receiver(&tokens[index + 1..]) && !qualifies_next(&tokens[..index]) => {
+            Ident::new(new, token.span()).into()
+        }
+        _ => token.clone(),
+    });
+    renamed.collect()
 }
 
 /// rustc ignores the invisible brackets that a macro hands back, so `$a && b` would lose its grouping.
@@ -68,5 +81,8 @@ fn is_receiver(after: &[TokenTree]) -> bool {
 
 /// Whether a `macro_rules!` has put in a fragment, whose variables may differ from others of the same name.
 pub fn has_fragment(tokens: &[TokenTree]) -> bool {
-    tokens.iter().any(|token| matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::None || has_fragment(&tokens::list(group.stream()))))
+    tokens.iter().any(|token| match token {
+        TokenTree::Group(group) => group.delimiter() == Delimiter::None || has_fragment(&list(group.stream())),
+        _ => false,
+    })
 }

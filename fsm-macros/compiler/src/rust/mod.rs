@@ -7,7 +7,6 @@
 
 mod code;
 mod coverage;
-
 mod facts;
 mod field_tests;
 mod generics;
@@ -23,12 +22,15 @@ pub mod tokens;
 mod type_walk;
 mod types;
 
+#[cfg(test)]
+mod tests;
+
 pub use code::{Code, Setting, text, type_text};
 pub use coverage::is_covered;
 pub use facts::{Facts, Usage, Use};
 pub use field_tests::{FieldTest, field_tests};
 pub use generics::{Generic, GenericKind, Generics, Predicate};
-pub use hygiene::{has_fragment, with_hygiene};
+pub use hygiene::{has_fragment, with_hygiene, with_receiver_renamed};
 pub use pattern::Pattern;
 pub use shape::{Label, Shape};
 pub use types::Type;

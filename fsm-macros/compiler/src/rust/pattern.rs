@@ -159,7 +159,7 @@ impl ToTokens for Pattern {
 
 /// `x: inner` gives `inner`.
 pub fn without_label(field: &[TokenTree]) -> &[TokenTree] {
-    if is_char(field.get(1), ':') && !starts_with(&field[1..], "::") { &field[2..] } else { field }
+    if tokens::starts_with_label(field) { &field[2..] } else { field }
 }
 
 fn without(tokens: &[TokenTree], modes: &[&str]) -> TokenStream {

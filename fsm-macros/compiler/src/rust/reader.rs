@@ -106,7 +106,7 @@ impl<'a> Reader<'a> {
 
     /// A `:` that is not part of `::`.
     pub fn sees_colon_at(&self, ahead: usize) -> bool {
-        self.sees_at(ahead, ":") && !self.sees_at(ahead, "::")
+        self.sees_at(ahead, ":") && !self.sees_at(ahead, "::") && (ahead == 0 || !self.sees_at(ahead - 1, "::"))
     }
 
     /// The next token follows with no space.
@@ -228,7 +228,7 @@ impl<'a> Reader<'a> {
                 self.take(1);
             }
             _ if self.sees_colon_at(0) => _ = self.eat_suffix(":"),
-            _ if self.eat_prefix("$") || self.eat("=>") || self.eat("->") => {}
+            _ if self.eat_lifetime() || self.eat_prefix("$") || self.eat("=>") || self.eat("->") => {}
             _ => _ = self.take(1),
         }
     }

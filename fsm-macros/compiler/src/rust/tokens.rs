@@ -30,6 +30,11 @@ pub fn starts_with(tokens: &[TokenTree], operator: &str) -> bool {
     })
 }
 
+/// Whether `tokens` start with `name:` or `0:`, and not with a path.
+pub fn starts_with_label(tokens: &[TokenTree]) -> bool {
+    !is_char(tokens.first(), ':') && is_char(tokens.get(1), ':') && !starts_with(&tokens[1..], "::")
+}
+
 /// Whether the word after `before` is a field, a method, a path segment or a lifetime.
 pub fn qualifies_next(before: &[TokenTree]) -> bool {
     let last_two = &before[before.len().saturating_sub(2)..];
@@ -87,6 +92,15 @@ pub fn count(stream: &TokenStream) -> usize {
     let mut count = 0;
     each(stream, |_, _| count += 1);
     count
+}
+
+/// How often `word` is there at any depth, other than as a field, a method or the end of a path.
+pub fn count_unqualified(tokens: &[TokenTree], word: &str) -> usize {
+    let counts = tokens.iter().enumerate().map(|(index, token)| match token {
+        TokenTree::Group(group) => count_unqualified(&list(group.stream()), word),
+        _ => usize::from(is_word(Some(token), word) && !qualifies_next(&tokens[..index])),
+    });
+    counts.sum()
 }
 
 /// Every identifier, at any depth.

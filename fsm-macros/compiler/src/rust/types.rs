@@ -13,8 +13,8 @@ use crate::limits;
 use crate::ordered::Set;
 
 const CONTAINERS: &str = "Vec VecDeque String Option HashMap HashSet BTreeMap BTreeSet BinaryHeap LinkedList";
-const CHANGING_METHODS: &str = "push push_str push_back push_front insert extend extend_from_slice pop pop_back pop_front \
-    remove swap_remove take clear truncate retain dedup reverse sort sort_unstable swap fill resize";
+const CHANGING_METHODS: &str = "push push_str push_back push_front insert extend extend_from_slice pop \
+    pop_back pop_front remove swap_remove take clear truncate retain dedup reverse sort sort_unstable swap fill resize";
 
 pub struct Type {
     written: TokenStream,

@@ -1,10 +1,9 @@
 //! Where a line, a list or a piece of Rust ends and the table goes on, even if a `;` is missing.
 
-use crate::findings::Result;
 use proc_macro2::{Group, TokenTree};
 
 use super::cursor::Cursor;
-use crate::findings::{Finding, Findings};
+use crate::findings::{Finding, Findings, Result};
 use crate::rust::tokens::{is_char, is_word, starts_with};
 use crate::rust::{Code, Setting};
 
@@ -49,7 +48,8 @@ pub const INITIAL_STATE: &str = "the first state of each list is the initial one
 
 /// Whether `tokens` go on with the table, where Rust could have gone on too.
 fn is_table_again(tokens: &[TokenTree]) -> bool {
-    let is_name = |at: usize| matches!(tokens.get(at), Some(TokenTree::Ident(word)) if !["as", "do", "else"].iter().any(|it| word == it));
+    let is_keyword = |at: usize| ["as", "do", "else"].iter().any(|word| is_word(tokens.get(at), word));
+    let is_name = |at: usize| matches!(tokens.get(at), Some(TokenTree::Ident(_))) && !is_keyword(at);
     // In `raise raise Go` and `a * except raise Go`, the first word is a variable.
     let starts_clause = |at: usize| is_name(at + 1) && !(is_word(tokens.get(at + 1), "raise") && is_name(at + 2));
     is_word(tokens.first(), "do")

@@ -1,3 +1,5 @@
+//! A position in a table's tokens, and the messages for what is not there.
+
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 
 use crate::findings::{Finding, Place, Result};

@@ -156,7 +156,7 @@ fn named_type(cursor: &mut Cursor, what: &str, example: &str) -> Result<(Ident, 
     let is_name = cursor.peek().is_some_and(
         |token| matches!(token, TokenTree::Ident(word) if word != "_" && !spelling::is_keyword(&word.to_string())),
     );
-    if !is_name || !is_char(cursor.rest().get(1), ':') || tokens::starts_with(&cursor.rest()[1..], "::") {
+    if !is_name || !tokens::starts_with_label(cursor.rest()) {
         return Err(Finding::new(cursor.span(), format!("{what} needs a name and a type"))
             .help(format!("write it like `{example}`")));
     }
@@ -299,7 +299,7 @@ fn payload(event: &Ident, group: Group, findings: &mut Findings) -> Result<Paylo
             let (name, ty) = named_type(cursor, "a field", "x: f32")?;
             return Ok(Field { attributes, name: Some(name), ty });
         }
-        if is_char(cursor.rest().get(1), ':') && !tokens::starts_with(&cursor.rest()[1..], "::") {
+        if tokens::starts_with_label(cursor.rest()) {
             let inner = rust::type_text(&tokens::list(group.stream()));
             return Err(Finding::new(cursor.span(), "an event is an enum variant, so named fields go in braces")
                 .help(format!("write `{event} {{ {inner} }}`, or leave the names out")));

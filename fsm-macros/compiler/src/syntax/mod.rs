@@ -13,6 +13,9 @@ mod targets;
 mod time;
 mod wording;
 
+#[cfg(test)]
+mod tests;
+
 pub use attributes::Attributes;
 pub use cursor::carry_as_payload;
 pub use derives::Derives;

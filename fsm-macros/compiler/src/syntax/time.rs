@@ -6,7 +6,7 @@ use proc_macro2::{Group, Literal, TokenTree};
 
 use crate::findings::{Finding, Place, Result};
 use crate::rust::tokens::{self, is_char, is_word};
-use crate::rust::{self, Code};
+use crate::rust::{self, Code, Setting};
 
 pub struct Timer {
     pub repeats: bool,
@@ -55,13 +55,10 @@ fn delay(group: &Group) -> Result<Delay> {
         return Err(Finding::new(group.span(), "this timer has no time").help(UNIT_HELP));
     };
     let fail = |message: &str, help: &str| Err(Finding::new(place, message).help(help));
+    // In `a.ticks` and `2 * ticks`, the last word is a part of the expression.
+    let ends_in_word = tokens.len() > 1 && Code::length(&tokens, Setting::Anywhere, |_| false) < tokens.len();
     match &tokens[..] {
-        [count @ .., unit]
-            if !count.is_empty()
-                && !tokens::qualifies_next(count)
-                && !matches!(count.last(), Some(TokenTree::Punct(_)))
-                && (is_word(Some(unit), "ticks") || is_word(Some(unit), "tick")) =>
-        {
+        [count @ .., unit] if ends_in_word && (is_word(Some(unit), "ticks") || is_word(Some(unit), "tick")) => {
             let literal = match &tokens::unwrapped(count.to_vec())[..] {
                 [TokenTree::Literal(literal)] => number(literal),
                 _ => None,
@@ -78,7 +75,7 @@ fn delay(group: &Group) -> Result<Delay> {
             None => fail(&format!("`{unit}` is not a unit of time"), UNIT_HELP),
         },
         [minus, TokenTree::Literal(_)] if is_char(Some(minus), '-') => fail("a time cannot be negative", UNIT_HELP),
-        [_, TokenTree::Ident(unit)] if matches!(tokens[0], TokenTree::Ident(_)) || tokens.iter().any(has_unit) => fail(
+        [_, TokenTree::Ident(unit)] if ends_in_word => fail(
             &format!("`{unit}` cannot follow an expression"),
             "write a `Duration`, such as `Duration::from_secs_f32(…)`, or `… ticks`",
         ),

@@ -96,7 +96,8 @@ pub fn tidy_text(before: &str, piece: &str, after: &str) -> Option<String> {
 /// Whether `text` has the tokens of `piece`, apart from commas before a closing bracket.
 pub fn has_the_same_tokens(text: &str, piece: &str) -> bool {
     let [text, piece] = [text, piece].map(|it| {
-        let tokens = flat(it.parse().unwrap_or(quote!()));
+        // The fields in `a.1.0` are lexed as one number.
+        let tokens = flat(it.replace('.', " . ").parse().unwrap_or(quote!()));
         let is_trailing =
             |at: usize| tokens[at] == "," && tokens.get(at + 1).is_none_or(|it| [")", ">", "|"].contains(&&**it));
         Vec::from_iter((0..tokens.len()).filter(|&at| !is_trailing(at)).map(|at| tokens[at].clone()))

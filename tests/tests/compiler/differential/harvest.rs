@@ -1,6 +1,7 @@
 //! Finds expressions, patterns and types in the crates that cargo has unpacked.
 
 use std::collections::HashSet;
+use std::ffi::OsString;
 use std::path::Path;
 
 use quote::ToTokens;
@@ -16,14 +17,35 @@ pub enum Piece<'a> {
 /// Huge generated files would crowd out what people write.
 const LARGEST_FILE: u64 = 60_000;
 
+/// Dependencies of this package, so cargo has unpacked them on every machine.
+const PINNED: [&str; 10] =
+    ["bitcode", "insta", "memchr", "proptest", "pulldown-cmark", "ron", "serde_core", "serde_json", "syn", "tokio"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Crates {
+    /// A few at the versions in `Cargo.lock`, which makes the sample the same everywhere.
+    Pinned,
+    All,
+}
+
+fn pinned_folders() -> HashSet<OsString> {
+    let lock: toml::Table = include_str!("../../../../Cargo.lock").parse().unwrap();
+    let packages = lock["package"].as_array().unwrap().iter();
+    let fields = packages.map(|package| ["name", "version"].map(|field| package[field].as_str().unwrap()));
+    fields.filter(|[name, _]| PINNED.contains(name)).map(|fields| fields.join("-").into()).collect()
+}
+
 /// Goes through the files in a seeded order until it has given `wanted` distinct pieces, each with its text.
-pub fn each_piece(wanted: usize, take: &mut dyn FnMut(Piece, &str)) {
+pub fn each_piece(crates: Crates, wanted: usize, take: &mut dyn FnMut(Piece, &str)) {
     let sources = Path::new(env!("CARGO_HOME")).join("registry/src");
-    let entries = walkdir::WalkDir::new(sources).sort_by_file_name().into_iter().map(Result::unwrap);
+    let (pinned, entries) = (pinned_folders(), walkdir::WalkDir::new(sources).sort_by_file_name().into_iter());
+    // There is a folder for each registry, and in that one for each crate.
+    let entries =
+        entries.filter_entry(|it| crates == Crates::All || it.depth() != 2 || pinned.contains(it.file_name()));
     let is_source = |entry: &walkdir::DirEntry| {
         entry.path().extension().is_some_and(|it| it == "rs") && entry.metadata().unwrap().len() < LARGEST_FILE
     };
-    let mut files: Vec<_> = entries.filter(is_source).collect();
+    let mut files: Vec<_> = entries.map(Result::unwrap).filter(is_source).collect();
     fastrand::Rng::with_seed(1).shuffle(&mut files);
     let mut harvest = Harvest { seen: HashSet::new(), take };
     for file in files {

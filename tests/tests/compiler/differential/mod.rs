@@ -1,18 +1,19 @@
 //! The compiler's reading of real Rust, against that of syn with `full`.
 //!
-//! `FSM_PIECES` sets how many distinct expressions, patterns and types are taken from cargo's registry folder.
+//! `FSM_PIECES=N` takes that many distinct expressions, patterns and types from all crates in cargo's registry folder.
 
 mod answers;
 mod harvest;
 mod places;
 
-use harvest::Piece;
+use harvest::{Crates, Piece};
 
 #[test]
 fn real_code_is_read_as_syn_reads_it() {
-    let wanted = std::env::var("FSM_PIECES").map_or(3_000, |count| count.parse().unwrap());
+    let (crates, wanted) =
+        std::env::var("FSM_PIECES").map_or((Crates::Pinned, 3_000), |count| (Crates::All, count.parse().unwrap()));
     let (mut counts, mut placed, mut disagreements) = ([0; 3], 0, Vec::new());
-    harvest::each_piece(wanted, &mut |piece, text| {
+    harvest::each_piece(crates, wanted, &mut |piece, text| {
         let (kind, checks) = match piece {
             Piece::Expression(expression) => (0, places::expression(expression, text)),
             Piece::Pattern(pattern) => (1, places::pattern(pattern, text)),

@@ -4,6 +4,8 @@ use fsm_compiler::rust::Code;
 use fsm_compiler::syntax::{Row, Table, Target, Trigger};
 use fsm_tests::compiled::lexed;
 
+use quote::ToTokens;
+
 use super::answers::{Answers, has_the_same_tokens, tidy_text};
 
 /// A line, and the way to the piece once it is parsed.
@@ -89,8 +91,11 @@ pub fn expression(expression: &syn::Expr, piece: &str) -> Checks {
     // A time has its own reading of a literal, and a count has to end in an operand.
     let is_number = matches!(expression, syn::Expr::Lit(_))
         || matches!(expression, syn::Expr::Unary(it) if matches!(*it.expr, syn::Expr::Lit(_)));
-    let can_be_a_time = !is_number && !matches!(expression, syn::Expr::Range(_));
-    let places = EXPRESSIONS.into_iter().filter(|(line, _)| can_be_matched || !line.contains("match §"));
+    let can_be_a_time = !is_number && syn::parse_str::<syn::Expr>(&format!("{piece} ticks")).is_err();
+    // `B(n = 1)` is refused as a named argument.
+    let is_named = matches!(expression, syn::Expr::Assign(it) if it.left.to_token_stream().into_iter().count() == 1);
+    let is_legal = |line: &str| (can_be_matched || !line.contains("match §")) && !(is_named && line.contains("B("));
+    let places = EXPRESSIONS.into_iter().filter(|(line, _)| is_legal(line));
     let places = places.chain(TIMES.into_iter().filter(|_| can_be_a_time));
     let mut checks: Checks = places
         .map(|it| compare(it, piece, |code| (Answers::of_code(code), &code.text), &expected, tidy.as_deref()))

@@ -1,5 +1,5 @@
 fsm_core::fsm! {
-    states final P { A };
+    states final P { final A };
 }
 
 fn main() {}

@@ -1,5 +1,6 @@
 fsm_core::fsm! {
-    states parallel A;
+    states parallel A, final B;
+    A + Go => B;
 }
 
 fn main() {}

@@ -1,5 +1,5 @@
 fsm_core::fsm! {
-    states A;
+    states A, final B;
     A + E0 raise E1 raise E1;
     A + E1 raise E2 raise E2;
     A + E2 raise E3 raise E3;
@@ -13,7 +13,7 @@ fsm_core::fsm! {
     A + E10 raise E11 raise E11;
     A + E11 raise E12 raise E12;
     A + E12 raise E13 raise E13;
-    A + E13 => A;
+    A + E13 => B;
 }
 
 fn main() {}

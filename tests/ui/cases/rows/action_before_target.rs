@@ -1,6 +1,7 @@
 fsm_core::fsm! {
     machine(ready: bool);
     states A(n: u8 = 0), B;
+    A + Next => B;
     A + Go do first() => B;
 }
 

@@ -1,5 +1,8 @@
 fsm_core::fsm! {
     states A, B(n: u8 = 0), P { X, Y };
+    A + Next => B;
+    B + Next => Y;
+    P + Next => A;
     * + Go => history X;
 }
 

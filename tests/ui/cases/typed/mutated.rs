@@ -6,6 +6,5 @@ fsm_core::fsm! {
 }
 
 fn main() {
-    let mut idle = Machine::new_typed();
-    idle.handle(Event::ButtonA);
+    Machine::new_typed().handle(Event::ButtonA);
 }

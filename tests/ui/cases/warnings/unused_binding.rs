@@ -1,7 +1,8 @@
 fsm_core::fsm! {
+    machine(armed: bool);
     states Idle, final Gone;
     events Hit(u32);
-    Idle + Hit(damage) => Gone;
+    Idle + Hit(damage) if armed => Gone;
 }
 
 fn main() {

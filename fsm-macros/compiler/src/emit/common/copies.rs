@@ -13,14 +13,15 @@ fn needs_check(parameter: &Parameter) -> bool {
     !parameter.ty.is_reference() && !PRIMITIVES.split(' ').any(|primitive| parameter.ty.text == primitive)
 }
 
-/// `parameter` as an argument. Every use has the span of its declaration, so rustc reports a bad one once.
+/// `parameter` as an argument. Every use has the span of its type, so rustc reports a bad one once.
 pub fn handed_on(parameter: &Parameter, names: &Names) -> TokenStream {
     let mut name = passed_on(&parameter.name);
     if !needs_check(parameter) {
         return quote!(#name);
     }
-    let (span, core) = (Span::mixed_site().located_at(parameter.name.span()), &names.core);
+    let (span, mut core) = (Span::mixed_site().located_at(parameter.ty.place.start), names.core.clone());
     name.set_span(span);
+    core.set_span(core.span().located_at(span));
     quote_spanned!(span=> #core::ReferenceOrCopy::handed_on(&#name))
 }
 

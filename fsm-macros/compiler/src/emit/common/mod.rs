@@ -15,4 +15,5 @@ pub mod signatures;
 pub mod states;
 pub mod table;
 pub mod traits;
+#[cfg(any(feature = "serde", feature = "inspect"))]
 pub mod walk;

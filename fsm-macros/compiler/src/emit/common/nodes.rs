@@ -5,7 +5,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::names::{NONE, Names, SOME, ident, respanned};
+use super::names::{NONE, Names, SOME, ident};
 use super::pieces::number;
 use super::signatures::Signatures;
 use crate::analyse::Plan;
@@ -85,9 +85,14 @@ impl Nodes<'_> {
         }
     }
 
+    /// Its variant in its parent's enum. With the state's own name, rustc would suggest importing it.
+    pub fn variant(&self, state: StateId) -> Ident {
+        format_ident!("In{}", self.tree[state].name)
+    }
+
     /// That field holding `node`, as a value or a pattern.
     pub fn filled_slot(&self, state: StateId, node: &TokenStream) -> TokenStream {
-        let (child, variant) = (self.hidden_type("Child", self.tree.parent(state)), respanned(&self.tree[state].ident));
+        let (child, variant) = (self.hidden_type("Child", self.tree.parent(state)), self.variant(state));
         if self.tree.is_region(state) { quote!(#SOME(#node)) } else { quote!(#child::#variant(#node)) }
     }
 
@@ -96,7 +101,7 @@ impl Nodes<'_> {
         if self.tree.is_region(state) {
             return self.plan.slots.stores(state).then(|| quote!(#NONE));
         }
-        self.child_type(self.tree.parent(state)).map(|child| quote!(#child::vacant))
+        self.child_type(self.tree.parent(state)).map(|child| quote!(#child::Vacant))
     }
 
     /// One stored child for each slot in the node of `parent`.

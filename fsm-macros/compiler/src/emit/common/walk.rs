@@ -14,14 +14,17 @@ use crate::rust::Type;
 use crate::spelling;
 use crate::syntax::Delay;
 
+/// A datum's type, and a reference to the datum.
+type Typed<'a> = (&'a Type, TokenStream);
+
 pub struct Walker<'a> {
     pub verb: &'static str,
     pub scope: Scope,
     /// The type that has `state(spot, data)`, and what that returns.
     pub sink: &'a TokenStream,
     pub output: &'a TokenStream,
-    /// Makes that `data` from the type of each datum and a reference to it.
-    pub data: &'a dyn Fn(&[(&Type, TokenStream)]) -> TokenStream,
+    /// Makes that `data` from the state's own.
+    pub data: &'a dyn Fn(&[Typed]) -> TokenStream,
 }
 
 fn optional(value: Option<impl ToTokens>) -> TokenStream {

@@ -9,14 +9,15 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use super::acts::{self, Seen};
 use super::moves::{self, Halves};
 use super::places::{Places, Variable};
+use super::read_only::guard_block;
 use super::returns::flagged;
 use super::scope::{self, Wanted, bind, resolved};
 use super::taking::Taken;
-use super::{in_place, lending, user_code};
+use super::{in_place, lending};
 use crate::analyse::retries::is_spent_at_start;
 use crate::emit::common::context::Context;
 use crate::emit::common::form::scrutinee_borrows;
-use crate::emit::common::names::{BOOL, NONE, SOME, U16};
+use crate::emit::common::names::{NONE, SOME, U16};
 use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::Routines;
 use crate::lower::Member;
@@ -157,8 +158,9 @@ fn spend_in_arm(member: &Member, arm: usize) -> Option<TokenStream> {
 fn arm_guard(cx: &Context, member: &Member, arm: &Arm, hygiene: &Map<String, Span>) -> Option<TokenStream> {
     let guard = arm.guard.as_ref().filter(|guard| guard.facts.awaits.is_none())?;
     let wanted = Wanted::new([guard], &[member.row.patterns(), vec![&arm.pattern]].concat());
-    let exclusive = scope::variables(cx, &wanted, member.source).into_iter().filter(|variable| variable.is_exclusive());
+    let variables = scope::variables(cx, &wanted, member.source);
+    let exclusive = variables.iter().filter(|variable| variable.is_exclusive());
     let narrowed = exclusive.map(|it| resolved(it.name(), hygiene)).map(|name| bind(&name, &quote!(&*#name)));
-    let holds = user_code::typed_with(guard, &BOOL, hygiene);
+    let holds = guard_block(member.row, guard, &variables, hygiene);
     Some(quote!(if (|| { #(#narrowed)* #holds })()))
 }

@@ -5,8 +5,9 @@ use quote::{ToTokens, quote};
 
 use super::lone_names::{self, Constness};
 use super::places::{Places, Variable};
+use super::read_only::guard_block;
 use super::scope::{self, Wanted};
-use super::user_code::{self, RowFunction, typed};
+use super::user_code::{self, RowFunction};
 use super::view;
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{BOOL, DURATION};
@@ -106,11 +107,12 @@ pub fn guard(
     (row.guard.is_some() || tests_event).then_some(())?;
     // The variables are bound before the pattern, so rustc can tell a namesake of another hygiene from a binding.
     let wanted = Wanted::new(&row.guard, if row.has_fragment() { &[] } else { &patterns });
+    let variables = scope::variables(cx, &wanted, member.source);
     let input = tests_event.then(|| (quote!(event: &#event,), quote!(event,))).or(dt_input(row));
     let body = || {
         // An `.await` has been reported.
         let guard = row.guard.as_ref().filter(|guard| guard.facts.awaits.is_none());
-        let holds = guard.map_or(quote!(true), |guard| typed(guard, &BOOL));
+        let holds = guard.map_or(quote!(true), |guard| guard_block(row, guard, &variables, &Map::new()));
         if tests_event && cx.form.tests_only_names {
             lone_names::fits_lone_names(cx, row, None, Constness::Plain)
         } else if tests_event {

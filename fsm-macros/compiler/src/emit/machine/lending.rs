@@ -40,7 +40,7 @@ pub fn in_arm(places: &Places, arm: &Arm) -> Places {
     Places { shared: shared.collect(), ..places.clone() }
 }
 
-/// The states whose nodes must be taken apart, because an arm takes data out of one that the scrutinee may still borrow.
+/// The states whose nodes are taken apart, because an arm moves data out of one that the scrutinee may borrow.
 fn unpacked(cx: &Context, member: &Member, scrutinee: &Code) -> Vec<StateId> {
     let (tree, arms) = (cx.tree, member.row.target.arms());
     let borrowed =

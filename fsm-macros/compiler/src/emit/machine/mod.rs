@@ -20,6 +20,7 @@ mod moves;
 mod next;
 mod passes;
 mod places;
+mod read_only;
 mod returns;
 pub mod rows;
 pub mod scope;

@@ -39,7 +39,7 @@ pub fn save(cx: &Context, routines: &mut Routines, parent: StateId) -> TokenStre
     let call = routines.call(Role::Storage, &cx.states.routine_for("save_child", parent), &quote!(), |routines| {
         let (private, swap, stack) =
             (&cx.names.private, swap(cx, routines, parent), stack(cx, routines, parent, Access::Mutable));
-        let vacant = cx.nodes.child_type(parent).map_or(quote!(()), |child| quote!(#child::vacant));
+        let vacant = cx.nodes.child_type(parent).map_or(quote!(()), |child| quote!(#child::Vacant));
         let time = if cx.plan.slots.keeps_time { quote!(#private::Time::STOPPED) } else { quote!(()) };
         let body = quote! {
             let mut saved = #private::Saved::vacant(machine.active.first, #time, #vacant);

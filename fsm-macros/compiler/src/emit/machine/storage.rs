@@ -87,9 +87,16 @@ fn node_definition(cx: &Context, state: StateId, derives: &TokenStream) -> Token
     });
     let children = child.as_ref().map(|child| {
         let (variants, nodes): (Vec<_>, Vec<_>) =
-            cx.nodes.stored_children(state).map(|child| (cx.states.variant(child), cx.nodes.node_type(child))).unzip();
+            cx.nodes.stored_children(state).map(|child| (cx.nodes.variant(child), cx.nodes.node_type(child))).unzip();
         let projections = cx.signatures.projections.iter();
-quote!(#derives enum #child #generics #bounds { vacant, #(#variants(#nodes),)* #(never(::core::convert::Infallible, #projections),)* })
+        quote! {
+            #derives
+            enum #child #generics #bounds {
+                Vacant,
+                #(#variants(#nodes),)*
+                #(Never(::core::convert::Infallible, #projections),)*
+            }
+        }
     });
     // Fields drop in order: children before their parent's data.
     quote! {

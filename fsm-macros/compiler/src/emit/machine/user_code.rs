@@ -17,7 +17,7 @@ use crate::rust::{Code, Pattern, with_hygiene};
 use crate::spelling;
 
 /// `code;`. After half-typed code the `;` borrows its span, so that rustc points there.
-fn terminated(code: &Code, hygiene: &Map<String, Span>) -> TokenStream {
+pub fn terminated(code: &Code, hygiene: &Map<String, Span>) -> TokenStream {
     let mut semicolon = Punct::new(';', Spacing::Alone);
     if let Some(TokenTree::Punct(last)) = code.tokens.last() {
         semicolon.set_span(last.span());

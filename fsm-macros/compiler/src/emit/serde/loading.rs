@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 
 use super::bounds::Bounds;
 use super::impls::{Serde, nested};
-use crate::analyse::retries::{Evidence, evidence, settled_exceptions};
+use crate::analyse::evidence::{Evidence, evidence, settled_exceptions};
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{BOOL, ERR, NONE, OK, OPTION, RESULT, SOME, USIZE};
 use crate::emit::common::nodes::data_field;

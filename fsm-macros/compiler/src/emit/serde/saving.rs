@@ -58,6 +58,11 @@ fn owes_done_method(cx: &Context) -> Option<TokenStream> {
         quote!(#id => machine.owed.has(#turn) && #is_done,)
     });
     cx.form.can_owe_done.then(|| {
-            quote!(fn owes_done(&self, state: #USIZE) -> #BOOL { let machine = self; match state { #(#arms)* _ => false } })
-        })
+        quote! {
+            fn owes_done(&self, state: #USIZE) -> #BOOL {
+                let machine = self;
+                match state { #(#arms)* _ => false }
+            }
+        }
+    })
 }

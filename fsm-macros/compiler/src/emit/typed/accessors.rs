@@ -27,7 +27,7 @@ pub fn wrapper_data_methods(cx: &Context, leaf: StateId) -> Option<TokenStream> 
             #[inline]
             #[must_use]
             pub fn #method(#borrow self) -> #module::data::#name<#(#borrow #types),*> {
-                let machine = #borrow self.__proof.#getter::<#machine>().__core;
+                let machine = #borrow self.private.#getter::<#machine>().__core;
                 #steps
                 #module::data::#name { #(#fields,)* }
             }

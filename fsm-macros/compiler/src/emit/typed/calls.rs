@@ -95,7 +95,7 @@ impl Calls<'_, '_> {
         if let [only] = outcome.leaves[..] {
             let (path, machine) = (types::wrapper(cx, only), &cx.signatures.machine);
             let checked =
-                |names| quote!(#path { __proof: #private::Proof::expect_if_bindings::<#machine>(holder, #names) });
+                |names| quote!(#path { private: #private::Proof::expect_if_bindings::<#machine>(holder, #names) });
             return Landing { value: suspects.map_or_else(|| sending::wrapped(cx, only), checked), path };
         }
         let name = with_underscores(name, |name| self.enum_names.contains(name));
@@ -146,12 +146,12 @@ impl Calls<'_, '_> {
             (signatures, types::holding(cx, &path, holder));
         let send = sending::send(cx, self.routines, outcome.may_reject || suspects.is_some());
 
-        let sent = quote!(#send(self.__proof, #value, #arguments) #wait);
+        let sent = quote!(#send(self.private, #value, #arguments) #wait);
         let (output, body) = if outcome.may_reject {
             let body = quote! {
                 match #sent {
                     #OK(holder) => #OK(#landed),
-                    #ERR((__proof, rejected)) => #ERR(#private::rejected_by(Self { __proof }, #state_name, rejected)),
+                    #ERR((proof, why)) => #ERR(#private::rejected_by(Self { private: proof }, #state_name, why)),
                 }
             };
             (quote!(#RESULT<#landing, #core::Rejected<Self, #event_type>>), body)
@@ -160,7 +160,7 @@ impl Calls<'_, '_> {
         } else if let [only] = outcome.leaves[..] {
             // Large tables are mostly these, and rustc's time goes by the number of calls.
             let (wrapper, step) = (types::wrapper(cx, only), sending::step(cx, self.routines));
-            (landing, quote!(#wrapper { __proof: #step(self.__proof, #value, #arguments) #wait }))
+            (landing, quote!(#wrapper { private: #step(self.private, #value, #arguments) #wait }))
         } else {
             (landing, quote!(let holder = #sent; #landed))
         };
@@ -192,7 +192,7 @@ fn typed_tick(cx: &Context, routines: &mut Routines, leaf: StateId) -> Option<To
         /// Moves time on by `dt`, as the machine's `tick` does.
         #[inline]
         #signature {
-            let mut holder = self.__proof.release::<#machine>();
+            let mut holder = self.private.release::<#machine>();
             <#machine>::tick(#private::held_mut(&mut holder), dt, #arguments) #wait;
             #wrap(#leaf, holder)
         }

@@ -74,7 +74,7 @@ pub fn widening(cx: &Context, path: &TokenStream, body: &TokenStream) -> TokenSt
 pub fn wrapper_traits(cx: &Context, leaf: StateId, is_broken: bool) -> TokenStream {
     let (machine, private) = (&cx.signatures.machine, &cx.names.private);
     let (wrapper, variant, name) = (types::wrapper(cx, leaf), cx.states.variant(leaf), &cx.tree[leaf].name);
-    let bodies = [quote!(self.__proof.machine()), quote!(#name), quote!(typed.__proof.release::<#machine>())];
+    let bodies = [quote!(self.private.machine()), quote!(#name), quote!(typed.private.release::<#machine>())];
     let shared = shared_traits(cx, &wrapper, bodies, is_broken);
     let try_from = holders(cx).map(|(scope, held)| {
         let ty = types::holding(cx, &wrapper, &held);
@@ -84,7 +84,7 @@ pub fn wrapper_traits(cx: &Context, leaf: StateId, is_broken: bool) -> TokenStre
                 type Error = #held;
                 #[inline]
                 fn try_from(machine: #held) -> #RESULT<Self, #held> {
-                    #RESULT::Ok(Self { __proof: #private::Proof::check::<#machine>(machine)? })
+                    #RESULT::Ok(Self { private: #private::Proof::check::<#machine>(machine)? })
                 }
             }
         }
@@ -99,9 +99,9 @@ pub fn wrapper_enum_traits(cx: &Context, path: &TokenStream, leaves: &[StateId],
     let (variants, names): (Vec<Ident>, Vec<&String>) =
         leaves.iter().map(|&leaf| (cx.states.variant(leaf), &cx.tree[leaf].name)).unzip();
     let bodies = [
-        quote!(match self { #(Self::#variants(wrapper) => wrapper.__proof.machine(),)* }),
+        quote!(match self { #(Self::#variants(wrapper) => wrapper.private.machine(),)* }),
         quote!(match self { #(Self::#variants(_) => #names,)* }),
-        quote!(match typed { #(#path::#variants(wrapper) => wrapper.__proof.release::<#machine>(),)* }),
+        quote!(match typed { #(#path::#variants(wrapper) => wrapper.private.release::<#machine>(),)* }),
     ];
     shared_traits(cx, path, bodies, is_broken)
 }

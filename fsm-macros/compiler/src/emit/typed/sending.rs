@@ -25,7 +25,7 @@ pub fn wrap(cx: &Context, routines: &mut Routines) -> Ident {
 
 pub fn wrapped(cx: &Context, leaf: StateId) -> TokenStream {
     let (private, machine, wrapper) = (&cx.names.private, &cx.signatures.machine, types::wrapper(cx, leaf));
-    quote!(#wrapper { __proof: #private::Proof::expect::<#machine>(holder) })
+    quote!(#wrapper { private: #private::Proof::expect::<#machine>(holder) })
 }
 
 pub fn wrapping_arms(cx: &Context, path: &TokenStream, leaves: &[StateId]) -> TokenStream {

@@ -25,7 +25,7 @@ pub fn wrappers(cx: &Context, docs: &Docs, routines: &mut Routines, outcomes: Op
         quote! {
             #[doc = #doc]
             #shell_visibility struct #name #generics {
-                pub(super) __proof: #private::Proof<#holder, #index #(, #witness)*>,
+                pub(super) private: #private::Proof<#holder, #index #(, #witness)*>,
             }
         }
     });
