@@ -5,6 +5,7 @@ use fsm_tests::large::{self, each};
 use crate::messages;
 
 #[test]
+#[ignore = "slow, so CI runs it"]
 fn large_tables_are_accepted() {
     for table in [large::flat(4_096, 5), large::deep(64), large::parallel(100, 10, 10), large::nested(200, 3)] {
         assert_eq!(messages(&table), [""; 0]);

@@ -39,17 +39,28 @@ fn mutated(stream: TokenStream, rng: &mut Rng) -> TokenStream {
 }
 
 #[test]
-fn mutated_tables() {
-    let (rng, mut accepted, mut refused) = (&mut Rng::with_seed(1), 0, 0);
+fn a_few_mutants() {
+    mutants(1, 8);
+}
+
+#[test]
+#[ignore = "slow, so CI runs it"]
+fn many_mutants() {
+    mutants(2, 60);
+}
+
+fn mutants(seed: u64, for_each_table: usize) {
+    let (rng, mut accepted, mut refused) = (&mut Rng::with_seed(seed), 0, 0);
     let generated = (0..10).map(|seed| fsm_reference::generate(seed).text("serde, trace", seed % 2 == 0));
     for table in samples::ALL.into_iter().map(|(_, table)| table.to_owned()).chain(generated) {
-        for _ in 0..25 {
+        for _ in 0..for_each_table {
             let mutant = (0..rng.u8(1..4)).fold(lexed(&table), |tokens, _| mutated(tokens, rng));
             *if check(mutant) { &mut accepted } else { &mut refused } += 1;
         }
     }
     // Mutants that were all refused would try nothing past the parser.
-    assert!(accepted + refused == 450 && accepted > 20 && refused > 200, "{accepted} accepted, {refused} refused");
+    let all = (samples::ALL.len() + 10) * for_each_table;
+    assert!(accepted + refused == all && accepted > all / 30 && refused > all / 2, "{accepted} of {all} accepted");
 }
 
 #[test]

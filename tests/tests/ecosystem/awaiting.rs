@@ -104,16 +104,19 @@ macro_rules! nested {
 }
 
 #[test]
-fn the_futures_of_a_deep_machine_are_send() {
+fn the_futures_of_the_deepest_machine_are_send() {
     nested! {
         [A, B] [A + Go => B; B + after(1s) => Out; Out + Go => A;]
-        Pa a Pb b Pc c Pd d Pe e Pf f Pg g Ph h Pi i Pj j Pk k Pl l
-        Pm m Pn n Po o Pp p Pq q Pr r Ps s Pt t Pu u Pv v Pw w Px x
+        P0 d0 P1 d1 P2 d2 P3 d3 P4 d4 P5 d5 P6 d6 P7 d7 P8 d8 P9 d9 P10 d10 P11 d11 P12 d12
+        P13 d13 P14 d14 P15 d15 P16 d16 P17 d17 P18 d18 P19 d19 P20 d20 P21 d21 P22 d22 P23 d23 P24 d24 P25 d25
+        P26 d26 P27 d27 P28 d28 P29 d29 P30 d30 P31 d31 P32 d32 P33 d33 P34 d34 P35 d35 P36 d36 P37 d37 P38 d38
+        P39 d39 P40 d40 P41 d41 P42 d42 P43 d43 P44 d44 P45 d45 P46 d46 P47 d47 P48 d48 P49 d49 P50 d50 P51 d51
+        P52 d52 P53 d53 P54 d54 P55 d55 P56 d56 P57 d57 P58 d58 P59 d59 P60 d60 P61 d61 P62 d62
     }
     fn sent<T: Future + Send>(future: T) -> T::Output {
         pollster::block_on(future)
     }
     let mut deep = sent(Deep::new());
-    assert!(sent(deep.handle(DeepEvent::Go)) && deep.state_data().x == Some(&1));
+    assert!(sent(deep.handle(DeepEvent::Go)) && deep.state_data().d0 == Some(&1));
     assert!(sent(deep.tick(ms(1000))).fired() && deep.state() == DeepState::Out);
 }

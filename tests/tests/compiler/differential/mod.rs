@@ -1,6 +1,4 @@
 //! The compiler's reading of real Rust, against that of syn with `full`.
-//!
-//! `FSM_PIECES=N` takes that many distinct expressions, patterns and types from all crates in cargo's registry folder.
 
 mod answers;
 mod harvest;
@@ -9,9 +7,24 @@ mod places;
 use harvest::{Crates, Piece};
 
 #[test]
-fn real_code_is_read_as_syn_reads_it() {
-    let (crates, wanted) =
-        std::env::var("FSM_PIECES").map_or((Crates::Pinned, 3_000), |count| (Crates::All, count.parse().unwrap()));
+fn a_small_sample() {
+    compare(Crates::Pinned, 1_000);
+}
+
+#[test]
+#[ignore = "slow, so CI runs it"]
+fn a_large_sample() {
+    compare(Crates::Pinned, 10_000);
+}
+
+#[test]
+#[ignore = "depends on the crates that this machine has"]
+fn the_whole_registry() {
+    compare(Crates::All, 100_000);
+}
+
+/// Takes at least `wanted` distinct expressions, patterns and types.
+fn compare(crates: Crates, wanted: usize) {
     let (mut counts, mut placed, mut disagreements) = ([0; 3], 0, Vec::new());
     harvest::each_piece(crates, wanted, &mut |piece, text| {
         let (kind, checks) = match piece {

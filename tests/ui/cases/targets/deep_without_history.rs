@@ -1,8 +1,9 @@
 fsm_core::fsm! {
     states A, B(n: u8 = 0), P { X, Y };
     A + Next => B;
-    B + Next => Y;
-    P + Next => A;
+    B + Next => X;
+    X + Next => Y;
+    Y + Next => A;
     A + Go => deep P;
 }
 

@@ -1,7 +1,7 @@
 //! Copies of parameters, with our own message for a type that has none.
 
-use proc_macro2::{Span, TokenStream};
-use quote::{quote, quote_spanned};
+use proc_macro2::TokenStream;
+use quote::quote;
 
 use super::names::{Names, passed_on};
 use crate::model::Model;
@@ -13,16 +13,10 @@ fn needs_check(parameter: &Parameter) -> bool {
     !parameter.ty.is_reference() && !PRIMITIVES.split(' ').any(|primitive| parameter.ty.text == primitive)
 }
 
-/// `parameter` as an argument. Every use has the span of its type, so rustc reports a bad one once.
+/// `parameter` as an argument. rustc blames the type, so it reports a bad one once for all its uses.
 pub fn handed_on(parameter: &Parameter, names: &Names) -> TokenStream {
-    let mut name = passed_on(&parameter.name);
-    if !needs_check(parameter) {
-        return quote!(#name);
-    }
-    let (span, mut core) = (Span::mixed_site().located_at(parameter.ty.place.start), names.core.clone());
-    name.set_span(span);
-    core.set_span(core.span().located_at(span));
-    quote_spanned!(span=> #core::ReferenceOrCopy::handed_on(&#name))
+    let (name, ty, core) = (passed_on(&parameter.name), &parameter.ty, &names.core);
+    if needs_check(parameter) { quote!(<#ty as #core::ReferenceOrCopy>::handed_on(&#name)) } else { quote!(#name) }
 }
 
 /// A `const fn` may not drop a value, and that error would come on top of ours.

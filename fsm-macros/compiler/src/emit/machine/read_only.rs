@@ -26,7 +26,7 @@ pub fn guard_block(row: &Row, guard: &Code, variables: &[Variable], hygiene: &Ma
         if is_free && guard.is_plain_receiver(&name) && !name.ends_with('_') {
             code = with_receiver_renamed(code, &name, &copy);
             let copy = Ident::new(&copy, original.span());
-            copies.extend(quote!(let #copy = #original;));
+            copies.extend(quote!(let #copy = &*#original;));
         }
     }
     quote!({ #copies let value: #BOOL = #code value })

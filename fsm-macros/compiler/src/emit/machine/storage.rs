@@ -88,11 +88,12 @@ fn node_definition(cx: &Context, state: StateId, derives: &TokenStream) -> Token
     let children = child.as_ref().map(|child| {
         let (variants, nodes): (Vec<_>, Vec<_>) =
             cx.nodes.stored_children(state).map(|child| (cx.nodes.variant(child), cx.nodes.node_type(child))).unzip();
-        let projections = cx.signatures.projections.iter();
+        let (projections, shortcuts) = (cx.signatures.projections.iter(), shortcuts(cx, state));
         quote! {
             #derives
             enum #child #generics #bounds {
                 Vacant,
+                #shortcuts
                 #(#variants(#nodes),)*
                 #(Never(::core::convert::Infallible, #projections),)*
             }
@@ -104,6 +105,16 @@ fn node_definition(cx: &Context, state: StateId, derives: &TokenStream) -> Token
         struct #node #generics #bounds { #(#slots)* #stack #(#data)* #phantom }
         #children
     }
+}
+
+/// A variant with no values that names deep nodes, innermost first. rustc then proves `Send` for them from here, and
+/// not at the end of a chain that would pass its recursion limit.
+fn shortcuts(cx: &Context, state: StateId) -> Option<TokenStream> {
+    const LEVELS_APART: usize = 24;
+    (state == ROOT).then_some(())?;
+    let is_named = |&state: &StateId| cx.plan.slots.stores(state) && cx.tree[state].depth.is_multiple_of(LEVELS_APART);
+    let nodes: Vec<_> = cx.tree.ids().rev().filter(is_named).map(|state| cx.nodes.node_type(state)).collect();
+    (!nodes.is_empty()).then(|| quote!(Deep(::core::convert::Infallible, #([#nodes; 0]),*),))
 }
 
 /// Gives `state`, whose parent is active, a new node with `data`, if it has a node at all.
