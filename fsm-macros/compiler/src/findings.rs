@@ -3,6 +3,8 @@
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 
+use crate::lean::Lean;
+
 /// A run of the user's tokens. Stable Rust cannot join spans, so both ends are kept.
 #[derive(Clone, Copy)]
 pub struct Place {
@@ -160,7 +162,7 @@ impl Findings {
 /// "`A`", "`A` or `B`", "`A`, `B` or `C`"; a long list is cut short.
 pub fn listed<T: std::fmt::Display>(names: impl IntoIterator<Item = T>, conjunction: &str) -> String {
     const SHOWN: usize = 12;
-    let mut names: Vec<String> = names.into_iter().map(|name| format!("`{name}`")).collect();
+    let mut names: Vec<String> = names.into_iter().map(|name| format!("`{name}`")).gather();
     if names.len() > SHOWN + 1 {
         let more = names.len() - SHOWN;
         names.truncate(SHOWN);

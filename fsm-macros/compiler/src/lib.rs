@@ -12,6 +12,7 @@ mod emit;
 mod escape;
 mod findings;
 pub mod layout;
+mod lean;
 mod limits;
 mod lower;
 mod model;

@@ -7,6 +7,7 @@ use crate::analyse::together::cloned_events;
 use crate::analyse::{Plan, outcomes};
 use crate::emit::{self, Reader};
 use crate::findings::{Finding, Findings};
+use crate::lean::Lean;
 use crate::limits::{self, Budget, OverBudget};
 use crate::lower::{Lowered, Reading, lower};
 use crate::model::{self, Model};
@@ -34,7 +35,7 @@ pub fn expand(input: TokenStream) -> TokenStream {
         return calls;
     }
     let reader = if tokens::is_word(Some(reader), "rustdoc") { Reader::Rustdoc } else { Reader::Compiler };
-    compile(core, reader, table.iter().cloned().collect()).into_tokens()
+    compile(core, reader, table.iter().cloned().gather()).into_tokens()
 }
 
 /// `core` is the path of `fsm-core`.

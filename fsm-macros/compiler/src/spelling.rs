@@ -2,6 +2,8 @@
 
 use proc_macro2::Ident;
 
+use crate::lean::Lean;
+
 /// An identifier's text without any `r#`.
 pub fn text(ident: &Ident) -> String {
     let text = ident.to_string();
@@ -14,7 +16,7 @@ pub fn is_reserved(word: &str) -> bool {
 }
 
 pub fn snake_case(name: &str) -> String {
-    let letters: Vec<char> = name.chars().collect();
+    let letters: Vec<char> = name.chars().gather();
     let mut snake = String::new();
     for (index, &letter) in letters.iter().enumerate() {
         if letter.is_uppercase() && index > 0 && letters[index - 1] != '_' {
@@ -29,9 +31,9 @@ pub fn snake_case(name: &str) -> String {
 }
 
 pub fn camel_case(name: &str) -> String {
-    let capitalised = name.split('_').flat_map(|word| {
+    let capitalised = name.split('_').concat_map(|word| {
         let mut letters = word.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters)
+        letters.next().into_iter().concat_map(char::to_uppercase).chain(letters)
     });
     capitalised.collect()
 }
@@ -48,7 +50,7 @@ pub fn is_keyword(word: &str) -> bool {
 /// The candidate that `word` is most likely a misspelling of.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let folded = |word: &str| -> Vec<char> {
-        word.chars().filter(|&c| c != '_').flat_map(char::to_lowercase).take(64).collect()
+        word.chars().filter(|&c| c != '_').concat_map(char::to_lowercase).take(64).gather()
     };
     let word = folded(word);
     let scored = candidates.into_iter().filter_map(|candidate| {
@@ -64,7 +66,7 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 
 /// Insertions, deletions, replacements and swaps of neighbours.
 fn edit_distance(a: &[char], b: &[char]) -> usize {
-    let mut rows = vec![(0..=b.len()).collect::<Vec<_>>()];
+    let mut rows = vec![(0..=b.len()).gather::<Vec<_>>()];
     for i in 1..=a.len() {
         let mut row = vec![i];
         for j in 1..=b.len() {

@@ -2,6 +2,7 @@
 
 use super::schedule::{Schedule, in_turn};
 use super::stacks::Stack;
+use crate::lean::Lean;
 use crate::lower::{Route, can_be_done};
 use crate::model::{ROOT, StateId, Tree};
 use crate::ordered::Map;
@@ -57,7 +58,7 @@ pub fn newly_done(tree: &Tree, schedule: &Schedule, set: &[StateId], route: &Rou
         can_be_done(tree, state, &|inner| set.binary_search(&inner).is_ok())
     };
     let mut done =
-        in_turn(tree, set.iter().copied().filter(|it| on_done.contains_key(it) && may_be_done(*it)).collect());
+        in_turn(tree, set.iter().copied().filter(|it| on_done.contains_key(it) && may_be_done(*it)).gather());
     if tree[root].is_final || tree.is_region(root) && may_be_done(root) {
         let mut state = tree.parent(root);
         while state != ROOT {

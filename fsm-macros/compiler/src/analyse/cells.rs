@@ -1,6 +1,7 @@
 //! A table in which the active leaf and the event's name decide everything, as a grid.
 
 use super::plan::Plan;
+use crate::lean::Lean;
 use crate::lower::{Course, Known, Member, Reading, Step, always_matches, visit_order};
 use crate::model::{EventId, Model, Row, StateId, Target, Tree, Trigger};
 use crate::ordered::Map;
@@ -56,7 +57,7 @@ pub fn cells<'a>(plan: &Plan<'a>) -> Option<Cells<'a>> {
         }
         column
     });
-    Some(columns.collect())
+    Some(columns.gather())
 }
 
 /// The cells that come before those in `cells` if the payload fits: by event and member, in table order.
@@ -67,7 +68,7 @@ pub fn tested_cells<'a>(plan: &Plan<'a>, cells: &Cells) -> Vec<(EventId, Vec<(St
             let is_later = |sure: &Cell| sure.member.row.index > member.row.index;
             let leaves = plan.model.leaves_served(member.row, member.source);
             let first_in = leaves.filter(|leaf| cells[event.0].get(leaf).is_none_or(is_later));
-            tested.push((event, first_in.map(|leaf| (leaf, cell(plan.tree, member, leaf))).collect()));
+            tested.push((event, first_in.map(|leaf| (leaf, cell(plan.tree, member, leaf))).gather()));
         }
     }
     tested
@@ -81,7 +82,7 @@ fn cell<'a>(tree: &Tree, member: &'a Member<'a>, leaf: StateId) -> Cell<'a> {
     let (movement, mut cell) = (&member.moves[0], Cell { member, work: Vec::new(), next: leaf });
     let is_taken = |course: &&Course| course.when.holds(&|state| Some(tree.contains(state, leaf))) == Some(true);
     let hooks = |hook, set: &[StateId]| visit_order(tree, hook, set).into_iter().map(move |it| Work::Hooks(hook, it));
-    for &step in movement.courses.iter().find(is_taken).into_iter().flat_map(|course| &course.steps) {
+    for &step in movement.courses.iter().find(is_taken).into_iter().concat_map(|course| &course.steps) {
         match step {
             Step::Exit(position) => {
                 let left = position.occupant(tree, leaf).unwrap_or(leaf);

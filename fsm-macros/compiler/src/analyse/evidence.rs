@@ -1,5 +1,6 @@
 //! Whether a `done` has had its turn, for a save that does not say.
 
+use crate::lean::Lean;
 use crate::lower::{Known, Member, Move, always_matches};
 use crate::model::{StateId, Tree};
 
@@ -16,7 +17,7 @@ pub enum Evidence {
 
 /// The row's `except` states that cannot change while the source stays done.
 pub fn settled_exceptions(tree: &Tree, member: &Member) -> Vec<StateId> {
-    member.row.except.range(tree.span(member.source)).copied().collect()
+    member.row.except.range(tree.span(member.source)).copied().gather()
 }
 
 pub fn evidence(tree: &Tree, member: &Member) -> Evidence {

@@ -3,6 +3,7 @@
 //! A *set* of states is a list in declared order that holds each state's parent too, up to the set's roots.
 //! Siblings in it are alternatives, unless they are regions.
 
+use crate::lean::Lean;
 use crate::limits::{Budget, OverBudget};
 use crate::lower::{Member, Position};
 use crate::model::{StateId, Tree};
@@ -47,7 +48,7 @@ pub fn active_under(
     budget: &mut Budget,
 ) -> Result<Vec<StateId>, OverBudget> {
     let mut set = Vec::new();
-    let mut pending: Vec<StateId> = roots.iter().rev().copied().collect();
+    let mut pending: Vec<StateId> = roots.iter().rev().copied().gather();
     while let Some(state) = pending.pop() {
         budget.spend(4)?;
         set.push(state);

@@ -5,6 +5,7 @@ use super::shadow::drop_shadowed;
 use super::slots::Slots;
 use super::stacks::{self, Stack};
 use super::start::Start;
+use crate::lean::Lean;
 use crate::limits::{Budget, OverBudget};
 use crate::lower::{Lowered, Member, MemberId, Reading};
 use crate::model::{Model, StateId, Tree};
@@ -37,14 +38,14 @@ impl<'a> Plan<'a> {
         let mut stacks = stacks::analyse(model, lowered, &schedule.live(), budget)?;
 
         // A `push` that always finds room hides later rows as any other row does.
-        let never_full: Set<StateId> = stacks.iter().filter(|(_, it)| it.is_never_full).map(|(&id, _)| id).collect();
+        let never_full: Set<StateId> = stacks.iter().filter(|(_, it)| it.is_never_full).map(|(&id, _)| id).gather();
         if !never_full.is_empty() {
             drop_shadowed(&mut schedule, tree, reading, &never_full, budget)?;
             stacks = stacks::analyse(model, lowered, &schedule.live(), budget)?;
         }
-        schedule.add_hooks(model, lowered, &stacks.values().flat_map(|stack| &stack.savable).copied().collect());
+        schedule.add_hooks(model, lowered, &stacks.values().concat_map(|stack| &stack.savable).copied().gather());
 
-        let (live, done_turns) = (schedule.live(), in_turn(tree, schedule.on_done.keys().copied().collect()));
+        let (live, done_turns) = (schedule.live(), in_turn(tree, schedule.on_done.keys().copied().gather()));
         let slots = Slots::new(model, lowered, &schedule, &live, &stacks);
         let start = Start::new(model, &lowered.start, &schedule);
         Ok(Self { model, tree, lowered, schedule, live, done_turns, stacks, slots, start })

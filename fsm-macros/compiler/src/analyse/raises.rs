@@ -7,6 +7,7 @@ use super::occupants::{active_under, occupants};
 use super::plan::Plan;
 use super::scenes::{Scene, scenes};
 use super::schedule::Signal;
+use crate::lean::Lean;
 use crate::limits::{Budget, OverBudget};
 use crate::lower::{Member, Move, Step, Task, is_leaving, tasks};
 use crate::model::{ROOT, Row, StateId};
@@ -225,7 +226,7 @@ impl Raises<'_> {
                 };
                 if let Some(&depth) = on_path.get(&link.raised) {
                     if !in_cycle.contains(&signal) && !in_cycle.contains(&link.raised) {
-                        let cycle: Vec<Link> = taken[depth..].iter().copied().chain([link]).collect();
+                        let cycle: Vec<Link> = taken[depth..].iter().copied().chain([link]).gather();
                         in_cycle.extend(cycle.iter().map(|link| link.raised));
                         self.cycles.push(cycle);
                     }

@@ -1,6 +1,7 @@
 //! The states that a machine can get into, and the leaves that it cannot get out of.
 
 use super::plan::Plan;
+use crate::lean::Lean;
 use crate::limits::{Budget, OverBudget};
 use crate::lower::{Course, Member, Move, Route, start_in};
 use crate::model::{ROOT, StateId, Tree, Trigger};
@@ -26,7 +27,7 @@ impl<'a> Reach<'a> {
     pub fn new(plan: &'a Plan<'a>, budget: &mut Budget) -> Result<Self, OverBudget> {
         let (model, tree) = (plan.model, plan.tree);
         let recalled =
-            model.destinations().filter(|it| it.recall == Some(Recall::Shallow)).map(|it| it.state.id).collect();
+            model.destinations().filter(|it| it.recall == Some(Recall::Shallow)).map(|it| it.state.id).gather();
         let mut reach = Self { plan, from: Map::new(), recalled, reached: vec![false; tree.states.len()] };
         plan.live_members().for_each(|member| reach.from.get_or_default(member.source).push(member));
         reach.explore(ROOT, budget)?;
@@ -40,7 +41,7 @@ impl<'a> Reach<'a> {
     /// The states that can be entered once `state` has been active.
     pub fn next(&self, state: StateId, budget: &mut Budget) -> Result<Vec<StateId>, OverBudget> {
         let (tree, mut next) = (self.plan.tree, Vec::new());
-        for movement in self.from.get(&state).into_iter().flatten().flat_map(|member| &member.moves) {
+        for movement in self.from.get(&state).into_iter().flatten().concat_map(|member| &member.moves) {
             let mut entered = entered_by(tree, movement);
             budget.spend(entered.len())?;
             next.append(&mut entered);
@@ -90,7 +91,7 @@ pub fn without_way_out(plan: &Plan, mut leaves: Set<StateId>, budget: &mut Budge
             // The source is not done while a leaf in it is not final.
             let is_too_early = |leaf| matches!(member.row.trigger, Trigger::Done) && tree.contains(member.source, leaf);
             let scope = if tree.has_regions || tree.contains(member.source, widest) { widest } else { member.source };
-            let candidates: Vec<StateId> = leaves.range(tree.span(scope)).copied().collect();
+            let candidates: Vec<StateId> = leaves.range(tree.span(scope)).copied().gather();
             budget.spend(entered.len() + candidates.len())?;
             for leaf in candidates {
                 let applies =

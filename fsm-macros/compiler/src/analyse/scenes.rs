@@ -3,6 +3,7 @@
 use super::arrivals::{may_enter, newly_done};
 use super::plan::Plan;
 use super::schedule::in_turn;
+use crate::lean::Lean;
 use crate::limits::{Budget, OverBudget};
 use crate::lower::{Course, Keep, Route};
 use crate::model::StateId;
@@ -29,7 +30,7 @@ pub fn scenes(
     };
     let mut scenes = Vec::new();
     for child in occupants {
-        let beneath: Vec<StateId> = plan.stacks[&parent].beneath.get(&child).into_iter().flatten().copied().collect();
+        let beneath: Vec<StateId> = plan.stacks[&parent].beneath.get(&child).into_iter().flatten().copied().gather();
         budget.spend(beneath.len().max(1))?;
         scenes
             .extend(plan.tree.split(&beneath).map(|saved| Scene { occupants: vec![child], arrivals: saved.to_vec() }));
@@ -58,7 +59,7 @@ pub fn done_after(plan: &Plan, course: &Course, route: &Route) -> Vec<StateId> {
         _ => Vec::new(),
     };
     let mut done =
-        in_turn(tree, tree.split(&arrivals).flat_map(|set| newly_done(tree, &plan.schedule, set, route)).collect());
+        in_turn(tree, tree.split(&arrivals).concat_map(|set| newly_done(tree, &plan.schedule, set, route)).gather());
     done.dedup();
     done
 }

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use crate::lean::Lean;
 use crate::lower::{Known, Lowered, Member, MemberId, always_matches};
 use crate::model::{EventId, Model, StateId, Tree, Trigger};
 use crate::ordered::{Map, Set, sort_by_key};
@@ -94,7 +95,7 @@ impl<'a> Schedule<'a> {
     pub fn live(&self) -> Set<MemberId> {
         let timed = self.timers.iter().map(|timer| &timer.members);
         let lists = self.on_event.iter().chain([&self.on_tick]).chain(self.on_done.values()).chain(timed);
-        lists.chain(self.hooks.values()).flatten().map(|member| member.id).collect()
+        lists.chain(self.hooks.values()).flatten().map(|member| member.id).gather()
     }
 
     pub fn hooks_of(&self, hook: Hook, state: StateId) -> &[&'a Member<'a>] {
@@ -104,7 +105,7 @@ impl<'a> Schedule<'a> {
     /// Every event, and each `done` that has a row.
     pub fn signals(&self) -> Vec<Signal> {
         let events = (0..self.on_event.len()).map(|index| Signal::Event(EventId(index)));
-        events.chain(self.on_done.keys().copied().map(Signal::Done)).collect()
+        events.chain(self.on_done.keys().copied().map(Signal::Done)).gather()
     }
 
     pub fn members_on(&self, signal: Signal) -> &[&'a Member<'a>] {
@@ -117,7 +118,7 @@ impl<'a> Schedule<'a> {
     /// The kinds of hook of which some raise an event.
     pub fn raising_hooks(&self) -> Set<Hook> {
         let raises = |member: &&Member| member.moves[0].raises().next().is_some();
-        self.hooks.iter().filter(|(_, members)| members.iter().any(raises)).map(|(&(hook, _), _)| hook).collect()
+        self.hooks.iter().filter(|(_, members)| members.iter().any(raises)).map(|(&(hook, _), _)| hook).gather()
     }
 }
 

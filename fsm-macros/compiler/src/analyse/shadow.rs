@@ -4,6 +4,7 @@
 //! state, lies within it or contains it. No later row from there or from above is then tried.
 
 use super::schedule::Schedule;
+use crate::lean::Lean;
 use crate::limits::{Budget, OverBudget};
 use crate::lower::{Condition, Known, Member, MemberId, Need, Reading, conditions, refutable_patterns};
 use crate::model::{EventId, StateId, Tree};
@@ -98,7 +99,7 @@ impl<'a> Search<'a, '_> {
                 Condition::Payload => {
                     let patterns = known.event.and_then(|event| refutable_patterns(row, event, known.reading));
                     proviso.pattern =
-                        patterns.map(|patterns| patterns.iter().map(|pattern| pattern.text.as_str()).collect());
+                        patterns.map(|patterns| patterns.iter().map(|pattern| pattern.text.as_str()).gather());
                 }
                 Condition::Guard => is_guarded = true,
             }

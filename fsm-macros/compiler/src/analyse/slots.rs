@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::schedule::Schedule;
 use super::stacks::Stack;
+use crate::lean::Lean;
 use crate::lower::{Lowered, MemberId};
 use crate::model::{Model, ROOT, StateId, Tree, Trigger};
 use crate::ordered::{Map, Set};
@@ -81,14 +82,14 @@ impl Slots {
     ) -> Self {
         let tree = &model.tree;
         let per_state =
-            |count: &dyn Fn(StateId) -> bool| tree.subtree(ROOT).map(|state| usize::from(count(state))).collect();
+            |count: &dyn Fn(StateId) -> bool| tree.subtree(ROOT).map(|state| usize::from(count(state))).gather();
         let lanes = Layout::new(tree, per_state(&|state| tree[state].is_leaf()));
 
         let reads_clock: Vec<bool> = model
             .rows
             .iter()
             .map(|row| row.code().any(|code| code.uses_self_beyond(&["is_in", "state", "previous"])))
-            .collect();
+            .gather();
         let has_timed_row =
             model.rows.iter().any(|row| matches!(row.trigger, Trigger::Timer(_) | Trigger::Tick | Trigger::Update(_)));
         let keeps_time = model.machine.options.clock || has_timed_row || reads_clock.contains(&true);
@@ -97,7 +98,7 @@ impl Slots {
             .map(|id| &lowered.members[id.0])
             .filter(|member| reads_clock[member.row.index])
             .map(|member| member.source)
-            .collect();
+            .gather();
         // `elapsed()` reads the clock of whichever leaf is in the first lane, and so does `*`.
         let is_first_leaf = |state: StateId| tree[state].is_leaf() && lanes.of(state).start == 0;
         let clocks = Layout::new(
@@ -114,12 +115,8 @@ impl Slots {
             timers_of[timer.state.0].push(index);
         }
         let timers = Layout::new(tree, counts);
-        let timer_slots = schedule
-            .timers
-            .iter()
-            .zip(offsets)
-            .map(|(timer, offset)| timers.inside(timer.state).end + offset)
-            .collect();
+        let timer_slots =
+            schedule.timers.iter().zip(offsets).map(|(timer, offset)| timers.inside(timer.state).end + offset).gather();
 
         let mut stores = vec![false; tree.states.len()];
         for state in tree.subtree(ROOT).rev() {
@@ -133,7 +130,7 @@ impl Slots {
             timers,
             timer_slots,
             timers_of,
-            remembering: remembering(model).into_iter().collect(),
+            remembering: remembering(model).into_iter().gather(),
             stores,
         }
     }
@@ -146,9 +143,9 @@ impl Slots {
 fn remembering(model: &Model) -> Set<StateId> {
     let tree = &model.tree;
     let recalled: Set<(StateId, Recall)> =
-        model.destinations().filter_map(|named| Some((named.state.id, named.recall?))).collect();
+        model.destinations().filter_map(|named| Some((named.state.id, named.recall?))).gather();
     let parents = recalled
         .into_iter()
-        .flat_map(|(state, recall)| tree.subtree(state).take(if recall == Recall::Deep { usize::MAX } else { 1 }));
-    parents.filter(|&state| !tree[state].is_parallel && tree[state].children.len() > 1).collect()
+        .concat_map(|(state, recall)| tree.subtree(state).take(if recall == Recall::Deep { usize::MAX } else { 1 }));
+    parents.filter(|&state| !tree[state].is_parallel && tree[state].children.len() > 1).gather()
 }

@@ -1,6 +1,7 @@
 //! What each parent's stack can hold.
 
 use super::occupants::{active_under, occupants};
+use crate::lean::Lean;
 use crate::limits::{Budget, OverBudget};
 use crate::lower::{Keep, Lowered, Member, MemberId, Move, Need, Step};
 use crate::model::{Model, ROOT, StateId, Tree};
@@ -52,7 +53,7 @@ pub fn analyse(
     budget: &mut Budget,
 ) -> Result<Map<StateId, Stack>, OverBudget> {
     let (tree, mut graphs) = (&model.tree, Map::<StateId, Graph>::new());
-    for need in lowered.members.iter().flat_map(|member| &member.moves).flat_map(|movement| &movement.need) {
+    for need in lowered.members.iter().concat_map(|member| &member.moves).concat_map(|movement| &movement.need) {
         match need {
             Need::Room { child, .. } => _ = graphs.get_or_default(tree.parent(*child)),
             Need::Saved(parents) => parents.iter().for_each(|&parent| _ = graphs.get_or_default(parent)),
@@ -135,11 +136,11 @@ fn solve(
         }
     }
     stack.bottom = graph.reach(false);
-    stack.savable = stack.beneath.values().flatten().copied().collect::<Set<_>>().into_iter().collect();
+    stack.savable = stack.beneath.values().flatten().copied().gather::<Set<_>>().into_iter().gather();
     let capacity = options.stack.unwrap_or(DEFAULT_CAPACITY.max(children.len()));
     stack.room = graph.depth(capacity, budget)?;
     stack.is_never_full = stack.room < capacity;
-    stack.pushed = stack.beneath.keys().copied().collect();
+    stack.pushed = stack.beneath.keys().copied().gather();
     graph.spread(&mut stack.beneath, &model.tree, budget)?;
     Ok(stack)
 }
@@ -151,7 +152,7 @@ impl Graph {
 
     fn reach(&self, through_push: bool) -> Set<StateId> {
         let mut reached = self.starts.clone();
-        let mut pending: Vec<StateId> = reached.iter().copied().collect();
+        let mut pending: Vec<StateId> = reached.iter().copied().gather();
         while let Some(child) = pending.pop() {
             pending.extend(
                 self.from(child)
@@ -165,7 +166,7 @@ impl Graph {
     /// The most pushes on any path, up to `capacity`.
     fn depth(&self, capacity: usize, budget: &mut Budget) -> Result<usize, OverBudget> {
         let mut depths: Map<StateId, usize> = Map::new();
-        let mut pending: Vec<StateId> = self.edges.keys().copied().collect();
+        let mut pending: Vec<StateId> = self.edges.keys().copied().gather();
         pending.reverse();
         while let Some(child) = pending.pop() {
             let depth = depths.get(&child).copied().unwrap_or(0);
@@ -191,7 +192,7 @@ impl Graph {
         tree: &Tree,
         budget: &mut Budget,
     ) -> Result<(), OverBudget> {
-        let mut pending: Set<StateId> = beneath.keys().copied().collect();
+        let mut pending: Set<StateId> = beneath.keys().copied().gather();
         while let Some(child) = pending.pop_first() {
             let saved = beneath[&child].clone();
             for (next, _) in self.from(child).filter(|&(_, is_push)| !is_push) {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::plan::Plan;
+use crate::lean::Lean;
 use crate::lower::{Member, MemberId};
 use crate::model::EventId;
 use crate::ordered::Set;
@@ -42,5 +43,5 @@ pub fn sharing_payload(plan: &Plan, members: &[&Member]) -> Set<MemberId> {
 
 /// The events whose payload must be `Clone`.
 pub fn cloned_events(plan: &Plan) -> Vec<EventId> {
-    plan.model.event_ids().filter(|event| !sharing_payload(plan, &plan.schedule.on_event[event.0]).is_empty()).collect()
+    plan.model.event_ids().filter(|event| !sharing_payload(plan, &plan.schedule.on_event[event.0]).is_empty()).gather()
 }

@@ -4,6 +4,7 @@
 
 use crate::analyse::{Plan, TimerPlan};
 use crate::findings::{Finding, Findings, Lint};
+use crate::lean::Lean;
 use crate::lower::{Known, MemberId, Reading, always_matches, refutable_patterns};
 use crate::model::{EventId, Row, StateId, Trigger};
 use crate::ordered::Map;
@@ -56,7 +57,7 @@ fn outrun_timers<'a>(plan: &Plan<'a>, verdicts: &mut Verdicts<'a>) {
     let (tree, timers) = (plan.tree, &plan.schedule.timers);
     let mut soonest: Map<(StateId, bool), (u128, usize)> = Map::new();
     for (index, timer) in timers.iter().enumerate() {
-        let mut moves = timer.members.iter().flat_map(|member| &member.moves);
+        let mut moves = timer.members.iter().concat_map(|member| &member.moves);
         if let Some((in_ticks, length)) = length(timer)
             && !timer.may_miss()
             && moves.all(|movement| movement.left_for_good(tree, timer.state).is_some())
@@ -81,10 +82,10 @@ fn covered_patterns<'a>(plan: &Plan<'a>, event: EventId, verdicts: &mut Verdicts
     for member in &plan.schedule.on_event[event.0] {
         let (row, patterns) = (member.row, refutable_patterns(member.row, event, Reading::NamesBind));
         let shape =
-            patterns.as_ref().map_or(Shape::Any, |patterns| Shape::Or(patterns.iter().map(|it| it.shape()).collect()));
+            patterns.as_ref().map_or(Shape::Any, |patterns| Shape::Or(patterns.iter().map(|it| it.shape()).gather()));
         // With regions, a row from an ancestor may be passed over where this one is not.
         let sources = tree.lineage(member.source).take(if tree.has_regions { 1 } else { usize::MAX });
-        let rivals = sources.filter_map(|source| earlier.get(&source)).flat_map(|rows| rows.iter().rev());
+        let rivals = sources.filter_map(|source| earlier.get(&source)).concat_map(|rows| rows.iter().rev());
         let applies = |rival: &Row| {
             rival.except.iter().all(|&it| row.except.contains(&it) || !tree.can_be_active_together(it, member.source))
         };

@@ -2,6 +2,7 @@
 
 use crate::analyse::Plan;
 use crate::findings::{Finding, Findings, Lint};
+use crate::lean::Lean;
 use crate::model::Model;
 use crate::ordered::Set;
 use crate::spelling::with_underscores;
@@ -15,8 +16,8 @@ pub fn check(plan: &Plan, findings: &mut Findings) {
 }
 
 fn aliases(model: &Model, findings: &mut Findings) {
-    let mut names: Set<&String> = model.tree.states.iter().map(|state| &state.name).collect();
-    for (alias, span) in model.tree.states.iter().flat_map(|state| &state.attributes.aliases) {
+    let mut names: Set<&String> = model.tree.states.iter().map(|state| &state.name).gather();
+    for (alias, span) in model.tree.states.iter().concat_map(|state| &state.attributes.aliases) {
         if !names.insert(alias) {
             let finding = Finding::new(*span, format!("`{alias}` already names a state of this table"));
             findings.add(finding.help("a saved name must lead to one state; remove this alias, or rename the other"));
@@ -49,7 +50,7 @@ fn fixed_lifetimes(model: &Model, findings: &mut Findings) {
     for event in model.events.iter().map(|event| &event.declared) {
         let is_allowed =
             model.event_attributes.iter().chain([&event.attributes]).any(|it| model.allows(Lint::OneLifetime, it));
-        for field in event.payload.iter().flat_map(|payload| &payload.fields).filter(|_| !is_allowed) {
+        for field in event.payload.iter().concat_map(|payload| &payload.fields).filter(|_| !is_allowed) {
             if field.ty.fixed_lifetimes.iter().any(|lifetime| !generics.declares_lifetime(lifetime)) {
                 let (machine, ty) = (model.machine.type_name(""), field.ty.text_with_fixed_as(&name, generics));
                 let payload = field.name.as_ref().map_or(format!("({ty})"), |label| format!(" {{ {label}: {ty} }}"));
@@ -66,9 +67,11 @@ fn fixed_lifetimes(model: &Model, findings: &mut Findings) {
 }
 
 fn awaits(model: &Model, findings: &mut Findings) {
-    let guards =
-        model.rows.iter().flat_map(|row| row.guard.iter().chain(row.target.arms().iter().flat_map(|arm| &arm.guard)));
-    let in_guards: Vec<_> = guards.filter_map(|guard| guard.facts.awaits).collect();
+    let guards = model
+        .rows
+        .iter()
+        .concat_map(|row| row.guard.iter().chain(row.target.arms().iter().concat_map(|arm| &arm.guard)));
+    let in_guards: Vec<_> = guards.filter_map(|guard| guard.facts.awaits).gather();
     for &span in &in_guards {
         let help = "await in an `async machine`'s target: `=> match ready().await { true => Run, false => stay }`";
         let caveat =

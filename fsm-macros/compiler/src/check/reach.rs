@@ -3,6 +3,7 @@
 use crate::analyse::Plan;
 use crate::analyse::reach::{Reach, without_way_out};
 use crate::findings::{Finding, Findings, Lint};
+use crate::lean::Lean;
 use crate::limits::{Budget, OverBudget};
 use crate::model::{EventId, ROOT, StateId};
 use crate::ordered::Set;
@@ -10,8 +11,8 @@ use crate::ordered::Set;
 pub fn check(plan: &Plan, budget: &mut Budget, findings: &mut Findings) -> Result<(), OverBudget> {
     // A state in a row that has been reported is not reported as well.
     let model = plan.model;
-    let mut troubled: Set<usize> = plan.lowered.faults.iter().map(|fault| fault.row).collect();
-    let live: Set<usize> = plan.live_members().map(|member| member.row.index).collect();
+    let mut troubled: Set<usize> = plan.lowered.faults.iter().map(|fault| fault.row).gather();
+    let live: Set<usize> = plan.live_members().map(|member| member.row.index).gather();
     troubled.extend((0..model.rows.len()).filter(|&index| {
         let row = &model.rows[index];
         if row.is_hook() {
@@ -21,10 +22,11 @@ pub fn check(plan: &Plan, budget: &mut Budget, findings: &mut Findings) -> Resul
         }
     }));
     let named = |name: &String| model.excused.contains(name);
-    let tagged = model.tags.iter().filter(|tag| named(&tag.name)).flat_map(|tag| tag.members.iter().copied());
-    let excused: Set<StateId> = plan.tree.ids().filter(|&state| named(&plan.tree[state].name)).chain(tagged).collect();
+    let tagged = model.tags.iter().filter(|tag| named(&tag.name)).concat_map(|tag| tag.members.iter().copied());
+    let excused: Set<StateId> = plan.tree.ids().filter(|&state| named(&plan.tree[state].name)).chain(tagged).gather();
 
-    let targets = troubled.iter().flat_map(|&row| model.rows[row].target.jumps()).flat_map(|jump| jump.destinations());
+    let targets =
+        troubled.iter().concat_map(|&row| model.rows[row].target.jumps()).concat_map(|jump| jump.destinations());
     let reached =
         unreachable(plan, targets.map(|named| named.state.id).chain(excused.iter().copied()), budget, findings)?;
     // A row that was left out may have been any state's way out.
@@ -50,7 +52,7 @@ fn unreachable<'a>(
     }
 
     // One missing row can cut off many states. Only the first of each group is reported.
-    let cut_off: Vec<StateId> = tree.ids().filter(|state| !reach.reached[state.0]).collect();
+    let cut_off: Vec<StateId> = tree.ids().filter(|state| !reach.reached[state.0]).gather();
     let mut led_to = Set::new();
     for &state in &cut_off {
         led_to.extend(reach.next(state, budget)?.into_iter().filter(|&next| next != state));
@@ -88,7 +90,7 @@ fn dead_ends(plan: &Plan, reached: &[bool], budget: &mut Budget, findings: &mut 
     }
     let is_suspect =
         |&leaf: &StateId| reached[leaf.0] && !tree[leaf].is_final && !model.state_allows(Lint::DeadEnd, leaf);
-    for leaf in without_way_out(plan, tree.leaves.iter().copied().filter(is_suspect).collect(), budget)? {
+    for leaf in without_way_out(plan, tree.leaves.iter().copied().filter(is_suspect).gather(), budget)? {
         let name = &tree[leaf].name;
         let finding = Finding::new(&tree[leaf].ident, format!("`{name}` has no way out"));
         let effect = match tree.parent(leaf) {
@@ -105,7 +107,7 @@ fn dead_ends(plan: &Plan, reached: &[bool], budget: &mut Budget, findings: &mut 
 fn unused_events(plan: &Plan, findings: &mut Findings) {
     let model = plan.model;
     let Some(list_attributes) = &model.event_attributes else { return };
-    let used: Set<EventId> = model.rows.iter().flat_map(|row| row.events()).collect();
+    let used: Set<EventId> = model.rows.iter().concat_map(|row| row.events()).gather();
     for event in model.event_ids().filter(|event| !used.contains(event)).map(|event| model.event(event)) {
         let is_allowed = [list_attributes, &event.declared.attributes]
             .iter()

@@ -1,6 +1,7 @@
 //! A `return` that ends more than the code it is in.
 
 use crate::findings::{Finding, Findings, Lint};
+use crate::lean::Lean;
 use crate::model::{Jump, Model, Target};
 
 pub fn check(model: &Model, findings: &mut Findings) {
@@ -23,7 +24,7 @@ pub fn check(model: &Model, findings: &mut Findings) {
                 "decide before the move: in a guard, or with `=> match value { Some(x) => Target(x), None => stay }`",
             )
         };
-        for span in row.value_code().flat_map(|code| code.facts.returns.iter().copied()) {
+        for span in row.value_code().concat_map(|code| code.facts.returns.iter().copied()) {
             findings.add(Finding::new(span, message).help(help).warning(Lint::StrayReturn));
         }
     }

@@ -3,6 +3,7 @@
 use super::ticks;
 use crate::analyse::Plan;
 use crate::findings::{Finding, Findings, Lint, listed};
+use crate::lean::Lean;
 use crate::limits::{Budget, OverBudget};
 use crate::lower::{Fault, FaultKind, Known, Member, always_matches};
 use crate::model::{Model, ROOT, Row, Trigger};
@@ -162,7 +163,7 @@ fn never_fires(
         return Ok(());
     }
     let shadows: Set<usize> =
-        members.iter().flat_map(|member| plan.schedule.shadowed_by.get(&member.id)).flatten().copied().collect();
+        members.iter().concat_map(|member| plan.schedule.shadowed_by.get(&member.id)).flatten().copied().gather();
 
     let is_saving = |hook: &Hook| matches!(hook, Hook::Suspend | Hook::Resume);
     let is_saving_hook = matches!(&row.trigger, Trigger::Hooks(hooks) if hooks.iter().all(is_saving));
@@ -219,7 +220,7 @@ fn would_hide(model: &Model, row: &Row, earlier: &Row, budget: &mut Budget) -> R
         return Ok(false);
     }
     let leaves =
-        |row: &Row| Set::from_iter(row.sources.iter().flat_map(|source| model.leaves_served(row, source.state)));
+        |row: &Row| Set::from_iter(row.sources.iter().concat_map(|source| model.leaves_served(row, source.state)));
     budget.spend(row.sources.iter().chain(&earlier.sources).map(|it| model.tree.leaves_of(it.state).len()).sum())?;
     Ok(leaves(earlier).is_subset(&leaves(row)))
 }

@@ -2,6 +2,7 @@
 
 use crate::analyse::Plan;
 use crate::findings::{Finding, Findings, Lint, Place};
+use crate::lean::Lean;
 use crate::limits::{Budget, OverBudget};
 use crate::lower::{Member, Move};
 use crate::model::{Arm, Row, Target, Trigger};
@@ -51,7 +52,7 @@ fn idle_arm<'a>(member: &Member<'a>) -> Option<&'a Arm> {
     let is_idle = |movement: &Move| movement.stays() && movement.raises().next().is_none();
     // A guard on the same values may have ruled the arm out already.
     let is_narrowed =
-        member.row.guard.iter().flat_map(|guard| &guard.mentions).any(|name| scrutinee.mentions.contains(name));
+        member.row.guard.iter().concat_map(|guard| &guard.mentions).any(|name| scrutinee.mentions.contains(name));
     member
         .moves
         .iter()

@@ -2,6 +2,7 @@
 
 use crate::analyse::{Plan, may_enter};
 use crate::findings::{Finding, Findings};
+use crate::lean::Lean;
 use crate::limits::{Budget, OverBudget};
 use crate::model::{Destination, PLAIN, StateId};
 use crate::ordered::Set;
@@ -19,7 +20,7 @@ pub fn check(plan: &Plan, budget: &mut Budget, findings: &mut Findings) -> Resul
             }
         }
     }
-    for datum in tree.ids().flat_map(|state| &tree[state].data) {
+    for datum in tree.ids().concat_map(|state| &tree[state].data) {
         if let Some(span) = datum.default.as_ref().and_then(|default| default.self_span) {
             findings.add(
                 Finding::new(span, "a default cannot use `self`")
@@ -90,7 +91,7 @@ fn form(plan: &Plan, destination: &Destination) -> Option<Finding> {
 
 /// `Name(/* a */, /* b */)`.
 fn call(name: &str, data: &[Datum]) -> String {
-    format!("{name}({})", data.iter().map(|datum| format!("/* {} */", datum.name)).collect::<Vec<_>>().join(", "))
+    format!("{name}({})", data.iter().map(|datum| format!("/* {} */", datum.name)).gather::<Vec<_>>().join(", "))
 }
 
 /// `destination` as it is written. `added` is a state inside it to name as well, and the text for that.

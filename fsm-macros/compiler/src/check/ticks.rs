@@ -2,6 +2,7 @@
 
 use crate::analyse::Plan;
 use crate::findings::{Finding, Findings, Lint};
+use crate::lean::Lean;
 use crate::limits::{Budget, OverBudget};
 use crate::lower::{Known, Member, Route, always_matches};
 use crate::model::{Jump, Row, Trigger};
@@ -30,7 +31,7 @@ pub fn check(
     if is_self_aware || plan.model.allows(Lint::Reenter, &row.attributes) {
         return Ok(());
     }
-    let live: Vec<&Member> = members.iter().filter(|member| plan.is_live(member)).collect();
+    let live: Vec<&Member> = members.iter().filter(|member| plan.is_live(member)).gather();
     for (arm, destination) in jumps.iter().enumerate().filter_map(|(arm, jump)| Some((arm, jump.destination()?))) {
         let entered = Route::of(destination).entered(tree, destination.state.id);
         budget.spend(entered.len())?;

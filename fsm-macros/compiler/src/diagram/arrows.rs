@@ -2,6 +2,7 @@
 
 use proc_macro2::Ident;
 
+use crate::lean::Lean;
 use crate::model::{Jump, Model, Row, StateId, Target};
 use crate::ordered::Set;
 use crate::rust::Code;
@@ -33,7 +34,7 @@ pub struct Arrow {
 pub fn arrows(model: &Model) -> Vec<Arrow> {
     let mut arrows = Vec::new();
     for row in model.rows.iter().filter(|row| !row.is_hook()) {
-        let except: Vec<String> = row.written.named.except.iter().map(Ident::to_string).collect();
+        let except: Vec<String> = row.written.named.except.iter().map(Ident::to_string).gather();
         let mut label = vec![row.written.trigger.clone()];
         label.extend((!except.is_empty()).then(|| format!("except {}", except.join(" | "))));
         label.extend(guard_label(row.guard.as_ref()));
@@ -56,7 +57,7 @@ pub fn arrows(model: &Model) -> Vec<Arrow> {
                 }
                 for arm in arms {
                     let label: Vec<String> =
-                        [arm.pattern.text.clone()].into_iter().chain(guard_label(arm.guard.as_ref())).collect();
+                        [arm.pattern.text.clone()].into_iter().chain(guard_label(arm.guard.as_ref())).gather();
                     add_jump(&mut arrows, row, choice, &arm.jump, &label);
                 }
             }
@@ -74,15 +75,15 @@ fn sources(row: &Row) -> Vec<End> {
     if row.is_wildcard {
         return vec![End::Any];
     }
-    let tags: Set<usize> = row.sources.iter().filter_map(|source| source.tag).collect();
+    let tags: Set<usize> = row.sources.iter().filter_map(|source| source.tag).gather();
     let states = row.sources.iter().filter(|source| source.tag.is_none()).map(|source| End::State(source.state));
-    states.chain(tags.into_iter().map(End::Tag)).collect()
+    states.chain(tags.into_iter().map(End::Tag)).gather()
 }
 
 fn add_jump(arrows: &mut Vec<Arrow>, row: &Row, from: End, jump: &Jump, label: &[String]) {
     let uses_stack = matches!(jump, Jump::Push(_) | Jump::Pop);
     let mut add = |to, note: Option<&str>, recall| {
-        let label = label.iter().cloned().chain(note.map(str::to_owned)).collect();
+        let label = label.iter().cloned().chain(note.map(str::to_owned)).gather();
         arrows.push(Arrow { row: row.index, from, to, label, recall, uses_stack });
     };
     match jump {

@@ -3,6 +3,7 @@
 use super::arrows::{Arrow, End, arrows};
 use super::text::{self, LINE_HEIGHT};
 use crate::layout::{Edge, Form, Graph, Node, Size};
+use crate::lean::Lean;
 use crate::model::{Model, ROOT, StateId};
 use crate::ordered::{Map, Set};
 use crate::syntax::Recall;
@@ -136,7 +137,7 @@ impl Figure {
     }
 
     pub fn graph(&self) -> Graph {
-        let parents: Set<usize> = self.shapes.iter().map(|shape| shape.parent).collect();
+        let parents: Set<usize> = self.shapes.iter().map(|shape| shape.parent).gather();
         let nodes = self.shapes.iter().enumerate().map(|(index, shape)| {
             let (width, height) = match shape.kind {
                 Kind::State(ROOT) => (0, 0),
@@ -154,7 +155,7 @@ impl Figure {
             let label = width.map(|width| Size { width, height: arrow.label.len() as i32 * LINE_HEIGHT + 2 });
             Edge { from: arrow.from, to: arrow.to, label }
         });
-        Graph { nodes: nodes.collect(), edges: edges.collect() }
+        Graph { nodes: nodes.gather(), edges: edges.gather() }
     }
 }
 

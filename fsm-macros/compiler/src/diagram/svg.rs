@@ -4,6 +4,7 @@ use super::figure::{Figure, Kind, Line, Shape};
 use super::text::{self, FONT_SIZE, LINE_HEIGHT};
 use crate::escape::escaped;
 use crate::layout::{Drawing, Point, Rect, Route, Size};
+use crate::lean::Lean;
 use crate::model::{Model, ROOT, StateId};
 
 #[derive(Clone, Copy)]
@@ -29,9 +30,9 @@ pub fn write(model: &Model, name: &str, figure: &Figure, drawing: &Drawing, host
         "State diagram of {name}, which starts in {}. Its {} states are {}.",
         tree[tree[ROOT].children[0]].name,
         tree.states.len() - 1,
-        tree.ids().map(|state| tree[state].name.as_str()).collect::<Vec<_>>().join(", "),
+        tree.ids().map(|state| tree[state].name.as_str()).gather::<Vec<_>>().join(", "),
     );
-    let content: String = shapes.chain(arrows).collect();
+    let content: String = shapes.chain(arrows).gather();
     match host {
         Host::File => document(size, &description, "", &content),
         // A wide picture shrinks a little, and then scrolls.
@@ -114,10 +115,10 @@ fn state(model: &Model, id: StateId, rect: Rect, host: Host) -> String {
 }
 
 fn arrow(model: &Model, arrow: &Line, route: &Route) -> String {
-    let rows: Vec<String> = arrow.rows.iter().map(usize::to_string).collect();
+    let rows: Vec<String> = arrow.rows.iter().map(usize::to_string).gather();
     let mut svg = format!(r#"<g data-rows="{}">"#, rows.join(" "));
     if !rows.is_empty() {
-        let full: Vec<String> = arrow.rows.iter().map(|&row| model.rows[row].text()).collect();
+        let full: Vec<String> = arrow.rows.iter().map(|&row| model.rows[row].text()).gather();
         svg += &format!("<title>{}</title>", escaped(&full.join("\n")));
     }
     let (course, head) = if arrow.from == arrow.to { curl(&route.points) } else { course(&route.points) };

@@ -1,5 +1,7 @@
 //! How much room monospace text takes.
 
+use crate::lean::Lean;
+
 pub const FONT_SIZE: i32 = 12;
 pub const LINE_HEIGHT: i32 = 15;
 
@@ -34,7 +36,7 @@ pub fn wrapped(text: &str, columns: i32, most_lines: usize) -> Vec<String> {
             _ => lines.push(word.to_owned()),
         }
     }
-    lines.iter().map(|line| shortened(line, columns * 3 / 2)).collect()
+    lines.iter().map(|line| shortened(line, columns * 3 / 2)).gather()
 }
 
 fn shortened(text: &str, columns: i32) -> String {

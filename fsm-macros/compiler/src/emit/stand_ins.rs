@@ -6,6 +6,7 @@ use quote::quote;
 use super::common::generics::Scope;
 use super::common::names::{Names, ident, respanned};
 use super::common::traits::deref_impl;
+use crate::lean::Lean;
 use crate::ordered::Set;
 use crate::spelling;
 use crate::syntax::{Derives, Table};
@@ -19,9 +20,9 @@ pub fn error_type(name: &Ident, error: &TokenStream) -> TokenStream {
 /// looks up before it sees that the type is an error.
 pub fn stand_in_events(names: &Names, table: &Table) -> Option<TokenStream> {
     let (Names { visibility, event, error_type, .. }, list, mut seen) = (names, table.events.as_ref()?, Set::new());
-    list.items.iter().flat_map(|event| &event.payload).find(|payload| payload.is_named)?;
+    list.items.iter().concat_map(|event| &event.payload).find(|payload| payload.is_named)?;
     let variants = list.items.iter().filter(|event| seen.insert(spelling::text(&event.name))).map(|event| {
-        let (name, labels) = (respanned(&event.name), event.payload.iter().flat_map(|payload| payload.labels()));
+        let (name, labels) = (respanned(&event.name), event.payload.iter().concat_map(|payload| payload.labels()));
         let fields = labels.map(|label| label.map_or(quote!(#error_type), |label| quote!(#label: #error_type)));
         match &event.payload {
             None => quote!(#name),

@@ -4,6 +4,7 @@ use super::dice::Dice;
 use super::graph::{Drawing, Graph, Size};
 use super::layers::Layers;
 use super::{order, route};
+use crate::lean::Lean;
 
 /// Work is counted in pairs of blocks compared, not in time, which keeps the result the same everywhere.
 const WORK: usize = 1_500_000;
@@ -40,7 +41,7 @@ pub fn draw(graph: &Graph) -> Drawing {
 impl Drawing {
     /// Lower is tidier: short edges that mostly point down, on a page that needs no scrolling.
     fn sprawl(&self) -> i32 {
-        let steps = self.routes.iter().flat_map(|route| route.points.windows(2));
+        let steps = self.routes.iter().concat_map(|route| route.points.windows(2));
         let length: i32 = steps
             .map(|step| (step[1].x - step[0].x).abs() + (step[1].y - step[0].y).max((step[0].y - step[1].y) * 3 / 2))
             .sum();

@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 use super::dice::Dice;
 use super::graph::{Form, Graph};
 use super::simplex::Problem;
+use crate::lean::Lean;
 
 /// Something with one horizontal position in a level, from layer `top` to layer `bottom`.
 pub struct Block {
@@ -73,14 +74,14 @@ impl<'a> Layers<'a> {
             graph,
             children: vec![Vec::new(); count],
             last_layers: vec![0; count],
-            blocks: blocks.collect(),
+            blocks: blocks.gather(),
             links: Vec::new(),
             chains: Vec::new(),
             orders: vec![Vec::new(); count],
         };
         (1..count).for_each(|node| layers.children[graph.nodes[node].parent].push(node));
 
-        let mut spans: Vec<Span> = graph.edges.iter().map(|edge| span(graph, edge.from, edge.to)).collect();
+        let mut spans: Vec<Span> = graph.edges.iter().map(|edge| span(graph, edge.from, edge.to)).gather();
         let mut successors = vec![Vec::new(); count];
         for Span { paths: [from, to], .. } in &spans {
             from.first().zip(to.first()).into_iter().for_each(|(&from, &to)| successors[from].push(to));
@@ -205,7 +206,7 @@ impl<'a> Layers<'a> {
         if let Some(node) = last.filter(|_| ends_at_leaf.is_none()) {
             add(self, node, 0, 0, None);
         }
-        let blocks: Vec<usize> = starts_at_leaf.into_iter().chain(blocks).chain(ends_at_leaf).collect();
+        let blocks: Vec<usize> = starts_at_leaf.into_iter().chain(blocks).chain(ends_at_leaf).gather();
         for pair in blocks.windows(2) {
             // A parent comes before its children, so the outer level is the lesser.
             let level = self.blocks[pair[0]].level.min(self.blocks[pair[1]].level);
@@ -222,11 +223,11 @@ impl<'a> Layers<'a> {
         let mut below = vec![Vec::new(); self.blocks.len()];
         self.links.iter().rev().for_each(|link| below[self.holder(link, 0)].push(self.holder(link, 1)));
         let mut is_placed = vec![false; self.blocks.len()];
-        for level in self.levels().collect::<Vec<_>>() {
+        for level in self.levels().gather::<Vec<_>>() {
             self.orders[level].push(self.blocks.len());
             self.blocks.push(Block { level, top: 0, bottom: 0, kind: Kind::Title });
         }
-        let mut pending: Vec<usize> = (1..below.len()).rev().collect();
+        let mut pending: Vec<usize> = (1..below.len()).rev().gather();
         while let Some(block) = pending.pop() {
             if !std::mem::replace(&mut is_placed[block], true) {
                 self.orders[self.blocks[block].level].push(block);

@@ -3,6 +3,7 @@
 use super::dice::Dice;
 use super::graph::Form;
 use super::layers::{Block, Kind, Layers};
+use crate::lean::Lean;
 use crate::ordered::Map;
 
 /// Sifting stops after this many rounds without a gain.
@@ -26,7 +27,7 @@ struct Sifter<'a, 'g> {
 /// Returns the crossings that are left.
 pub(super) fn reduce_crossings(layers: &mut Layers, dice: &mut Dice, work_left: &mut usize) -> usize {
     let mut ends = vec![Vec::new(); layers.blocks.len()];
-    for (link, end) in layers.links.iter().flat_map(|link| [(link, 0), (link, 1)]) {
+    for (link, end) in layers.links.iter().concat_map(|link| [(link, 0), (link, 1)]) {
         let seen = End { level: link.level, gap: link.gap, is_upper: end == 0, other: link.ends[1 - end] };
         ends[link.ends[end]].push(seen);
         let holder = layers.holder(link, end);
@@ -39,7 +40,7 @@ pub(super) fn reduce_crossings(layers: &mut Layers, dice: &mut Dice, work_left: 
         Kind::Node(node) => node == 0 || layers.graph.nodes[block.level].form == Form::Row,
         Kind::Line(..) => false,
     };
-    let mut movable: Vec<usize> = (0..layers.blocks.len()).filter(|&block| !is_fixed(&layers.blocks[block])).collect();
+    let mut movable: Vec<usize> = (0..layers.blocks.len()).filter(|&block| !is_fixed(&layers.blocks[block])).gather();
 
     let mut sifter = Sifter { positions: positions(layers), layers, ends };
     let (mut crossings, mut idle_rounds) = (sifter.crossings(), 0);
@@ -137,7 +138,7 @@ impl Sifter<'_, '_> {
         for (&(level, gap), links) in &gaps {
             let lines =
                 self.layers.orders[level].iter().filter(|&&block| runs_through(&self.layers.blocks[block], level, gap));
-            let lines: Vec<[usize; 2]> = lines.map(|&block| [self.positions[block]; 2]).collect();
+            let lines: Vec<[usize; 2]> = lines.map(|&block| [self.positions[block]; 2]).gather();
             for (index, a) in links.iter().enumerate() {
                 let crosses = |b: &&[usize; 2]| a[0] < b[0] && a[1] > b[1] || a[0] > b[0] && a[1] < b[1];
                 count += links[..index].iter().chain(&lines).filter(crosses).count();

@@ -4,6 +4,7 @@ use super::graph::{Form, Size};
 use super::layers::{Kind, Layers};
 use super::order;
 use super::simplex::Problem;
+use crate::lean::Lean;
 use crate::ordered::{Map, sort_by_key};
 
 const PADDING: i32 = 12;
@@ -46,7 +47,7 @@ pub fn place(layers: &Layers) -> Placement {
         offsets: vec![[0; 2]; layers.links.len()],
         placed: Placement {
             xs: vec![0; layers.blocks.len()],
-            sizes: graph.nodes.iter().map(|node| node.size).collect(),
+            sizes: graph.nodes.iter().map(|node| node.size).gather(),
             link_xs: vec![[0; 2]; layers.links.len()],
             bands: vec![Vec::new(); graph.nodes.len()],
         },
@@ -131,7 +132,7 @@ impl Placer<'_> {
 
     fn place_across(&mut self, level: usize, links: &[usize]) {
         let (layers, order) = (self.layers, &self.layers.orders[level]);
-        let variables: Map<usize, usize> = order.iter().copied().zip(1..).collect();
+        let variables: Map<usize, usize> = order.iter().copied().zip(1..).gather();
         let (separations, border) = (self.separations(level), order.len() + 1);
         let mut problem = Problem::new(border + 1);
         separations.iter().for_each(|(&(before, after), &distance)| problem.separate(before, after, distance, 0));
@@ -167,7 +168,7 @@ impl Placer<'_> {
                 [0, 1].map(|end| placed.xs[layers.holder(&layers.links[link], end)] + self.offsets[link][end]);
         }
         for (&(node, end), links) in
-            layers.children[level].iter().flat_map(|&node| self.ports.range((node, 0)..(node + 1, 0)))
+            layers.children[level].iter().concat_map(|&node| self.ports.range((node, 0)..(node + 1, 0)))
         {
             let reach = placed.sizes[node].width / 2 - BETWEEN_PORTS;
             let mut least = placed.xs[node] - reach;
@@ -215,8 +216,8 @@ fn center(xs: &mut [i32], separations: &Map<(usize, usize), i32>, pulls: &[Vec<(
         neighbours[before].push((after, -distance));
         neighbours[after].push((before, distance));
     }
-    for variable in (0..4).flat_map(|_| (2..border).chain((2..border).rev())) {
-        let mut wanted: Vec<i32> = pulls[variable].iter().map(|&(other, offset)| xs[other] + offset).collect();
+    for variable in (0..4).concat_map(|_| (2..border).chain((2..border).rev())) {
+        let mut wanted: Vec<i32> = pulls[variable].iter().map(|&(other, offset)| xs[other] + offset).gather();
         sort_by_key(&mut wanted, |&it| it);
         let count = wanted.len();
         let middle = if count == 0 { xs[border] / 2 } else { (wanted[(count - 1) / 2] + wanted[count / 2]) / 2 };

@@ -3,6 +3,7 @@
 use super::graph::{Drawing, Edge, Graph, Point, Rect, Route, Size};
 use super::layers::{Chain, Kind, Layers};
 use super::place::{self, LOOP_WIDTH, Placement};
+use crate::lean::Lean;
 
 pub fn draw(graph: &Graph, layers: &Layers) -> Drawing {
     let mut page = Page { layers, placed: place::place(layers), boxes: Vec::new() };
@@ -15,7 +16,7 @@ pub fn draw(graph: &Graph, layers: &Layers) -> Drawing {
         .iter()
         .zip(&layers.chains)
         .map(|(edge, chain)| if edge.from == edge.to { page.looped(edge) } else { page.route(edge, chain) });
-    Drawing { routes: routes.collect(), boxes: page.boxes }
+    Drawing { routes: routes.gather(), boxes: page.boxes }
 }
 
 struct Page<'a> {

@@ -1,5 +1,6 @@
 //! What must hold for a row to match, once its source is active and its trigger has come.
 
+use crate::lean::Lean;
 use crate::model::{EventId, Jump, Row, Target};
 use crate::rust::Pattern;
 
@@ -48,7 +49,7 @@ pub fn conditions(row: &Row) -> Vec<Condition> {
         (Condition::Payload, row.alternatives().iter().any(|written| written.payload.is_some())),
         (Condition::Guard, row.guard.is_some()),
     ];
-    candidates.into_iter().filter_map(|(condition, is_there)| is_there.then_some(condition)).collect()
+    candidates.into_iter().filter_map(|(condition, is_there)| is_there.then_some(condition)).gather()
 }
 
 impl Condition {

@@ -1,5 +1,6 @@
 //! When a state is done.
 
+use crate::lean::Lean;
 use crate::model::{StateId, Tree};
 
 /// A condition on the active states. Generated code tests it, and the analyses evaluate it.
@@ -17,17 +18,17 @@ impl Done {
         if tree[state].is_parallel {
             let of_region =
                 |region| if tree[region].is_final { Self::Any(vec![region]) } else { Self::of(tree, region) };
-            Self::All(children.map(of_region).collect())
+            Self::All(children.map(of_region).gather())
         } else {
-            Self::Any(children.filter(|&child| tree[child].is_final).collect())
+            Self::Any(children.filter(|&child| tree[child].is_final).gather())
         }
     }
 
     /// `None` where the answer depends on a state that `is_active` does not know about.
     pub fn holds(&self, is_active: &dyn Fn(StateId) -> Option<bool>) -> Option<bool> {
         let (answers, decisive): (Vec<Option<bool>>, bool) = match self {
-            Self::Any(finals) => (finals.iter().map(|&state| is_active(state)).collect(), true),
-            Self::All(regions) => (regions.iter().map(|region| region.holds(is_active)).collect(), false),
+            Self::Any(finals) => (finals.iter().map(|&state| is_active(state)).gather(), true),
+            Self::All(regions) => (regions.iter().map(|region| region.holds(is_active)).gather(), false),
         };
         if answers.contains(&Some(decisive)) { Some(decisive) } else { (!answers.contains(&None)).then_some(!decisive) }
     }

@@ -4,6 +4,7 @@ use super::conditions::{Condition, conditions};
 use super::members::{Lowered, Member};
 use super::steps::{Act, Keep, Move, Need, Position, Step, When};
 use crate::findings::listed;
+use crate::lean::Lean;
 use crate::model::{Model, PLAIN, ROOT, StateId, Tree};
 use crate::syntax::Recall;
 
@@ -94,13 +95,13 @@ impl<'a> Page<'a> {
             Step::Discard { entered, keep: Keep::Older } => {
                 format!("discard a saved {} and all that is newer", self.name(entered))
             }
-            Step::Act => return movement.acts().map(|act| self.act(act)).collect(),
+            Step::Act => return movement.acts().map(|act| self.act(act)).gather(),
             Step::Clear(position) => format!("clear {}", at(position)),
             Step::Save(parent) => format!("save {}", at(Position::ChildOf(parent))),
             Step::Restore(parent) => format!("restore {}", at(Position::ChildOf(parent))),
             Step::Activate(state) => {
                 let states = movement.route.entered(self.tree, state).into_iter().map(|state| self.name(state));
-                format!("activate {}", states.collect::<Vec<_>>().join(", "))
+                format!("activate {}", states.gather::<Vec<_>>().join(", "))
             }
             Step::Recall(parent, Recall::Shallow) => format!("recall the history of {}", self.name(parent)),
             Step::Recall(parent, Recall::Deep) => format!("recall the deep history of {}", self.name(parent)),

@@ -5,6 +5,7 @@ use super::moves::{self, Rules};
 use super::popping;
 use super::route::Route;
 use super::steps::{Act, Move};
+use crate::lean::Lean;
 use crate::limits::{Budget, OverBudget};
 use crate::model::{Effect, Jump, Model, ROOT, Row, Source, StateId, Trigger};
 use crate::ordered::{Map, Set};
@@ -72,7 +73,7 @@ pub fn lower<'a>(model: &'a Model, budget: &mut Budget) -> Result<Lowered<'a>, O
             }
         }
     }
-    let jumps = tree.leaves.iter().filter(|_| model.can_bypass_table()).map(|&leaf| rules.jump(leaf)).collect();
+    let jumps = tree.leaves.iter().filter(|_| model.can_bypass_table()).map(|&leaf| rules.jump(leaf)).gather();
     Ok(Lowered { members, faults, start: moves::start_in(tree, ROOT), stop: moves::stop(), jumps, can_pop })
 }
 
@@ -100,7 +101,7 @@ fn fault(rules: &Rules, row: &Row, source: StateId) -> Option<FaultKind> {
 
 /// Those of `source` and its ancestors that have a stack, innermost first.
 fn stacks_around(rules: &Rules, source: StateId) -> Vec<StateId> {
-    rules.tree.lineage(source).filter(|state| rules.can_pop.contains_key(state)).collect()
+    rules.tree.lineage(source).filter(|state| rules.can_pop.contains_key(state)).gather()
 }
 
 fn moves_of<'a>(
@@ -129,7 +130,7 @@ fn moves_of<'a>(
             let (state, values) = (named.state.id, named.arguments.iter().take(tree[named.state.id].data.len()));
             own_acts.extend(values.enumerate().map(|(index, value)| Act::Give { state, index, value }));
         }
-        own_acts.extend(row.target.arms().get(index).into_iter().flat_map(|arm| acts_of(&arm.effect)));
+        own_acts.extend(row.target.arms().get(index).into_iter().concat_map(|arm| acts_of(&arm.effect)));
         budget.spend(usize::from(index > 0) + own_acts.len() / 8 + row.effect.raises.len() / 8)?;
         moves.push(Move { own_acts, row_acts: acts_of(&row.effect), ..movement });
     }
@@ -137,5 +138,5 @@ fn moves_of<'a>(
 }
 
 fn acts_of(effect: &Effect) -> Vec<Act<'_>> {
-    effect.action.iter().map(Act::Run).chain(effect.raises.iter().map(Act::Raise)).collect()
+    effect.action.iter().map(Act::Run).chain(effect.raises.iter().map(Act::Raise)).gather()
 }

@@ -3,6 +3,7 @@
 use super::done::can_be_done;
 use super::route::Route;
 use super::steps::{Course, Keep, Move, Need, Position, Step, When};
+use crate::lean::Lean;
 use crate::limits::{Budget, OverBudget};
 use crate::model::{ROOT, StateId, Tree};
 use crate::ordered::{Map, Set};
@@ -69,7 +70,7 @@ impl Rules<'_> {
             let can_be_active = |sibling| !tree.finishes_machine(sibling) && tree.can_avoid(sibling, except);
             self.ways_in(source, target, &can_be_active, except)
         } else {
-            tree.child_towards(common, target).into_iter().collect()
+            tree.child_towards(common, target).into_iter().gather()
         };
         Ok(self.replace(&ways_in, route, false))
     }
@@ -106,7 +107,7 @@ impl Rules<'_> {
             steps.extend([Step::BecomeDone, Step::Resume(parent), Step::RaiseDone]);
             Course { when: When::HasSaved(parent), steps }
         });
-        Move { courses: courses.collect(), need: Some(Need::Saved(parents)), ..Move::default() }
+        Move { courses: courses.gather(), need: Some(Need::Saved(parents)), ..Move::default() }
     }
 
     /// The states between `source` and `target` that can be the first inactive one, and else the target.
@@ -147,7 +148,7 @@ impl Rules<'_> {
                 steps,
             }
         });
-        Move { courses: courses.collect(), route, ..Move::default() }
+        Move { courses: courses.gather(), route, ..Move::default() }
     }
 
     fn departure(&self, position: Position, leave: Step) -> Vec<Step> {

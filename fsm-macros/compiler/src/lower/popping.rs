@@ -2,6 +2,7 @@
 //!
 //! This is a rule of the language, read from the rows as written: triggers, guards and order do not count.
 
+use crate::lean::Lean;
 use crate::limits::{Budget, OverBudget};
 use crate::model::{Jump, Model, ROOT, Row, StateId};
 use crate::ordered::{Map, Set};
@@ -9,7 +10,7 @@ use crate::ordered::{Map, Set};
 /// Has an entry for each parent that a row pushes a child of.
 pub fn can_pop(model: &Model, budget: &mut Budget) -> Result<Map<StateId, Set<StateId>>, OverBudget> {
     let (tree, mut can_pop) = (&model.tree, Map::<StateId, Set<StateId>>::new());
-    for jump in model.rows.iter().flat_map(|row| row.target.jumps()) {
+    for jump in model.rows.iter().concat_map(|row| row.target.jumps()) {
         if let Jump::Push(pushed) = jump
             && !tree.is_region(pushed.state.id)
         {
@@ -62,7 +63,7 @@ fn children_served(
     let mut children = if tree.contains(source, parent) {
         tree[parent].children.clone()
     } else {
-        tree.child_towards(parent, source).into_iter().collect()
+        tree.child_towards(parent, source).into_iter().gather()
     };
     budget.spend(children.len() * 4)?;
     children.retain(|&child| !model.excludes(row, child) && !tree.finishes_machine(child));

@@ -1,5 +1,6 @@
 //! Which states are entered on the way to a target.
 
+use crate::lean::Lean;
 use crate::model::{Destination, StateId, Tree};
 use crate::syntax::Recall;
 
@@ -13,7 +14,7 @@ impl Route {
     }
 
     pub fn of(destination: &Destination) -> Self {
-        Self(destination.all().into_iter().map(|named| (named.state.id, named.recall)).collect())
+        Self(destination.all().into_iter().map(|named| (named.state.id, named.recall)).gather())
     }
 
     pub fn recall_at(&self, state: StateId) -> Option<Recall> {

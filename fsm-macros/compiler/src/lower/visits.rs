@@ -1,5 +1,6 @@
 //! The order of work within a step that runs hooks, such as `Step::Exit`, as it visits each active state.
 
+use crate::lean::Lean;
 use crate::model::{StateId, Tree};
 use crate::syntax::Hook;
 
@@ -40,7 +41,7 @@ pub fn in_visiting_order<T>(hook: Hook, mut siblings: Vec<T>) -> Vec<T> {
 /// The states of `set` in the order in which their hooks run.
 pub fn visit_order(tree: &Tree, hook: Hook, set: &[StateId]) -> Vec<StateId> {
     let mut order = Vec::new();
-    for part in in_visiting_order(hook, tree.split(set).collect()) {
+    for part in in_visiting_order(hook, tree.split(set).gather()) {
         for task in tasks(hook) {
             match task {
                 Task::Hooks => order.push(part[0]),

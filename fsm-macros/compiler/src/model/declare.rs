@@ -5,6 +5,7 @@ use proc_macro2::{Ident, Span};
 use super::table::{Event, Model};
 use super::tree::{ROOT, State, StateId, Tree};
 use crate::findings::{Finding, Findings};
+use crate::lean::Lean;
 use crate::ordered::Map;
 use crate::rust::tokens;
 use crate::{limits, spelling, syntax};
@@ -54,14 +55,14 @@ pub fn declare(table: syntax::Table, tags: &[syntax::Tag], rows: usize, findings
             .ids()
             .map(|state| (tree[state].name.clone(), Some(state)))
             .chain(tags.iter().map(|tag| (spelling::text(&tag.name), None)))
-            .collect(),
+            .gather(),
         tree,
         state_attributes: states.attributes,
-        events: events.into_iter().map(|declared| Event { name: spelling::text(&declared.name), declared }).collect(),
+        events: events.into_iter().map(|declared| Event { name: spelling::text(&declared.name), declared }).gather(),
         event_attributes,
         tags: Vec::new(),
         rows: Vec::new(),
-        excused: table.broken_rows.iter().flat_map(tokens::words).collect(),
+        excused: table.broken_rows.iter().concat_map(tokens::words).gather(),
         references: Vec::new(),
     })
 }
@@ -181,7 +182,7 @@ fn check_variables(machine: &syntax::Machine, tree: &Tree, findings: &mut Findin
     }
     // States come in declared order, so if any two with one name clash, two neighbours do.
     let mut data = Map::new();
-    for (state, datum) in tree.ids().flat_map(|state| tree[state].data.iter().map(move |datum| (state, datum))) {
+    for (state, datum) in tree.ids().concat_map(|state| tree[state].data.iter().map(move |datum| (state, datum))) {
         let name = spelling::text(&datum.name);
         if let Some(lifetime) = datum.ty.lifetimes.iter().find(|name| !machine.generics.declares_lifetime(name)) {
             let help = "use an owned type, pass the reference as a parameter of the machine, or declare a lifetime, \

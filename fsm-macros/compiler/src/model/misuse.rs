@@ -4,6 +4,7 @@ use proc_macro2::{Delimiter, Ident, TokenTree};
 
 use super::table::{EventId, Model, Row, Trigger, Use};
 use crate::findings::{Finding, Lint};
+use crate::lean::Lean;
 use crate::ordered::Set;
 use crate::rust::tokens::{self, is_char, starts_with};
 use crate::rust::{Code, Usage};
@@ -23,16 +24,16 @@ pub fn find(model: &Model, row: &Row, variables: &Set<String>) -> Vec<Finding> {
         }
     }
     let effects = row.target.arms().iter().map(|arm| &arm.effect).chain([&row.effect]);
-    for raise in effects.flat_map(|effect| &effect.raises) {
+    for raise in effects.concat_map(|effect| &effect.raises) {
         let brackets = raise.payload.as_ref().and_then(|payload| payload.tokens.first());
         found.extend(payload(model, &raise.event, brackets, ": …"));
     }
     found.extend(row.code().filter_map(|code| in_code(row, code, variables)));
     found.extend(row.code().find_map(|code| stray_dt(row, code, variables)));
-    let guards = row.guard.iter().chain(row.target.arms().iter().flat_map(|arm| &arm.guard));
+    let guards = row.guard.iter().chain(row.target.arms().iter().concat_map(|arm| &arm.guard));
     found.extend(guards.filter_map(|guard| change_in_guard(model, row, guard)));
     let patterns = row.target.arms().iter().map(|arm| &arm.pattern).chain(row.patterns()).map(|pattern| &pattern.facts);
-    let mut constructors = row.code().map(|code| &code.facts).chain(patterns).flat_map(|facts| &facts.constructors);
+    let mut constructors = row.code().map(|code| &code.facts).chain(patterns).concat_map(|facts| &facts.constructors);
     found.extend(constructors.find_map(|(ty, variant)| state_with_data(model, row, ty, variant)));
     found
 }
@@ -102,7 +103,7 @@ fn payload(model: &Model, event: &Use<EventId>, written: Option<&TokenTree>, aft
         Some(written) => Finding::new(written.span(), format!("`{name}` is declared with other brackets")),
     };
     let names = payload.fields.iter().map(|field| field.name.as_ref());
-    let fields: Vec<String> = names.map(|it| it.map_or("…".to_owned(), |it| format!("{it}{after_field}"))).collect();
+    let fields: Vec<String> = names.map(|it| it.map_or("…".to_owned(), |it| format!("{it}{after_field}"))).gather();
     let fields = fields.join(", ");
     let form = if payload.is_named { format!("{name} {{ {fields} }}") } else { format!("{name}({fields})") };
     Some(finding.help(format!("write `{form}`")))

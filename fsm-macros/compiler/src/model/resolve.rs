@@ -12,6 +12,7 @@ use super::table::{
 };
 use super::tree::{ROOT, StateId};
 use crate::findings::{Finding, Findings, listed};
+use crate::lean::Lean;
 use crate::limits::{self, Budget};
 use crate::ordered::{Map, Set};
 use crate::rust::{Pattern, tokens};
@@ -82,11 +83,11 @@ fn resolve(
     let states = model.tree.ids().map(|state| (model.tree[state].name.clone(), Named::State(state)));
     let states = states
         .chain(tags.iter().enumerate().map(|(index, tag)| (spelling::text(&tag.name), Named::Tag(index))))
-        .collect();
-    let events = model.event_ids().map(|event| (model.event(event).name.clone(), event)).collect();
-    let data = model.tree.states.iter().flat_map(|state| &state.data).map(|datum| &datum.name);
+        .gather();
+    let events = model.event_ids().map(|event| (model.event(event).name.clone(), event)).gather();
+    let data = model.tree.states.iter().concat_map(|state| &state.data).map(|datum| &datum.name);
     let variables: Set<String> =
-        data.chain(model.machine.parameters.iter().map(|it| &it.name)).map(spelling::text).collect();
+        data.chain(model.machine.parameters.iter().map(|it| &it.name)).map(spelling::text).gather();
     let mut resolver =
         Resolver { model, findings, budget, states, events, spellings: Spellings::default(), reported: Map::new() };
     resolver.tags(tags);
@@ -133,7 +134,7 @@ impl Resolver<'_> {
             if members.is_none() {
                 self.model.excused.insert(spelling::text(&tag.name));
             }
-            let members = members.into_iter().flatten().map(|source| source.state).collect();
+            let members = members.into_iter().flatten().map(|source| source.state).gather();
             self.model.tags.push(Tag {
                 name: spelling::text(&tag.name),
                 ident: tag.name,
@@ -159,12 +160,12 @@ impl Resolver<'_> {
     fn explain(&self, word: &str, is_event: bool, keywords: &[&str]) -> Unknown {
         let known: Vec<&str> = match (self.reported.len() < SUGGESTIONS, is_event) {
             (false, _) => Vec::new(),
-            (true, true) => self.model.events.iter().map(|event| event.name.as_str()).collect(),
+            (true, true) => self.model.events.iter().map(|event| event.name.as_str()).gather(),
             (true, false) => self.model.tree.states[1..]
                 .iter()
                 .map(|state| state.name.as_str())
                 .chain(self.model.tags.iter().map(|tag| tag.name.as_str()))
-                .collect(),
+                .gather(),
         };
         let stem = word.trim_start_matches("on_").trim_start_matches("On");
         let stem = if stem.eq_ignore_ascii_case("entry") { "enter" } else { stem };
@@ -298,10 +299,10 @@ impl Resolver<'_> {
             Some(span) => {
                 let states = match trigger {
                     Trigger::Hooks(_) | Trigger::Update(_) => tree.leaves.clone(),
-                    Trigger::Timer(_) => tree.leaves.iter().copied().filter(|&leaf| !tree[leaf].is_final).collect(),
+                    Trigger::Timer(_) => tree.leaves.iter().copied().filter(|&leaf| !tree[leaf].is_final).gather(),
                     _ => vec![ROOT],
                 };
-                states.into_iter().map(|state| Source { state, span, tag: None }).collect()
+                states.into_iter().map(|state| Source { state, span, tag: None }).gather()
             }
         };
         Some(Row {
@@ -309,7 +310,7 @@ impl Resolver<'_> {
             attributes: row.attributes,
             is_wildcard: row.written.named.wildcard.is_some(),
             sources,
-            except: except?.into_iter().map(|source| source.state).collect(),
+            except: except?.into_iter().map(|source| source.state).gather(),
             trigger,
             guard: row.guard,
             target: target?,

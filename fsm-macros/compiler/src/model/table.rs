@@ -6,6 +6,7 @@ use proc_macro2::{Delimiter, Ident, Span, TokenTree};
 
 use super::tree::{StateId, Tree};
 use crate::findings::Lint;
+use crate::lean::Lean;
 use crate::ordered::{Map, Set};
 use crate::rust::{Code, Pattern, has_fragment, tokens};
 use crate::syntax::{self, Attributes, Machine, Plain, Wording, Written};
@@ -111,8 +112,8 @@ impl Model {
 
     /// An `.await` outside a guard, in a machine that is not `async`.
     pub fn stray_await(&self) -> Option<Span> {
-        let defaults = self.tree.states.iter().flat_map(|state| &state.data).flat_map(|datum| &datum.default);
-        let mut code = self.rows.iter().flat_map(Row::firing_code).chain(defaults);
+        let defaults = self.tree.states.iter().concat_map(|state| &state.data).concat_map(|datum| &datum.default);
+        let mut code = self.rows.iter().concat_map(Row::firing_code).chain(defaults);
         code.find_map(|code| code.facts.awaits).filter(|_| !self.machine.is_async)
     }
 
@@ -127,12 +128,12 @@ impl Model {
     }
 
     pub fn payload_fields(&self) -> impl Iterator<Item = &syntax::Field> {
-        self.events.iter().flat_map(|event| &event.declared.payload).flat_map(|payload| &payload.fields)
+        self.events.iter().concat_map(|event| &event.declared.payload).concat_map(|payload| &payload.fields)
     }
 
     /// Every state that a target names.
     pub fn destinations(&self) -> impl Iterator<Item = &Destination> {
-        self.rows.iter().flat_map(|row| row.target.jumps()).flat_map(|jump| jump.destinations())
+        self.rows.iter().concat_map(|row| row.target.jumps()).concat_map(|jump| jump.destinations())
     }
 
     /// The leaves in `source` in which `row` applies.
@@ -202,9 +203,9 @@ impl Row {
     pub fn reads_previous(&self) -> Option<Span> {
         let members = self
             .code()
-            .flat_map(|code| &code.facts.uses)
+            .concat_map(|code| &code.facts.uses)
             .filter(|used| used.name == "self")
-            .flat_map(|used| &used.member);
+            .concat_map(|used| &used.member);
         members.map(|(member, _)| member).find(|member| *member == "previous").map(Ident::span)
     }
 
@@ -219,7 +220,7 @@ impl Row {
     /// Whether the code that runs on firing mentions a name for which `is_bound` holds in a pattern of the trigger.
     pub fn uses_bound(&self, is_bound: fn(&Pattern, &str) -> bool) -> bool {
         let patterns = self.patterns();
-        let mut mentions = self.firing_code().flat_map(|code| &code.mentions);
+        let mut mentions = self.firing_code().concat_map(|code| &code.mentions);
         !patterns.is_empty()
             && mentions.any(|name| name != "None" && patterns.iter().any(|pattern| is_bound(pattern, name)))
     }
@@ -233,8 +234,8 @@ impl Row {
     /// The patterns of its trigger.
     pub fn patterns(&self) -> Vec<&Pattern> {
         match &self.trigger {
-            Trigger::Events(events) => events.iter().filter_map(|event| event.payload.as_ref()).collect(),
-            Trigger::Update(dt) => dt.iter().collect(),
+            Trigger::Events(events) => events.iter().filter_map(|event| event.payload.as_ref()).gather(),
+            Trigger::Update(dt) => dt.iter().gather(),
             _ => Vec::new(),
         }
     }
@@ -246,12 +247,12 @@ impl Row {
 
     /// The events that trigger it, once each.
     pub fn events(&self) -> Set<EventId> {
-        self.alternatives().iter().map(|pattern| pattern.event.id).collect()
+        self.alternatives().iter().map(|pattern| pattern.event.id).gather()
     }
 
     /// The names in its patterns that are taken for bindings but could be constants, each with its event.
     pub fn lone_names(&self) -> impl Iterator<Item = (EventId, Ident)> {
-        self.alternatives().iter().flat_map(|pattern| {
+        self.alternatives().iter().concat_map(|pattern| {
             let names = pattern.payload.as_ref().and_then(Pattern::lone_names);
             names.into_iter().flatten().map(|name| (pattern.event.id, name))
         })
@@ -260,13 +261,13 @@ impl Row {
     /// The code that gives the target's data and the raised payloads, where a `return` would end the whole row.
     pub fn value_code(&self) -> impl Iterator<Item = &Code> {
         let effects = self.target.arms().iter().map(|arm| &arm.effect).chain([&self.effect]);
-        let payloads = effects.flat_map(|effect| &effect.raises).flat_map(|raise| &raise.payload);
-        self.target.jumps().into_iter().flat_map(|jump| jump.code()).chain(payloads)
+        let payloads = effects.concat_map(|effect| &effect.raises).concat_map(|raise| &raise.payload);
+        self.target.jumps().into_iter().concat_map(|jump| jump.code()).chain(payloads)
     }
 
     /// Every event that it can raise, over all arms.
     pub fn raised(&self) -> impl Iterator<Item = &Use<EventId>> {
         let effects = self.target.arms().iter().map(|arm| &arm.effect).chain([&self.effect]);
-        effects.flat_map(|effect| &effect.raises).map(|raise| &raise.event)
+        effects.concat_map(|effect| &effect.raises).map(|raise| &raise.event)
     }
 }

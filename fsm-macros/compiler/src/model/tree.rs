@@ -4,6 +4,7 @@ use std::ops::{Index, Range};
 
 use proc_macro2::{Ident, Span};
 
+use crate::lean::Lean;
 use crate::ordered::Set;
 use crate::spelling;
 use crate::syntax::{Attributes, Datum};
@@ -109,7 +110,7 @@ impl Tree {
 
     /// The states below `outer` on the way to `inner`, outermost first.
     pub fn path(&self, outer: StateId, inner: StateId) -> Vec<StateId> {
-        let mut path: Vec<StateId> = self.lineage(inner).take_while(|&state| state != outer).collect();
+        let mut path: Vec<StateId> = self.lineage(inner).take_while(|&state| state != outer).gather();
         path.reverse();
         path
     }

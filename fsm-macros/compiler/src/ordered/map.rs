@@ -1,38 +1,36 @@
-//! A sorted map, kept in runs of bounded length.
+//! A sorted map.
 
 use std::borrow::Borrow;
-use std::cmp::Ordering;
 use std::ops::{Index, Range};
 
-const LONGEST_RUN: usize = 256;
+use super::order::{Indices, Order, Spot};
 
 #[derive(Clone, Debug)]
 pub struct Map<K, V> {
-    /// None is empty.
-    runs: Vec<Vec<(K, V)>>,
-    len: usize,
+    items: Vec<(K, V)>,
+    order: Order,
 }
 
 pub struct Iter<'a, K, V> {
-    runs: &'a [Vec<(K, V)>],
-    run: &'a [(K, V)],
+    items: &'a [(K, V)],
+    indices: Indices<'a>,
 }
 
 impl<K, V> Map<K, V> {
     pub const fn new() -> Self {
-        Self { runs: Vec::new(), len: 0 }
+        Self { items: Vec::new(), order: Order::new() }
     }
 
     pub fn len(&self) -> usize {
-        self.len
+        self.items.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.len == 0
+        self.items.is_empty()
     }
 
     pub fn iter(&self) -> Iter<'_, K, V> {
-        Iter { runs: &self.runs, run: &[] }
+        Iter { items: &self.items, indices: self.order.indices() }
     }
 
     pub fn keys(&self) -> Keys<'_, K, V> {
@@ -47,68 +45,49 @@ impl<K, V> Map<K, V> {
         self.into_iter().map(|(_, value)| value)
     }
 
-    /// The run in which `key` is or belongs, and its place there.
-    fn find<Q: Ord + ?Sized>(&self, key: &Q) -> (usize, Result<usize, usize>)
+    fn find<Q: Ord + ?Sized>(&self, key: &Q) -> (Spot, Option<usize>)
     where
         K: Borrow<Q>,
     {
-        if self.is_empty() {
-            return (0, Err(0));
-        }
-        let run = match bisect(self.runs.len(), &|run| self.runs[run][0].0.borrow().cmp(key)) {
-            Ok(run) => run,
-            Err(after) => after.saturating_sub(1),
-        };
-        (run, bisect(self.runs[run].len(), &|at| self.runs[run][at].0.borrow().cmp(key)))
+        let items = self.items.as_slice();
+        self.order.find(&|index| items[index].0.borrow().cmp(key))
     }
 
     pub fn get<Q: Ord + ?Sized>(&self, key: &Q) -> Option<&V>
     where
         K: Borrow<Q>,
     {
-        let (run, Ok(at)) = self.find(key) else { return None };
-        Some(&self.runs[run][at].1)
+        let (_, Some(index)) = self.find(key) else { return None };
+        Some(&self.items.as_slice()[index].1)
     }
-}
-
-fn bisect(len: usize, order: &dyn Fn(usize) -> Ordering) -> Result<usize, usize> {
-    let (mut low, mut high) = (0, len);
-    while low < high {
-        let middle = low + (high - low) / 2;
-        match order(middle) {
-            Ordering::Less => low = middle + 1,
-            Ordering::Equal => return Ok(middle),
-            Ordering::Greater => high = middle,
-        }
-    }
-    Err(low)
 }
 
 impl<K: Ord, V> Map<K, V> {
     pub fn contains_key(&self, key: &K) -> bool {
-        self.find(key).1.is_ok()
+        self.find(key).1.is_some()
     }
 
     pub fn get_mut(&mut self, key: &K) -> Option<&mut V> {
-        let (run, Ok(at)) = self.find(key) else { return None };
-        Some(&mut self.runs[run][at].1)
+        let (_, Some(index)) = self.find(key) else { return None };
+        Some(self.value_mut(index))
     }
 
     pub fn insert(&mut self, key: K, value: V) -> Option<V> {
         match self.find(&key) {
-            (run, Ok(at)) => Some(std::mem::replace(&mut self.runs[run][at].1, value)),
-            (run, Err(at)) => {
-                self.insert_at(run, at, (key, value));
+            (_, Some(index)) => Some(std::mem::replace(self.value_mut(index), value)),
+            (spot, None) => {
+                self.add(spot, (key, value));
                 None
             }
         }
     }
 
     pub fn get_or_insert_with(&mut self, key: K, make: impl FnOnce() -> V) -> &mut V {
-        match self.find(&key) {
-            (run, Ok(at)) => &mut self.runs[run][at].1,
-            (run, Err(at)) => self.insert_at(run, at, (key, make())),
-        }
+        let index = match self.find(&key) {
+            (_, Some(index)) => index,
+            (spot, None) => self.add(spot, (key, make())),
+        };
+        self.value_mut(index)
     }
 
     pub fn get_or_default(&mut self, key: K) -> &mut V
@@ -118,39 +97,28 @@ impl<K: Ord, V> Map<K, V> {
         self.get_or_insert_with(key, V::default)
     }
 
-    fn insert_at(&mut self, mut run: usize, mut at: usize, item: (K, V)) -> &mut V {
-        if self.is_empty() {
-            self.runs.push(Vec::new());
-        } else if self.runs[run].len() == LONGEST_RUN {
-            let upper = self.runs[run].split_off(LONGEST_RUN / 2);
-            self.runs.insert(run + 1, upper);
-            if at > LONGEST_RUN / 2 {
-                (run, at) = (run + 1, at - LONGEST_RUN / 2);
-            }
-        }
-        self.len += 1;
-        self.runs[run].insert(at, item);
-        &mut self.runs[run][at].1
+    fn value_mut(&mut self, index: usize) -> &mut V {
+        &mut self.items.as_mut_slice()[index].1
+    }
+
+    fn add(&mut self, spot: Spot, item: (K, V)) -> usize {
+        let index = self.items.len();
+        self.order.insert(spot, index);
+        self.items.push(item);
+        index
     }
 
     pub fn remove(&mut self, key: &K) -> Option<V> {
-        let (run, Ok(at)) = self.find(key) else { return None };
-        let (_, value) = self.runs[run].remove(at);
-        if self.runs[run].is_empty() {
-            self.runs.remove(run);
-        }
-        self.len -= 1;
-        Some(value)
+        let (spot, Some(index)) = self.find(key) else { return None };
+        let (spot_of_last, _) = self.find(&self.items.last()?.0);
+        self.order.replace(spot_of_last, index);
+        self.order.remove(spot);
+        Some(self.items.swap_remove(index).1)
     }
 
     pub fn range(&self, range: Range<K>) -> impl Iterator<Item = (&K, &V)> {
-        let (run, Ok(at) | Err(at)) = self.find(&range.start);
-        let rest = if self.is_empty() {
-            self.iter()
-        } else {
-            Iter { runs: &self.runs[run + 1..], run: &self.runs[run][at..] }
-        };
-        rest.take_while(move |(key, _)| **key < range.end)
+        let indices = self.order.indices_from(self.find(&range.start).0);
+        Iter { items: &self.items, indices }.take_while(move |(key, _)| **key < range.end)
     }
 }
 
@@ -160,11 +128,7 @@ impl<'a, K, V> Iterator for Iter<'a, K, V> {
     type Item = (&'a K, &'a V);
 
     fn next(&mut self) -> Option<Self::Item> {
-        if let ([], [run, runs @ ..]) = (self.run, self.runs) {
-            (self.run, self.runs) = (run, runs);
-        }
-        let [(key, value), rest @ ..] = self.run else { return None };
-        self.run = rest;
+        let (key, value) = &self.items[self.indices.next()?];
         Some((key, value))
     }
 }
@@ -179,7 +143,7 @@ impl<'a, K, V> Iterator for Keys<'a, K, V> {
 
 impl<K, V> Clone for Keys<'_, K, V> {
     fn clone(&self) -> Self {
-        Self(Iter { ..self.0 })
+        Self(Iter { items: self.0.items, indices: self.0.indices.clone() })
     }
 }
 
@@ -227,10 +191,7 @@ impl<K, V> IntoIterator for Map<K, V> {
     type IntoIter = std::vec::IntoIter<(K, V)>;
 
     fn into_iter(mut self) -> Self::IntoIter {
-        let mut items = Vec::new();
-        for run in &mut self.runs {
-            items.append(run);
-        }
-        items.into_iter()
+        self.order.arrange(&mut |a, b| self.items.swap(a, b));
+        self.items.into_iter()
     }
 }

@@ -1,9 +1,10 @@
 //! An ordered map and set that are cheap to compile.
 //!
 //! Every user builds this crate, and instantiating the standard B-trees and sorts took a fifth of that
-//! time. These keep their items in sorted runs of bounded length.
+//! time.
 
 mod map;
+mod order;
 mod set;
 
 pub use map::Map;

@@ -10,6 +10,7 @@ use super::hygiene::{has_fragment, with_precedence};
 use super::reader::{Notes, Reader};
 use super::tokens::{self, is_char, is_word};
 use crate::findings::Place;
+use crate::lean::Lean;
 use crate::ordered::Set;
 
 #[derive(Clone)]
@@ -105,7 +106,7 @@ impl Code {
 
     /// Whether it has `word` anywhere, even in a nested item or a macro.
     pub fn has_word(&self, word: &str) -> bool {
-        tokens::words(&self.tokens.iter().cloned().collect()).contains(word)
+        tokens::words(&self.tokens.iter().cloned().gather()).contains(word)
     }
 
     /// Whether some `self` has more done to it than to get one of `members`. Even that of a nested `fn` counts.

@@ -4,6 +4,7 @@
 //! types, so the only sets of constructors that it knows to be complete are those of `bool`, `Option` and `Result`.
 
 use super::shape::{Label, Shape};
+use crate::lean::Lean;
 use crate::ordered::Set;
 
 const COMPLETE_SETS: [[&str; 2]; 3] = [["false", "true"], ["None", "Some"], ["Err", "Ok"]];
@@ -15,7 +16,7 @@ type Columns<'a> = Vec<&'a Shape>;
 
 /// All shapes must be `settled`.
 pub fn is_covered(later: &Shape, earlier: &[&Shape]) -> bool {
-    Search { work_left: WORK, depth: 0 }.covers(earlier.iter().map(|&shape| vec![shape]).collect(), vec![later])
+    Search { work_left: WORK, depth: 0 }.covers(earlier.iter().map(|&shape| vec![shape]).gather(), vec![later])
 }
 
 struct Search {
@@ -61,7 +62,7 @@ impl Search {
             _ => match COMPLETE_SETS.iter().find(|set| set.iter().all(|name| has(name))) {
                 Some(set) => set.iter().all(|name| self.covers_constructor(rows, name, &[], later)),
                 None => self.covers(
-                    rows.iter().filter(|row| *row.0 == Shape::Any).map(|row| row.1.clone()).collect(),
+                    rows.iter().filter(|row| *row.0 == Shape::Any).map(|row| row.1.clone()).gather(),
                     later.clone(),
                 ),
             },
@@ -82,7 +83,7 @@ impl Search {
             let fits = |head: &Shape| {
                 matches!(*head, Shape::Range(low, high) if (low..=high).contains(&number)) || *head == Shape::Any
             };
-            self.covers(rows.iter().filter(|row| fits(row.0)).map(|row| row.1.clone()).collect(), later.clone())
+            self.covers(rows.iter().filter(|row| fits(row.0)).map(|row| row.1.clone()).gather(), later.clone())
         })
     }
 
@@ -98,13 +99,13 @@ impl Search {
             Shape::Constructor { name, fields } if name == wanted => Some((&fields[..], rest)),
             _ => None,
         });
-        let fitting: Vec<(&[(Label, Shape)], &Columns)> = fitting.collect();
-        let labels: Set<&Label> = fitting.iter().flat_map(|row| row.0).chain(own).map(|(label, _)| label).collect();
+        let fitting: Vec<(&[(Label, Shape)], &Columns)> = fitting.gather();
+        let labels: Set<&Label> = fitting.iter().concat_map(|row| row.0).chain(own).map(|(label, _)| label).gather();
         let widened = |fields: &'a [(Label, Shape)], rest: &Columns<'a>| {
             let field =
                 |label: &&Label| fields.iter().find(|field| field.0 == **label).map_or(&Shape::Any, |field| &field.1);
-            rest.iter().copied().chain(labels.iter().map(field)).collect()
+            rest.iter().copied().chain(labels.iter().map(field)).gather()
         };
-        self.covers(fitting.iter().map(|&(fields, rest)| widened(fields, rest)).collect(), widened(own, later))
+        self.covers(fitting.iter().map(|&(fields, rest)| widened(fields, rest)).gather(), widened(own, later))
     }
 }

@@ -6,6 +6,7 @@ use quote::{ToTokens, quote};
 use super::code::type_text;
 use super::tokens;
 use crate::findings::{Finding, Place, Result};
+use crate::lean::Lean;
 use crate::limits;
 
 #[derive(Default)]
@@ -95,7 +96,7 @@ impl Generics {
 }
 
 fn parse<T: syn::parse::Parse>(written: &[TokenTree], place: Place, expected: &str) -> Result<T> {
-    let stream: TokenStream = written.iter().cloned().collect();
+    let stream: TokenStream = written.iter().cloned().gather();
     if tokens::count(&stream) > limits::TYPE_TOKENS {
         return Err(Finding::new(place, format!("these generics have more than {} tokens", limits::TYPE_TOKENS))
             .help("gather the bounds in a trait of your own"));

@@ -5,6 +5,7 @@ use proc_macro2::{Delimiter, TokenTree};
 use super::grammar_of_types::{PathIn, is_name, path};
 use super::reader::{Binder, Reader};
 use super::shape::{Label, Shape};
+use crate::lean::Lean;
 use crate::spelling;
 
 pub fn pattern(reader: &mut Reader) -> Shape {
@@ -109,7 +110,7 @@ fn value(reader: &mut Reader) -> Shape {
         reader.notes.facts.constructors.push((ty.clone(), variant.clone()));
     }
     let fields = fields(reader);
-    let name = |names: Vec<_>| names.into_iter().map(spelling::text).collect::<Vec<_>>().join("::");
+    let name = |names: Vec<_>| names.into_iter().map(spelling::text).gather::<Vec<_>>().join("::");
     names.map_or(Shape::Unknown, |names| Shape::Constructor { name: name(names), fields })
 }
 
@@ -154,5 +155,5 @@ fn positional(reader: &mut Reader, may_be_tuple: bool) -> (Vec<(Label, Shape)>, 
     let (count, rest) = (shapes.len(), rest.unwrap_or(usize::MAX));
     let label = |index| if index < rest { Label::Index(index) } else { Label::FromEnd(count - index) };
     let fields = shapes.into_iter().enumerate().map(|(index, shape)| (label(index), shape));
-    (fields.collect(), has_comma || count != 1)
+    (fields.gather(), has_comma || count != 1)
 }

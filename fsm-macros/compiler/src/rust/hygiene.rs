@@ -3,14 +3,15 @@
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 
 use super::tokens::{self, is_char, is_word, list, qualifies_next, starts_with, with_stream};
+use crate::lean::Lean;
 use crate::ordered::Map;
 use crate::spelling;
 
 /// The names that a format string such as `"{hp:>width$}"` could capture.
 pub fn format_arguments(literal: &str) -> Vec<String> {
     let holes = literal.split('{').skip(1).filter_map(|part| part.split_once('}'));
-    let words = holes.flat_map(|(hole, _)| hole.split(|c: char| !c.is_alphanumeric() && c != '_'));
-    words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
+    let words = holes.concat_map(|(hole, _)| hole.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    words.filter(|word| !word.is_empty()).map(str::to_owned).gather()
 }
 
 /// `stream` with each variable in `names` resolved at the span given for it.
@@ -30,7 +31,7 @@ pub fn with_hygiene(stream: TokenStream, names: &Map<String, Span>) -> TokenStre
         hygiene.into_iter().for_each(|&hygiene| token.set_span(token.span().resolved_at(hygiene)));
         token
     });
-    tokens.collect()
+    tokens.gather()
 }
 
 /// `stream` with `new` for each `old` that a field or a method follows.
@@ -43,7 +44,7 @@ pub fn with_receiver_renamed(stream: TokenStream, old: &str, new: &str) -> Token
         }
         _ => token.clone(),
     });
-    renamed.collect()
+    renamed.gather()
 }
 
 /// rustc ignores the invisible brackets that a macro hands back, so `$a && b` would lose its grouping.
@@ -67,7 +68,7 @@ pub fn with_precedence(tokens: &[TokenTree]) -> TokenStream {
         let stream = with_precedence(&inner);
         if is_at_risk { Group::new(Delimiter::Parenthesis, stream).into() } else { with_stream(group, stream) }
     });
-    kept.collect()
+    kept.gather()
 }
 
 /// Such a fragment may be a pattern's bound, which takes no brackets. Only a method binds more tightly than its `-`.

@@ -10,6 +10,7 @@ use super::grammar_of_patterns::{fields, pattern};
 use super::reader::{Notes, Reader};
 use super::shape::{Label, Shape};
 use super::tokens::{self, is_char, is_word, starts_with};
+use crate::lean::Lean;
 use crate::ordered::Set;
 use crate::spelling;
 
@@ -42,9 +43,9 @@ impl Pattern {
         let Notes { text, locals, facts, .. } = read_all(&tokens, &mut |reader| shapes.push(grammar(reader)));
         let mut seen = Set::new();
         let names: Vec<Ident> =
-            locals.iter().map(|it| it.name.clone()).filter(|name| seen.insert(name.to_string())).collect();
-        let bindings = names.iter().filter(|name| !name.to_string().starts_with(char::is_uppercase)).cloned().collect();
-        let sure = locals.into_iter().filter(|local| local.is_sure).map(|local| local.name).collect();
+            locals.iter().map(|it| it.name.clone()).filter(|name| seen.insert(name.to_string())).gather();
+        let bindings = names.iter().filter(|name| !name.to_string().starts_with(char::is_uppercase)).cloned().gather();
+        let sure = locals.into_iter().filter(|local| local.is_sure).map(|local| local.name).gather();
         let shape = shapes.pop().filter(|_| shapes.is_empty()).unwrap_or_default();
         Self { tokens, text, names, bindings, sure, shape, facts }
     }
@@ -81,7 +82,7 @@ impl Pattern {
     /// For the brackets after a variant: each field's label, and how many constructors lie around a name in it.
     pub fn depths(&self) -> Vec<(&Label, usize)> {
         let Shape::Constructor { fields, .. } = &self.shape else { return Vec::new() };
-        fields.iter().map(|(label, field)| (label, field.depth())).collect()
+        fields.iter().map(|(label, field)| (label, field.depth())).gather()
     }
 
     /// Whether `name` stands for a whole field in the brackets after a variant.
@@ -168,7 +169,7 @@ fn without(tokens: &[TokenTree], modes: &[&str]) -> TokenStream {
         _ if modes.iter().any(|mode| is_word(Some(token), mode)) && !is_char(tokens[..index].last(), '&') => None,
         _ => Some(token.clone()),
     });
-    kept.collect()
+    kept.gather()
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenTree};
 use super::facts::{Facts, Usage, Use};
 use super::hygiene::format_arguments;
 use super::tokens;
+use crate::lean::Lean;
 use crate::spelling;
 
 /// Bounds the recursion that takes no brackets, as in `|| || || x`.
@@ -129,7 +130,7 @@ impl<'a> Reader<'a> {
     pub fn take(&mut self, count: usize) -> &mut Self {
         let taken = &self.rest()[..count.min(self.rest().len())];
         self.at += taken.len();
-        self.write(&taken.iter().map(TokenTree::to_string).collect::<String>());
+        self.write(&taken.iter().map(TokenTree::to_string).gather::<String>());
         self
     }
 

@@ -1,5 +1,7 @@
 //! What a pattern accepts, as far as its tokens tell.
 
+use crate::lean::Lean;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Shape {
     /// `_`, or what is sure to bind.
@@ -45,9 +47,9 @@ impl Shape {
             Self::Name(name) => Self::Constructor { name: name.clone(), fields: Vec::new() },
             Self::Constructor { name, fields } => Self::Constructor {
                 name: name.clone(),
-                fields: fields.iter().map(|(label, field)| (label.clone(), field.settled(binds))).collect(),
+                fields: fields.iter().map(|(label, field)| (label.clone(), field.settled(binds))).gather(),
             },
-            Self::Or(alternatives) => Self::Or(alternatives.iter().map(|it| it.settled(binds)).collect()),
+            Self::Or(alternatives) => Self::Or(alternatives.iter().map(|it| it.settled(binds)).gather()),
             Self::Any | Self::Range(..) | Self::Unknown => self.clone(),
         }
     }

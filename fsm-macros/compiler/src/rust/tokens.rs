@@ -2,6 +2,7 @@
 
 use proc_macro2::{Delimiter, Group, Spacing, Span, TokenStream, TokenTree};
 
+use crate::lean::Lean;
 use crate::ordered::Set;
 use crate::spelling;
 
@@ -44,7 +45,7 @@ pub fn qualifies_next(before: &[TokenTree]) -> bool {
 }
 
 pub fn list(stream: TokenStream) -> Vec<TokenTree> {
-    stream.into_iter().collect()
+    stream.into_iter().gather()
 }
 
 /// Takes off the invisible brackets that `macro_rules!` puts around a fragment.
@@ -128,6 +129,6 @@ pub fn angle_step(tokens: &[TokenTree], index: usize) -> isize {
 /// Whether the character is there at any depth.
 pub fn has_char(tokens: &[TokenTree], wanted: char) -> bool {
     let mut is_there = false;
-    each(&tokens.iter().cloned().collect(), |token, _| is_there |= is_char(Some(token), wanted));
+    each(&tokens.iter().cloned().gather(), |token, _| is_there |= is_char(Some(token), wanted));
     is_there
 }

@@ -9,6 +9,7 @@ use super::generics::{GenericKind, Generics};
 use super::tokens;
 use super::type_walk::{Found, walk};
 use crate::findings::{Finding, Place, Result};
+use crate::lean::Lean;
 use crate::limits;
 use crate::ordered::Set;
 
@@ -51,7 +52,7 @@ impl Type {
     }
 
     pub fn parse(tokens: &[TokenTree], place: Place) -> Result<Self> {
-        let written: TokenStream = tokens.iter().cloned().collect();
+        let written: TokenStream = tokens.iter().cloned().gather();
         if tokens::count(&written) > limits::TYPE_TOKENS {
             let finding = Finding::new(place, format!("this type has more than {} tokens", limits::TYPE_TOKENS));
             return Err(finding.help("give it a name with `type`, outside the table"));
@@ -180,7 +181,7 @@ fn without_lifetimes(tokens: &[TokenTree]) -> String {
         _ if tokens::is_char(Some(token), '\'') || tokens::is_char(tokens[..index].last(), '\'') => String::new(),
         _ => token.to_string(),
     });
-    pieces.collect()
+    pieces.gather()
 }
 
 fn is_mutable_reference(ty: &syn::Type) -> bool {

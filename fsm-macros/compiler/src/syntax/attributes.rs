@@ -5,6 +5,7 @@ use quote::{ToTokens, quote};
 
 use super::cursor::Cursor;
 use crate::findings::{Finding, Findings, Lint, Place, Result, listed};
+use crate::lean::Lean;
 use crate::rust::tokens::{self, is_word};
 use crate::rust::{self};
 use crate::{limits, spelling};
@@ -117,7 +118,7 @@ impl Attributes {
     }
 
     fn add_option(&mut self, entry: &[TokenTree]) -> Result<()> {
-        let mut cursor = Cursor::new(entry.iter().cloned().collect(), entry[0].span());
+        let mut cursor = Cursor::new(entry.iter().cloned().gather(), entry[0].span());
         let name = cursor.eat_ident().ok_or_else(|| cursor.expected("the name of an option"))?;
         let word = name.to_string();
         if !OPTIONS.contains(&word.as_str()) {
@@ -220,7 +221,7 @@ impl Options {
         let assigned = tokens::unwrapped(assigned.map(|(_, rest)| rest.to_vec()).unwrap_or_default());
         let capacity = || {
             let number =
-                syn::parse2::<syn::LitInt>(assigned.iter().cloned().collect()).and_then(|number| number.base10_parse());
+                syn::parse2::<syn::LitInt>(assigned.iter().cloned().gather()).and_then(|number| number.base10_parse());
             number.ok().filter(|number| (1..=limits::CAPACITY).contains(number)).ok_or_else(|| {
                 Finding::new(place, format!("`{name}` takes a number from 1 to {}, written out", limits::CAPACITY))
                     .help(format!("for example, `{name} = 4`"))

@@ -3,6 +3,7 @@
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::quote;
 
+use crate::lean::Lean;
 use crate::rust::tokens::{self, is_char, is_word};
 
 /// A macro cannot evaluate a `cfg`, so it calls itself twice and lets rustc keep one call.
@@ -16,7 +17,7 @@ pub fn split(core: &TokenTree, table: &[TokenTree]) -> Option<TokenStream> {
         let arguments = tokens::group(attribute.get(1), Delimiter::Parenthesis)
             .filter(|_| is_word(attribute.first(), "cfg_attr"))?;
         let arguments = tokens::list(arguments.stream());
-        let parts: Vec<&[TokenTree]> = tokens::split_at_commas(&arguments).collect();
+        let parts: Vec<&[TokenTree]> = tokens::split_at_commas(&arguments).gather();
         let (condition, conditional) = parts.split_first()?;
         let (before, after) = (&table[..index * 2], &table[index * 2 + 2..]);
         conditional.iter().any(|part| is_word(part.first(), "fsm")).then(|| {

@@ -8,6 +8,7 @@ use super::cursor::Cursor;
 use super::rows;
 use super::table::{Datum, Event, Field, List, Machine, Parameter, Payload, State, Table, Tag};
 use crate::findings::{Finding, Findings, Place, Result};
+use crate::lean::Lean;
 use crate::rust::tokens::{self, is_char, is_word};
 use crate::rust::{self, Generics, Setting, Type};
 use crate::{limits, spelling};
@@ -89,7 +90,7 @@ fn visibility(cursor: &mut Cursor) -> Result<TokenStream> {
     if cursor.eat_word("pub").is_some() {
         cursor.eat_group(Delimiter::Parenthesis);
     }
-    let visibility: TokenStream = cursor.since(start).iter().cloned().collect();
+    let visibility: TokenStream = cursor.since(start).iter().cloned().gather();
     match syn::parse2::<syn::Visibility>(visibility.clone()) {
         Ok(_) => Ok(visibility),
         Err(_) => {

@@ -4,6 +4,7 @@ use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::quote;
 
 use super::attributes::Attributes;
+use crate::lean::Lean;
 use crate::rust::tokens;
 
 /// One attribute, or one trait of a `derive`, with the `cfg_attr` condition that it is under.
@@ -57,11 +58,11 @@ impl Derives {
             Some(condition) => quote!(#[cfg_attr(#condition, #tokens)]),
             None => quote!(#[#tokens]),
         })
-        .collect()
+        .gather()
     }
 
     pub fn traits(&self) -> impl Iterator<Item = (&str, Span)> {
-        self.0.iter().flat_map(|entry| &entry.derived).map(|(name, span)| (name.as_str(), *span))
+        self.0.iter().concat_map(|entry| &entry.derived).map(|(name, span)| (name.as_str(), *span))
     }
 
     /// All the user's attributes, less the derives of `supplied`.

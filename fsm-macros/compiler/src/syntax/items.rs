@@ -1,6 +1,7 @@
 //! Reads a table line by line. After a mistake it goes on at the next line.
 
 use crate::findings::Result;
+use crate::lean::Lean;
 use proc_macro2::{Span, TokenStream};
 
 use super::cursor::Cursor;
@@ -30,8 +31,8 @@ pub fn parse(input: TokenStream, findings: &mut Findings) -> Table {
 /// All that an event borrows shares one lifetime, and so may what a raised event borrows from a parameter.
 fn name_lifetimes(table: &mut Table) {
     let (name, Machine { generics, parameters, .. }) = (table.event_lifetime(), &mut table.machine);
-    let payloads = table.events.iter_mut().flat_map(|list| &mut list.items).flat_map(|event| &mut event.payload);
-    let types = payloads.flat_map(|payload| &mut payload.fields).map(|field| &mut field.ty);
+    let payloads = table.events.iter_mut().concat_map(|list| &mut list.items).concat_map(|event| &mut event.payload);
+    let types = payloads.concat_map(|payload| &mut payload.fields).map(|field| &mut field.ty);
     types
         .chain(parameters.iter_mut().map(|parameter| &mut parameter.ty))
         .for_each(|ty| ty.name_lifetimes(&name, generics));
@@ -50,6 +51,6 @@ fn item(cursor: &mut Cursor, table: &mut Table, findings: &mut Findings) {
     if findings.ok(parsed).is_none() {
         cursor.skip_past_semicolon();
         table.is_garbled |= is_declaration;
-        table.broken_rows.push(cursor.since(start).iter().cloned().collect());
+        table.broken_rows.push(cursor.since(start).iter().cloned().gather());
     }
 }

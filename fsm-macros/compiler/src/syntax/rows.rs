@@ -9,6 +9,7 @@ use super::table::{EventPattern, Hook, Jump, Row, Source, Target, Trigger, Writt
 use super::wording::{Plain, Wording};
 use super::{targets, time};
 use crate::findings::{Finding, Findings, Result};
+use crate::lean::Lean;
 use crate::ordered::Set;
 use crate::rust::Pattern;
 use crate::rust::tokens::{self, is_char};
@@ -52,7 +53,7 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, findings: &mut Finding
     let target_text = if has_target { Plain.target(&target) } else { String::new() };
     let effect = targets::effect(cursor)?;
 
-    let tokens = cursor.since(start).iter().cloned().collect();
+    let tokens = cursor.since(start).iter().cloned().gather();
     let expected = match (has_target, effect.action.is_some() || !effect.raises.is_empty()) {
         (_, true) => "`;`",
         (true, false) => "`do`, `raise` or `;`",
@@ -105,7 +106,7 @@ fn misplaced(cursor: &mut Cursor, has_target: bool) -> &'static str {
 }
 
 fn source_text(source: &Source) -> String {
-    let joined = |names: &[Ident]| names.iter().map(Ident::to_string).collect::<Vec<_>>().join(" | ");
+    let joined = |names: &[Ident]| names.iter().map(Ident::to_string).gather::<Vec<_>>().join(" | ");
     let named = if source.wildcard.is_some() { "*".to_owned() } else { joined(&source.names) };
     if source.except.is_empty() { named } else { format!("{named} except {}", joined(&source.except)) }
 }
@@ -116,7 +117,7 @@ fn trigger_text(trigger: &Trigger<Ident>) -> String {
         Trigger::Timer(timer) => timer.text.clone(),
         Trigger::Tick => "tick".to_owned(),
         Trigger::Done => "done".to_owned(),
-        Trigger::Hooks(hooks) => hooks.iter().map(|hook| hook.name()).collect::<Vec<_>>().join(" | "),
+        Trigger::Hooks(hooks) => hooks.iter().map(|hook| hook.name()).gather::<Vec<_>>().join(" | "),
         Trigger::Update(dt) => dt.as_ref().map_or("update".to_owned(), |dt| format!("update({})", dt.text)),
     }
 }
@@ -200,7 +201,7 @@ fn single_trigger(cursor: &mut Cursor) -> Result<Trigger<Ident>> {
         ("update", _) => {
             let dt =
                 cursor.eat_group(Delimiter::Parenthesis).map(|group| tokens::list(group.stream())).unwrap_or_default();
-            return match &tokens::split_at_commas(&dt).collect::<Vec<_>>()[..] {
+            return match &tokens::split_at_commas(&dt).gather::<Vec<_>>()[..] {
                 [] => Ok(Trigger::Update(None)),
                 [pattern]
                     if !pattern.iter().any(|token| is_char(Some(token), ':'))
@@ -236,13 +237,13 @@ fn single_trigger(cursor: &mut Cursor) -> Result<Trigger<Ident>> {
 
 fn settle_bindings(row: &mut Row) {
     let patterns: Vec<&mut Pattern> = match &mut row.trigger {
-        Trigger::Events(events) => events.iter_mut().filter_map(|event| event.payload.as_mut()).collect(),
-        Trigger::Update(dt) => dt.iter_mut().collect(),
+        Trigger::Events(events) => events.iter_mut().filter_map(|event| event.payload.as_mut()).gather(),
+        Trigger::Update(dt) => dt.iter_mut().gather(),
         _ => Vec::new(),
     };
     if !patterns.is_empty() {
         let code = row.guard.iter().chain(row.target.code()).chain(row.effect.code());
-        let mentions: Set<String> = code.flat_map(|code| code.mentions.iter().cloned()).collect();
+        let mentions: Set<String> = code.concat_map(|code| code.mentions.iter().cloned()).gather();
         patterns.into_iter().for_each(|pattern| pattern.settle_bindings(&mentions));
     }
 }

@@ -5,6 +5,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use super::attributes::{Attributes, Options};
 use super::time::Timer;
 use crate::findings::Place;
+use crate::lean::Lean;
 use crate::ordered::Set;
 use crate::rust::{Code, Generics, Label, Pattern, Type};
 use crate::spelling;
@@ -223,7 +224,7 @@ impl<E> Effect<E> {
 impl<S> Destination<S> {
     /// This and every destination inside it, outermost first.
     pub fn all(&self) -> Vec<&Self> {
-        std::iter::once(self).chain(self.inner.iter().flat_map(Self::all)).collect()
+        std::iter::once(self).chain(self.inner.iter().concat_map(Self::all)).gather()
     }
 }
 
@@ -240,7 +241,7 @@ impl<S> Jump<S> {
     }
 
     pub fn code(&self) -> impl Iterator<Item = &Code> {
-        self.destinations().into_iter().flat_map(|destination| &destination.arguments)
+        self.destinations().into_iter().concat_map(|destination| &destination.arguments)
     }
 }
 
@@ -262,15 +263,15 @@ impl<S, E> Target<S, E> {
     pub fn jumps(&self) -> Vec<&Jump<S>> {
         match self {
             Self::Plain(jump) => vec![jump],
-            Self::Match { arms, .. } => arms.iter().map(|arm| &arm.jump).collect(),
+            Self::Match { arms, .. } => arms.iter().map(|arm| &arm.jump).gather(),
         }
     }
 
     pub fn code(&self) -> Vec<&Code> {
         match self {
-            Self::Plain(jump) => jump.code().collect(),
+            Self::Plain(jump) => jump.code().gather(),
             Self::Match { scrutinee, arms } => {
-                std::iter::once(scrutinee).chain(arms.iter().flat_map(Arm::code)).collect()
+                std::iter::once(scrutinee).chain(arms.iter().concat_map(Arm::code)).gather()
             }
         }
     }
@@ -288,7 +289,7 @@ impl Payload {
     }
 
     pub fn labels(&self) -> Vec<Option<&Ident>> {
-        self.fields.iter().map(|field| field.name.as_ref()).collect()
+        self.fields.iter().map(|field| field.name.as_ref()).gather()
     }
 }
 

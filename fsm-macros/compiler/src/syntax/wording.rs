@@ -5,6 +5,7 @@ use std::fmt::Display;
 use proc_macro2::{Delimiter, TokenTree};
 
 use super::table::{Destination, Effect, EventPattern, Jump, Raise, Target};
+use crate::lean::Lean;
 use crate::rust::{Code, tokens};
 
 /// `S` and `E` are how a state and an event are referred to.
@@ -25,7 +26,7 @@ pub trait Wording<S, E> {
         let events = events
             .iter()
             .map(|it| self.event_with(&it.event, it.payload.as_ref().map(|it| (&it.tokens[..], &it.text))));
-        events.collect::<Vec<_>>().join(&self.other(" | "))
+        events.gather::<Vec<_>>().join(&self.other(" | "))
     }
 
     fn target(&self, target: &Target<S, E>) -> String {
@@ -35,7 +36,7 @@ pub trait Wording<S, E> {
                 let arms = arms.iter().map(|arm| {
                     self.other(&arm.pattern.text) + &self.tail(arm.guard.as_ref(), &self.jump(&arm.jump), &arm.effect)
                 });
-                format!("match {} {{ {} }}", self.other(&scrutinee.text), arms.collect::<Vec<_>>().join(", "))
+                format!("match {} {{ {} }}", self.other(&scrutinee.text), arms.gather::<Vec<_>>().join(", "))
             }
         }
     }
@@ -50,13 +51,13 @@ pub trait Wording<S, E> {
     }
 
     fn destination(&self, destination: &Destination<S>) -> String {
-        self.destination_with(destination, destination.inner.iter().map(|inner| self.destination(inner)).collect())
+        self.destination_with(destination, destination.inner.iter().map(|inner| self.destination(inner)).gather())
     }
 
     /// With `inner` in its braces.
     fn destination_with(&self, destination: &Destination<S>, inner: Vec<String>) -> String {
         let recall = destination.recall.map(|recall| format!("{} ", recall.name())).unwrap_or_default();
-        let arguments: Vec<String> = destination.arguments.iter().map(|argument| self.other(&argument.text)).collect();
+        let arguments: Vec<String> = destination.arguments.iter().map(|argument| self.other(&argument.text)).gather();
         let arguments = if arguments.is_empty() { String::new() } else { format!("({})", arguments.join(", ")) };
         let inner = if inner.is_empty() { String::new() } else { format!(" {{ {} }}", inner.join(", ")) };
         format!("{recall}{}{arguments}{inner}", self.state(&destination.state))
@@ -72,7 +73,7 @@ pub trait Wording<S, E> {
         let action = effect.action.iter().map(|action| self.other(&action.text));
         action
             .chain(effect.raises.iter().map(|raise| format!("raise {}", self.raised(raise))))
-            .collect::<Vec<_>>()
+            .gather::<Vec<_>>()
             .join(" ")
     }
 
@@ -83,7 +84,7 @@ pub trait Wording<S, E> {
             (" => ", target.to_owned()),
             (if effect.action.is_some() { " do " } else { " " }, self.effect(effect)),
         ];
-        parts.into_iter().filter(|(_, part)| !part.is_empty()).map(|(lead, part)| self.other(lead) + &part).collect()
+        parts.into_iter().filter(|(_, part)| !part.is_empty()).map(|(lead, part)| self.other(lead) + &part).gather()
     }
 }
 

@@ -9,6 +9,7 @@ use super::world::World;
 use crate::analyse::plan::Plan;
 use crate::analyse::raises::Raises;
 use crate::analyse::schedule::Signal;
+use crate::lean::Lean;
 use crate::limits::OverBudget;
 use crate::lower::{Known, Member, Move, always_matches};
 use crate::model::{EventId, StateId, Tree};
@@ -49,7 +50,7 @@ impl Apart {
                 && members.iter().all(stays_in_region)
                 && members.windows(2).all(is_one_lane_a_row)
         });
-        Self { holds: holds.collect(), elsewhere: Map::new() }
+        Self { holds: holds.gather(), elsewhere: Map::new() }
     }
 
     /// Searches for `event`, by the shortcut where that holds.

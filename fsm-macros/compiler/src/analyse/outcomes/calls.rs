@@ -7,6 +7,7 @@ use super::world::World;
 use crate::analyse::plan::Plan;
 use crate::analyse::raises::Raises;
 use crate::analyse::schedule::Signal;
+use crate::lean::Lean;
 use crate::limits::{self, Budget, OverBudget};
 use crate::model::{EventId, ROOT, StateId};
 use crate::ordered::{Map, Set};
@@ -77,7 +78,7 @@ impl Queue<'_> {
         {
             return Ok(vec![only.leaf]);
         }
-        let starts: Set<StateId> = first.iter().map(|world| world.leaf).collect();
+        let starts: Set<StateId> = first.iter().map(|world| world.leaf).gather();
         let (tree, mut leaves, mut seen, mut pending) = (replay.tree, Set::new(), Set::new(), first);
         while let Some(mut world) = pending.pop() {
             if world.has_lost_track() || seen.len() > WORLDS_PER_CALL {
@@ -97,7 +98,7 @@ impl Queue<'_> {
                 pending.push(world);
             }
         }
-        Ok(leaves.into_iter().collect())
+        Ok(leaves.into_iter().gather())
     }
 
     /// Searches for `signal`, and says whether it surely still applies. A `done` does so only while its state is done.
@@ -120,13 +121,13 @@ impl Queue<'_> {
         cause: Option<EventId>,
     ) -> Result<Vec<StateId>, OverBudget> {
         let links = &self.raises.links;
-        let mut signals: Set<Signal> = links.keys().copied().filter(|_| cause.is_none()).collect();
-        let mut pending: Vec<Signal> = cause.map(Signal::Event).into_iter().collect();
+        let mut signals: Set<Signal> = links.keys().copied().filter(|_| cause.is_none()).gather();
+        let mut pending: Vec<Signal> = cause.map(Signal::Event).into_iter().gather();
         while let Some(signal) = pending.pop() {
             pending
-                .extend(links.get(&signal).into_iter().flat_map(Map::keys).filter(|&&raised| signals.insert(raised)));
+                .extend(links.get(&signal).into_iter().concat_map(Map::keys).filter(|&&raised| signals.insert(raised)));
         }
-        let mut pending: Vec<StateId> = leaves.iter().copied().collect();
+        let mut pending: Vec<StateId> = leaves.iter().copied().gather();
         while let Some(leaf) = pending.pop() {
             for &signal in signals.iter().filter(|_| !replay.tree.finishes_machine(leaf)) {
                 replay.budget.spend(1)?;
@@ -134,6 +135,6 @@ impl Queue<'_> {
                 pending.extend(fired.into_iter().map(|next| next.leaf).filter(|&next| leaves.insert(next)));
             }
         }
-        Ok(leaves.into_iter().collect())
+        Ok(leaves.into_iter().gather())
     }
 }

@@ -9,6 +9,7 @@ use crate::analyse::occupants::occupants;
 use crate::analyse::plan::Plan;
 use crate::analyse::scenes::{Scene, scenes};
 use crate::analyse::schedule::Signal;
+use crate::lean::Lean;
 use crate::limits::{Budget, OverBudget};
 use crate::lower::{
     Course, Known, Member, Move, Position, Step, Task, always_matches, in_visiting_order, tasks, visit_order,
@@ -38,7 +39,7 @@ impl RaisingHooks {
         let (tree, mut on_leaving) = (plan.tree, vec![false; plan.tree.states.len()]);
         for state in tree.ids().rev() {
             let mut hooks =
-                [Hook::Exit, Hook::Suspend].into_iter().flat_map(|hook| plan.schedule.hooks_of(hook, state));
+                [Hook::Exit, Hook::Suspend].into_iter().concat_map(|hook| plan.schedule.hooks_of(hook, state));
             on_leaving[state.0] |= hooks.any(|member| member.moves[0].raises().next().is_some());
             on_leaving[tree.parent(state).0] |= on_leaving[state.0];
         }
@@ -218,7 +219,7 @@ impl Replay<'_> {
                 world.absent.remove(state);
             }
         } else if tree.has_regions {
-            world.absent = world.absent.iter().copied().filter(|&state| !tree.encloses(scope, state)).collect();
+            world.absent = world.absent.iter().copied().filter(|&state| !tree.encloses(scope, state)).gather();
         }
         let mut worlds = Vec::new();
         for leaf in if tree.contains(scope, world.leaf) { self.followed_leaves(set) } else { vec![world.leaf] } {
@@ -257,7 +258,7 @@ impl Replay<'_> {
         let followed =
             tree[state].is_parallel.then(|| tree.child_towards(state, self.home).unwrap_or(tree[state].children[0]));
         let parts = tree.split(&set[1..]).filter(|part| followed.is_none_or(|region| part[0] == region));
-        parts.flat_map(|part| self.followed_leaves(part)).collect()
+        parts.concat_map(|part| self.followed_leaves(part)).gather()
     }
 }
 

@@ -7,6 +7,7 @@ use super::replay::{Replay, Way};
 use super::world::World;
 use crate::analyse::plan::Plan;
 use crate::analyse::schedule::Signal;
+use crate::lean::Lean;
 use crate::limits::OverBudget;
 use crate::lower::{Course, Known, Member, MemberId, Move, Need, always_matches};
 use crate::model::{EventId, Model, StateId, Tree};
@@ -70,9 +71,9 @@ impl<'a> Sources<'a> {
 
     /// The events that have a row from `leaf`.
     pub fn events_in(&self, model: &Model, leaf: StateId) -> Set<EventId> {
-        let lists = model.tree.lineage(leaf).flat_map(|state| &self.0[state.0]);
+        let lists = model.tree.lineage(leaf).concat_map(|state| &self.0[state.0]);
         let applying = lists.filter(|(_, members)| members.iter().any(|member| !model.excludes(member.row, leaf)));
-        applying.filter_map(|(signal, _)| signal.event()).filter(|_| !model.tree.finishes_machine(leaf)).collect()
+        applying.filter_map(|(signal, _)| signal.event()).filter(|_| !model.tree.finishes_machine(leaf)).gather()
     }
 
     /// The members whose source may be active, in table order.
@@ -82,12 +83,12 @@ impl<'a> Sources<'a> {
             return Ok(self.on_path(tree, world, signal));
         }
         replay.budget.spend(2 * all.len())?;
-        Ok(all.iter().filter(|member| world.is_active(tree, member.source) != Some(false)).map(|it| it.id).collect())
+        Ok(all.iter().filter(|member| world.is_active(tree, member.source) != Some(false)).map(|it| it.id).gather())
     }
 
     pub fn on_path(&self, tree: &Tree, world: &World, signal: Signal) -> Vec<MemberId> {
         let on_path = tree.lineage(world.leaf).filter_map(|state| self.0[state.0].get(&signal));
-        Set::from_iter(on_path.flatten().map(|member| member.id)).into_iter().collect()
+        Set::from_iter(on_path.flatten().map(|member| member.id)).into_iter().gather()
     }
 }
 
@@ -118,12 +119,12 @@ pub fn search(
             try_beside(replay, branches, before, member, cannot_miss, &mut beside)?
         };
         if branches.len() > 1 {
-            branches = Set::from_iter(branches).into_iter().collect();
+            branches = Set::from_iter(branches).into_iter().gather();
         }
     }
     let count = branches.len();
     branches.retain(|branch| branch.matched.or(branch.matched_beside).is_some());
-    Ok(Searched { may_miss: branches.len() < count, fired: branches.into_iter().map(|branch| branch.world).collect() })
+    Ok(Searched { may_miss: branches.len() < count, fired: branches.into_iter().map(|branch| branch.world).gather() })
 }
 
 /// Each way for `member` to fire, with the depth of the outermost state that it counts as leaving.
@@ -133,11 +134,11 @@ fn ways<'a>(tree: &Tree, member: &'a Member<'a>) -> Vec<(Way<'a>, Option<usize>)
     match &member.moves[..] {
         // The search knows which stack a `pop` will use, but not which arm or course another row will take.
         [pop @ Move { need: Some(Need::Saved(_)), .. }] => {
-            pop.courses.chunks(1).map(|course| (way(pop, course), depth(&course[0]))).collect()
+            pop.courses.chunks(1).map(|course| (way(pop, course), depth(&course[0]))).gather()
         }
         moves => {
             let reach = moves.iter().filter_map(|movement| depth(&movement.courses[0])).min();
-            moves.iter().map(|movement| (way(movement, &movement.courses), reach)).collect()
+            moves.iter().map(|movement| (way(movement, &movement.courses), reach)).gather()
         }
     }
 }

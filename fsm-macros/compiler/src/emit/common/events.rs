@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::names::{self, Names};
+use crate::lean::Lean;
 use crate::model::{EventId, Model, Row, Trigger, Use};
 use crate::rust::Pattern;
 use crate::syntax::Field;
@@ -49,6 +50,6 @@ impl Events<'_> {
             token.set_span(event.ident.span());
             token
         });
-        placed.collect()
+        placed.gather()
     }
 }

@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 
+use crate::lean::Lean;
 use crate::model::Model;
 use crate::ordered::Set;
 use crate::rust::{Generic, GenericKind, Generics, tokens};
@@ -36,10 +37,10 @@ pub struct Scopes {
 impl Scopes {
     pub fn new(model: &Model) -> Self {
         let generics = &model.machine.generics;
-        let data = model.tree.states.iter().flat_map(|state| &state.data).map(|datum| &datum.ty);
+        let data = model.tree.states.iter().concat_map(|state| &state.data).map(|datum| &datum.ty);
 
         let inferred: Set<&String> =
-            model.machine.parameters.iter().flat_map(|parameter| &parameter.ty.inferable).collect();
+            model.machine.parameters.iter().concat_map(|parameter| &parameter.ty.inferable).gather();
         let uninferred = generics.parameters.iter().enumerate().filter(|(_, generic)| {
             generic.kind != GenericKind::Lifetime && !inferred.contains(&&generic.name.to_string())
         });
@@ -49,7 +50,7 @@ impl Scopes {
         let payloads = model.payload_fields().map(|field| &field.ty);
         let of_event = with_their_bounds(generics, mentioned(generics, &quote!(#(#payloads)*)));
 
-        let all: Set<usize> = (0..generics.parameters.len()).collect();
+        let all: Set<usize> = (0..generics.parameters.len()).gather();
         Self {
             machine: Scope::new(generics, &of_machine, |used| used.is_subset(&of_machine)),
             call: Scope::new(generics, &all.without(&of_machine), |used| !used.is_subset(&of_machine)),
@@ -67,7 +68,7 @@ pub fn mentioned(generics: &Generics, stream: &TokenStream) -> Set<usize> {
     let words = tokens::words(stream);
     (0..generics.parameters.len())
         .filter(|&index| words.contains(&generics.parameters[index].name.to_string()))
-        .collect()
+        .gather()
 }
 
 /// Adds the parameters that the bounds of `chosen` name.
@@ -81,7 +82,7 @@ fn with_their_bounds(generics: &Generics, mut chosen: Set<usize>) -> Set<usize> 
         .predicates
         .iter()
         .map(|predicate| (mentioned(generics, &predicate.bounded), mentioned(generics, &predicate.whole)));
-    let bounds: Vec<(Set<usize>, Set<usize>)> = inline.chain(in_clause).collect();
+    let bounds: Vec<(Set<usize>, Set<usize>)> = inline.chain(in_clause).gather();
     while let Some((_, used)) = bounds
         .iter()
         .find(|(bounded, used)| !bounded.is_empty() && bounded.is_subset(&chosen) && !used.is_subset(&chosen))
@@ -115,8 +116,8 @@ impl Scope {
         });
         let predicates = generics.predicates.iter().map(|predicate| predicate.whole.clone());
         Self {
-            parameters: parameters.collect(),
-            predicates: predicates.filter(|predicate| fits(&mentioned(generics, predicate))).collect(),
+            parameters: parameters.gather(),
+            predicates: predicates.filter(|predicate| fits(&mentioned(generics, predicate))).gather(),
         }
     }
 
@@ -179,7 +180,7 @@ impl Scope {
             },
             default: TokenStream::new(),
         });
-        Self { parameters: parameters.collect(), predicates: Vec::new() }
+        Self { parameters: parameters.gather(), predicates: Vec::new() }
     }
 
     /// `<T: Clone>`, for an impl or a function.

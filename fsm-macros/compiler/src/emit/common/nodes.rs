@@ -9,6 +9,7 @@ use super::names::{NONE, Names, SOME, ident};
 use super::pieces::number;
 use super::signatures::Signatures;
 use crate::analyse::Plan;
+use crate::lean::Lean;
 use crate::model::{ROOT, StateId, Tree};
 use crate::spelling;
 use crate::syntax::Datum;
@@ -106,14 +107,14 @@ impl Nodes<'_> {
 
     /// One stored child for each slot in the node of `parent`.
     pub fn slot_holders(&self, parent: StateId) -> Vec<StateId> {
-        self.stored_children(parent).take(if self.tree[parent].is_parallel { usize::MAX } else { 1 }).collect()
+        self.stored_children(parent).take(if self.tree[parent].is_parallel { usize::MAX } else { 1 }).gather()
     }
 
     /// The fields of the node of `state`, in the order in which they are dropped.
     pub fn fields(&self, state: StateId) -> Vec<Ident> {
         let slots = self.slot_holders(state).into_iter().rev().map(|holder| self.slot_field(holder));
         let stack = self.plan.stacks.contains_key(&state).then(|| ident("stack"));
-        slots.chain(stack).chain(self.tree[state].data.iter().map(data_field)).collect()
+        slots.chain(stack).chain(self.tree[state].data.iter().map(data_field)).gather()
     }
 
     /// A new node for `state`. `child` gives the value of a slot, from any state that uses it.
@@ -153,6 +154,6 @@ impl Nodes<'_> {
             );
             quote!(let #pattern = #borrow #parent.#field else { #private::impossible() };)
         });
-        steps.collect()
+        steps.gather()
     }
 }

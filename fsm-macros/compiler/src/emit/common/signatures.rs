@@ -7,6 +7,7 @@ use super::copies::handed_on;
 use super::generics::{Scope, Scopes};
 use super::names::{Names, ident, passed_on};
 use super::pieces::number;
+use crate::lean::Lean;
 use crate::model::{EventId, Model, Use};
 use crate::rust::GenericKind;
 use crate::spelling;
@@ -84,11 +85,11 @@ impl Signatures {
             quote!(#event #arguments)
         });
 
-        let idents: Vec<Ident> = declared.parameters.iter().map(|parameter| passed_on(&parameter.name)).collect();
+        let idents: Vec<Ident> = declared.parameters.iter().map(|parameter| passed_on(&parameter.name)).gather();
         let types = declared.parameters.iter().map(|parameter| &parameter.ty);
         let arguments = declared.parameters.iter().map(|parameter| handed_on(parameter, names));
         let narrowed = declared.parameters.iter().map(|parameter| parameter.ty.narrowed.clone());
-        let tied: Vec<_> = declared.parameters.iter().map(|it| tied_type(model, it, lifetime)).collect();
+        let tied: Vec<_> = declared.parameters.iter().map(|it| tied_type(model, it, lifetime)).gather();
         // No one function uses all that a parameter's type offers.
         let quiet = quote!(#[allow(clippy::ptr_arg)]);
         let (length, of_machine) = (number(queue), scopes.machine.arguments());
@@ -226,20 +227,20 @@ pub fn tied_type(model: &Model, parameter: &Parameter, lifetime: &syn::Lifetime)
     let (generics, ty, name) = (&model.machine.generics, &parameter.ty, spelling::text(&parameter.name));
     (ty.lent.is_some() || !ty.is_reference() && ty.borrows(generics)).then_some(())?;
     let fields =
-        |raised: &Use<EventId>| model.event(raised.id).declared.payload.iter().flat_map(|payload| &payload.fields);
+        |raised: &Use<EventId>| model.event(raised.id).declared.payload.iter().concat_map(|payload| &payload.fields);
     let mut raising =
-        model.rows.iter().filter(|row| row.raised().flat_map(fields).any(|field| field.ty.borrows(generics)));
+        model.rows.iter().filter(|row| row.raised().concat_map(fields).any(|field| field.ty.borrows(generics)));
     let is_lent = raising.any(|row| row.firing_code().any(|code| code.mentions.contains(&name)));
     let can_shorten =
-        || model.payload_fields().flat_map(|it| &it.ty.fixed_lifetimes).all(|it| generics.declares_lifetime(it));
+        || model.payload_fields().concat_map(|it| &it.ty.fixed_lifetimes).all(|it| generics.declares_lifetime(it));
     (is_lent && can_shorten())
         .then(|| ty.lent.as_ref().map_or(ty.with_one_lifetime.clone(), |target| quote!(&#lifetime #target)))
 }
 
 fn projections(model: &Model) -> Option<TokenStream> {
-    let all = model.tree.states.iter().flat_map(|state| &state.data).flat_map(|datum| &datum.ty.projections);
+    let all = model.tree.states.iter().concat_map(|state| &state.data).concat_map(|datum| &datum.ty.projections);
     let of_parameters = all.filter(|(first, _)| model.machine.generics.declares(GenericKind::Type, first));
-    let types: Vec<&TokenStream> = of_parameters.map(|(_, projection)| projection).collect();
+    let types: Vec<&TokenStream> = of_parameters.map(|(_, projection)| projection).gather();
     (!types.is_empty() && Derives::of(&model.machine.attributes).traits().next().is_some())
         .then(|| quote!(::core::marker::PhantomData<fn() -> (#(*const #types,)*)>))
 }

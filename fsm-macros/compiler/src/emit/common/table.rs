@@ -6,6 +6,7 @@ use quote::quote;
 use super::context::Context;
 use super::routines::Routines;
 use crate::diagram::{self, End};
+use crate::lean::Lean;
 use crate::model::{Model, PLAIN, ROOT, Row, StateId, Trigger};
 use crate::ordered::{Map, Set};
 use crate::rust::Code;
@@ -29,7 +30,7 @@ impl Packer {
     }
 
     fn list(&mut self, items: impl IntoIterator<Item = usize>) -> usize {
-        let mut words: Vec<usize> = [0].into_iter().chain(items).collect();
+        let mut words: Vec<usize> = [0].into_iter().chain(items).gather();
         words[0] = words.len() - 1;
         self.record(words)
     }
@@ -43,7 +44,7 @@ impl Packer {
     }
 
     fn texts(&mut self, texts: impl Iterator<Item = String>) -> usize {
-        let places: Vec<usize> = texts.map(|text| self.text(&text)).collect();
+        let places: Vec<usize> = texts.map(|text| self.text(&text)).gather();
         self.list(places)
     }
 
@@ -98,20 +99,20 @@ fn packed_table(cx: &Context) -> TokenStream {
             row.sources.iter().for_each(|source| offers[source.state.0].extend([event.0 << 16 | index]));
         }
     }
-    let offers: Vec<usize> = offers.into_iter().map(|offers| pack.list(offers)).collect();
-    let states: Vec<usize> = cx.tree.ids().map(|state| pack_state(cx, pack, state, offers[state.0])).collect();
+    let offers: Vec<usize> = offers.into_iter().map(|offers| pack.list(offers)).gather();
+    let states: Vec<usize> = cx.tree.ids().map(|state| pack_state(cx, pack, state, offers[state.0])).gather();
     let events = model.events.iter().zip(rows_of_event).map(|(event, rows)| {
         let fields = vec![pack.text(&event.name), pack.text(&event.declared.attributes.doc), pack.list(rows)];
         pack.record(fields)
     });
-    let events: Vec<usize> = events.collect();
+    let events: Vec<usize> = events.gather();
     let tags = model.tags.iter().map(|tag| {
         let fields =
             vec![pack.text(&tag.name), pack.text(&tag.attributes.doc), pack.states(tag.members.iter().copied())];
         pack.record(fields)
     });
-    let tags: Vec<usize> = tags.collect();
-    let rows: Vec<usize> = model.rows.iter().map(|row| pack_row(cx, pack, row)).collect();
+    let tags: Vec<usize> = tags.gather();
+    let rows: Vec<usize> = model.rows.iter().map(|row| pack_row(cx, pack, row)).gather();
     let [extra_ends, arrows] = pack.arrows(model);
     let name = spelling::text(&cx.names.machine);
     let fields = vec![
@@ -128,7 +129,7 @@ fn packed_table(cx: &Context) -> TokenStream {
     ];
     pack.words[0] = pack.record(fields);
 
-    let bytes: Vec<u8> = pack.words.iter().flat_map(|&word| (word as u32).to_le_bytes()).collect();
+    let bytes: Vec<u8> = pack.words.iter().concat_map(|&word| (word as u32).to_le_bytes()).gather();
     let (text, words) = (&pack.text, Literal::byte_string(&bytes));
     quote!(&#private::table(#text, #words))
 }
@@ -162,10 +163,10 @@ fn pack_row(cx: &Context, pack: &mut Packer, row: &Row) -> usize {
     let sources = if row.is_wildcard {
         cx.tree[ROOT].children.clone()
     } else {
-        row.sources.iter().map(|source| source.state).collect()
+        row.sources.iter().map(|source| source.state).gather()
     };
     let targets =
-        row.target.jumps().into_iter().flat_map(|jump| jump.destinations()).filter(|named| named.inner.is_empty());
+        row.target.jumps().into_iter().concat_map(|jump| jump.destinations()).filter(|named| named.inner.is_empty());
     let fields = vec![
         pack.text(&row.written.source),
         pack.text(&row.written.trigger),

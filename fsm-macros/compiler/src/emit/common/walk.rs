@@ -9,6 +9,7 @@ use super::names::{BOOL, NONE, OK, SOME};
 use super::nodes::data_field;
 use super::pieces::{duration, number, range};
 use super::routines::Routines;
+use crate::lean::Lean;
 use crate::model::{ROOT, StateId};
 use crate::rust::Type;
 use crate::spelling;
@@ -48,17 +49,17 @@ fn state_shape(cx: &Context, id: StateId) -> TokenStream {
     let data = state.data.iter().map(|datum| spelling::text(&datum.name).into_token_stream());
     let beneath = stack.and_then(|stack| stack.beneath.get(&id)).into_iter().flatten();
     let unusual = [
-        list(quote!(aliases), aliases.collect()),
+        list(quote!(aliases), aliases.gather()),
         state.is_parallel.then(|| quote!(is_parallel: true,)),
         Some(slots.lanes.of(id)).filter(|lanes| *lanes != (0..1)).map(range).map(|lanes| quote!(lanes: #lanes,)),
-        list(quote!(data), data.collect()),
+        list(quote!(data), data.gather()),
         slots.clocks.own(id).map(number).map(|slot| quote!(clock: #SOME(#slot),)),
-        list(quote!(timers), slots.timers_of[id.0].iter().map(|&timer| timer_shape(cx, timer)).collect()),
+        list(quote!(timers), slots.timers_of[id.0].iter().map(|&timer| timer_shape(cx, timer)).gather()),
         slots.remembering.binary_search(&id).ok().map(number).map(|slot| quote!(record: #SOME(#slot),)),
         cx.plan.stacks.contains_key(&id).then(|| quote!(has_stack: true,)),
         stack.filter(|stack| !stack.bottom.contains(&id)).map(|_| quote!(may_be_bottom: false,)),
         stack.filter(|stack| stack.pushed.contains(&id)).map(|_| quote!(is_pushed: true,)),
-        list(quote!(beneath), beneath.map(|state| number(state.0).into_token_stream()).collect()),
+        list(quote!(beneath), beneath.map(|state| number(state.0).into_token_stream()).gather()),
     ];
     let (name, parent, end, leaves) = (&state.name, number(parent.0), number(state.end.0), range(state.leaves.clone()));
     quote! {
@@ -106,7 +107,7 @@ fn walk_node(cx: &Context, routines: &mut Routines, walker: &Walker, state: Stat
             let field = data_field(datum);
             (&datum.ty, quote!(&node.#field))
         });
-        let (id, data) = (number(state.0), (walker.data)(&values.collect::<Vec<_>>()));
+        let (id, data) = (number(state.0), (walker.data)(&values.gather::<Vec<_>>()));
         let (generics, bounds, inside) =
             (scope.declared(), scope.where_clause(), walk_inside(cx, routines, walker, state));
         quote! {

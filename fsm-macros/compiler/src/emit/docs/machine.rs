@@ -3,6 +3,7 @@
 use super::rows::{Links, code};
 use crate::diagram::{self, Host};
 use crate::escape::escaped;
+use crate::lean::Lean;
 use crate::model::{Row, Trigger};
 use crate::syntax::Wording;
 
@@ -27,29 +28,29 @@ fn rows(links: Links, title: &str, trigger: &str, is_wanted: &dyn Fn(&Row) -> bo
     let rows = links.model.rows.iter().filter(|row| is_wanted(row)).map(|row| {
         let guard = row.guard.as_ref().map(|guard| escaped(&guard.text)).unwrap_or_default();
         let parts = [links.source(row), links.trigger(row), guard, links.target_of(row), links.effect(&row.effect)];
-        parts.iter().map(|part| code(part)).chain([cell(&row.attributes.doc)]).collect()
+        parts.iter().map(|part| code(part)).chain([cell(&row.attributes.doc)]).gather()
     });
-    table(title, &["Source", trigger, "Guard", "Target", "Action", "Note"], &rows.collect::<Vec<_>>())
+    table(title, &["Source", trigger, "Guard", "Target", "Action", "Note"], &rows.gather::<Vec<_>>())
 }
 
 fn tags(links: Links) -> String {
     let tags = links.model.tags.iter().map(|tag| vec![links.tag(&tag.name), links.states(&tag.members)]);
-    table("Tags", &["Tag", "Members"], &tags.collect::<Vec<_>>())
+    table("Tags", &["Tag", "Members"], &tags.gather::<Vec<_>>())
 }
 
 /// A doc comment as the Markdown of one cell, which has no line breaks and no bare `|`.
 fn cell(doc: &str) -> String {
-    let paragraphs: Vec<String> = doc.trim().split("\n\n").map(|text| text.replace(['\n', '\r'], " ")).collect();
+    let paragraphs: Vec<String> = doc.trim().split("\n\n").map(|text| text.replace(['\n', '\r'], " ")).gather();
     paragraphs.join("<br>").replace('|', "\\|")
 }
 
 /// Leaves out the columns that are empty, and all of it if there are no rows.
 fn table(title: &str, heads: &[&str], rows: &[Vec<String>]) -> String {
-    let used: Vec<usize> = (0..heads.len()).filter(|&column| rows.iter().any(|row| !row[column].is_empty())).collect();
+    let used: Vec<usize> = (0..heads.len()).filter(|&column| rows.iter().any(|row| !row[column].is_empty())).gather();
     let line = |cell: &dyn Fn(usize) -> String| {
-        used.iter().map(|&column| format!("| {} ", cell(column))).collect::<String>() + "|\n"
+        used.iter().map(|&column| format!("| {} ", cell(column))).gather::<String>() + "|\n"
     };
-    let body: String = rows.iter().map(|row| line(&|column| row[column].clone())).collect();
+    let body: String = rows.iter().map(|row| line(&|column| row[column].clone())).gather();
     let (head, rule) = (line(&|column| heads[column].to_owned()), line(&|_| "---".to_owned()));
     if rows.is_empty() { body } else { format!("\n\n# {title}\n\n{head}{rule}{body}") }
 }

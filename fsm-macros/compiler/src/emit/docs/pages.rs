@@ -5,6 +5,7 @@ use super::rows::{LISTED, Links};
 use crate::analyse::Plan;
 use crate::emit::common::names::Names;
 use crate::escape::escaped;
+use crate::lean::Lean;
 use crate::model::{EventId, ROOT, Row, StateId, Tag, Trigger};
 use crate::ordered::Set;
 use crate::spelling;
@@ -30,10 +31,10 @@ impl<'a> Docs<'a> {
         let (mut from, mut to) = (vec![Vec::new(); states], vec![Vec::new(); states]);
         for (index, row) in rows.iter().enumerate().filter(|_| reader.is_some()) {
             row.sources.iter().for_each(|source| from[source.state.0].push(index));
-            let targets = row.target.jumps().into_iter().flat_map(|jump| jump.destinations());
+            let targets = row.target.jumps().into_iter().concat_map(|jump| jump.destinations());
             targets
                 .map(|named| named.state.id)
-                .collect::<Set<_>>()
+                .gather::<Set<_>>()
                 .into_iter()
                 .for_each(|state| to[state.0].push(index));
         }
@@ -53,7 +54,7 @@ impl<'a> Docs<'a> {
     fn list(&self, title: &str, rows: impl IntoIterator<Item = usize>, links: Links) -> String {
         let mut rows = rows.into_iter();
         let items = rows.by_ref().take(LISTED).map(|row| format!("- {}\n", links.row(&self.plan.model.rows[row])));
-        let mut items: String = items.collect();
+        let mut items: String = items.gather();
         if rows.next().is_some() {
             items += &format!("- and more, which the page of {} lists\n", links.machine());
         }
@@ -65,7 +66,7 @@ impl<'a> Docs<'a> {
         let model = self.plan.model;
         let applies = |&row: &usize| is_wanted(&model.rows[row]) && !model.excludes(&model.rows[row], state);
         let by_ancestor = |outer: StateId| self.from[outer.0].iter().copied().filter(applies).take(LISTED + 1);
-        self.plan.tree.lineage(state).flat_map(by_ancestor).collect()
+        self.plan.tree.lineage(state).concat_map(by_ancestor).gather()
     }
 
     pub fn machine(&self) -> String {
@@ -96,7 +97,7 @@ impl<'a> Docs<'a> {
         let data: Vec<String> = tree
             .path(ROOT, id)
             .into_iter()
-            .flat_map(|owner| &tree[owner].data)
+            .concat_map(|owner| &tree[owner].data)
             .map(|datum| {
                 let default = datum.default.as_ref().map(|default| format!(" = {}", default.text)).unwrap_or_default();
                 format!(
@@ -104,7 +105,7 @@ impl<'a> Docs<'a> {
                     escaped(&format!("{}: {}{default}", spelling::text(&datum.name), datum.ty.text))
                 )
             })
-            .collect();
+            .gather();
         facts.extend((!data.is_empty()).then(|| format!("Data: {}.", data.join(", "))));
 
         let (is_running, is_timer) = (!tree.finishes_machine(id), |row: &Row| matches!(row.trigger, Trigger::Timer(_)));
@@ -135,7 +136,7 @@ impl<'a> Docs<'a> {
 
     pub fn event(&self, event: EventId) -> String {
         self.detailed(|| {
-            let rows: Set<usize> = self.plan.schedule.on_event[event.0].iter().map(|member| member.row.index).collect();
+            let rows: Set<usize> = self.plan.schedule.on_event[event.0].iter().map(|member| member.row.index).gather();
             self.list("Rows", rows, self.links())
         })
     }

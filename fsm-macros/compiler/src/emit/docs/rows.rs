@@ -4,6 +4,7 @@ use proc_macro2::Ident;
 
 use crate::emit::common::names::Names;
 use crate::escape::escaped;
+use crate::lean::Lean;
 use crate::model::{EventId, Model, Row, StateId, Trigger, Use};
 use crate::spelling;
 use crate::syntax::Wording;
@@ -43,7 +44,7 @@ impl Links<'_> {
 
     pub fn states(self, states: &[StateId]) -> String {
         let more = (states.len() > LISTED).then(|| format!("and {} more", states.len() - LISTED));
-        states.iter().take(LISTED).map(|&state| self.state(state)).chain(more).collect::<Vec<_>>().join(", ")
+        states.iter().take(LISTED).map(|&state| self.state(state)).chain(more).gather::<Vec<_>>().join(", ")
     }
 
     pub fn tag(self, name: &str) -> String {
@@ -67,7 +68,7 @@ impl Links<'_> {
             Some(_) => self.link(&self.names.group, &name),
             None => escaped(&name),
         });
-        links.collect::<Vec<_>>().join(&escaped(" | "))
+        links.gather::<Vec<_>>().join(&escaped(" | "))
     }
 
     pub fn source(self, row: &Row) -> String {

@@ -11,6 +11,7 @@ use super::user_code;
 use crate::emit::common::context::Context;
 use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::Routines;
+use crate::lean::Lean;
 use crate::lower::{Act, Member, Move};
 use crate::model::{Arm, Row};
 use crate::ordered::Map;
@@ -22,7 +23,7 @@ pub fn given_by(movement: &Move) -> Given {
         Act::Give { state, index, .. } => Some(((state, index), user_code::given_name(state, index))),
         Act::Run(_) | Act::Raise(_) => None,
     });
-    given.collect()
+    given.gather()
 }
 
 /// The hygiene that hides an arm's bindings from the row's action, which is written into each arm.
@@ -33,7 +34,7 @@ pub fn apart_from_row(cx: &Context, row: &Row, arm: &Arm) -> Map<String, Span> {
         let is_parameter = cx.model.machine.parameters.iter().any(|parameter| parameter.name == *name);
         (spelling::text(name), if is_parameter { Span::call_site() } else { Span::mixed_site() })
     });
-    both.collect()
+    both.gather()
 }
 
 /// The variables that the acts of one move see.
@@ -57,8 +58,8 @@ impl<'a> Seen<'a> {
             Wanted::new(code_of(&movement.own_acts), &Vec::from_iter(shadowing.iter().copied().chain(shadowing_arm)));
         let variables = scope::variables(cx, &own.and(&Wanted::new(row.effect.code(), &shadowing)), member.source);
         let is_variable = |name: &&Ident| variables.iter().any(|variable| variable.name() == *name);
-        let bound = unclear.first().into_iter().copied().chain(unclear_arm).flat_map(|pattern| &pattern.names);
-        let namesakes = bound.filter(is_variable).collect();
+        let bound = unclear.first().into_iter().copied().chain(unclear_arm).concat_map(|pattern| &pattern.names);
+        let namesakes = bound.filter(is_variable).gather();
         let (owned, borrowed) = variables.into_iter().partition(|&variable| is_left(cx, member, movement, variable));
         Self { owned, borrowed, namesakes }
     }
@@ -69,7 +70,7 @@ fn code_of<'a>(acts: &[Act<'a>]) -> Vec<&'a Code> {
         Act::Give { value: code, .. } | Act::Run(code) => Some(code),
         Act::Raise(raise) => raise.payload.as_ref(),
     });
-    code.collect()
+    code.gather()
 }
 
 fn is_left(cx: &Context, member: &Member, movement: &Move, variable: Variable) -> bool {
@@ -97,7 +98,7 @@ pub fn act(
     let is_early =
         |it: &Variable| places.unpacked.is_empty() || for_values.has(it.name()) || namesakes.contains(&it.name());
     let (early, late): (Vec<Variable>, Vec<Variable>) = owned.iter().partition(|it| is_early(it));
-    let held: Vec<Ident> = (0..namesakes.len()).map(|index| format_ident!("bound_{index}")).collect();
+    let held: Vec<Ident> = (0..namesakes.len()).map(|index| format_ident!("bound_{index}")).gather();
     let mut body = quote!(#(let #held = #namesakes;)*);
     if let Some((left, innermost)) = movement.left_for_good(cx.tree, member.source).zip(scope::owners(&owned).pop()) {
         body.extend(taken.nodes(cx, routines, places, left, innermost));
@@ -107,7 +108,7 @@ pub fn act(
 
     let shared = scope::shared_hygiene(places, &borrowed);
     let mut in_arm = shared.clone();
-    in_arm.extend(row.target.arms().get(arm_index).into_iter().flat_map(|arm| apart_from_row(cx, row, arm)));
+    in_arm.extend(row.target.arms().get(arm_index).into_iter().concat_map(|arm| apart_from_row(cx, row, arm)));
     body.extend([user_code::acts(cx, values, &in_arm), taken.data(cx, places, &late)]);
     let own_effect = with_target_data(cx, &given, own_effect, in_arm);
     body.extend((!own_effect.is_empty()).then(|| quote!({ #own_effect })));
@@ -121,7 +122,7 @@ pub fn act(
     }
     body.extend(with_target_data(cx, &given, &movement.row_acts, shared));
 
-    let names: Vec<&Ident> = given.values().collect();
+    let names: Vec<&Ident> = given.values().gather();
     match (names.is_empty(), body.is_empty()) {
         (true, true) => body,
         (true, false) => quote!({ #body }),

@@ -20,6 +20,7 @@ use crate::emit::common::form::scrutinee_borrows;
 use crate::emit::common::names::{NONE, SOME, U16};
 use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::Routines;
+use crate::lean::Lean;
 use crate::lower::Member;
 use crate::model::{Arm, Row, Target, Trigger};
 use crate::ordered::Map;
@@ -28,12 +29,12 @@ use crate::spelling;
 
 pub fn choice(cx: &Context, routines: &mut Routines, member: &Member, scrutinee: &Code, arms: &[Arm]) -> TokenStream {
     let row = member.row;
-    let wanted = Wanted::new(arms.iter().flat_map(|arm| &arm.guard).chain([scrutinee]), &row.patterns());
+    let wanted = Wanted::new(arms.iter().concat_map(|arm| &arm.guard).chain([scrutinee]), &row.patterns());
     let variables = scope::variables(cx, &wanted, member.source);
     // The scrutinee and the guards borrow data under the names that arms take it by, so they get another hygiene.
-    let owned = (0..arms.len()).flat_map(|index| Seen::by(cx, member, index).owned).map(Variable::name);
+    let owned = (0..arms.len()).concat_map(|index| Seen::by(cx, member, index).owned).map(Variable::name);
     let hygiene: Map<String, Span> =
-        owned.filter(|name| wanted.has(name)).map(|name| (spelling::text(name), Span::mixed_site())).collect();
+        owned.filter(|name| wanted.has(name)).map(|name| (spelling::text(name), Span::mixed_site())).gather();
 
     let lent =
         scrutinee_borrows(cx.model, member).then(|| lending::places(cx, member, scrutinee, &variables, &hygiene));
@@ -51,7 +52,7 @@ pub fn choice(cx: &Context, routines: &mut Routines, member: &Member, scrutinee:
     let scope: TokenStream = variables
         .iter()
         .map(|&it| bind(&resolved(it.name(), &hygiene), &origins.value(cx, it, Access::Mutable)))
-        .collect();
+        .gather();
     let arms = arms.iter().zip(bodies).map(|(arm, body)| {
         let (apart, mut in_guard) = (acts::apart_from_row(cx, row, arm), hygiene.clone());
         arm.pattern.names.iter().for_each(|name| _ = in_guard.remove(&spelling::text(name)));
@@ -62,7 +63,7 @@ pub fn choice(cx: &Context, routines: &mut Routines, member: &Member, scrutinee:
         quote_spanned!(arm.end=> #pattern #guard => { #body })
     });
     let (scrutinee, arms) =
-        (with_hygiene(scrutinee.to_token_stream(), &hygiene), Group::new(Delimiter::Brace, arms.collect()));
+        (with_hygiene(scrutinee.to_token_stream(), &hygiene), Group::new(Delimiter::Brace, arms.gather()));
     // With the row's span, a missing arm is reported there.
     let keyword = Ident::new("match", row.written.target_place.start);
     if chosen.is_empty() {

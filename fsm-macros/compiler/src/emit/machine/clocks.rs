@@ -8,6 +8,7 @@ use crate::emit::common::context::Context;
 use crate::emit::common::names::{DURATION, U32};
 use crate::emit::common::pieces::{duration, number};
 use crate::emit::common::routines::Routines;
+use crate::lean::Lean;
 use crate::model::StateId;
 use crate::syntax::Delay;
 
@@ -16,7 +17,7 @@ pub fn start_clock(cx: &Context, state: StateId) -> TokenStream {
 }
 
 pub fn start_timers(cx: &Context, routines: &mut Routines, state: StateId) -> TokenStream {
-    cx.plan.slots.timers_of[state.0].iter().map(|&index| start_timer(cx, routines, index)).collect()
+    cx.plan.slots.timers_of[state.0].iter().map(|&index| start_timer(cx, routines, index)).gather()
 }
 
 pub fn start_timer(cx: &Context, routines: &mut Routines, index: usize) -> TokenStream {

@@ -13,6 +13,7 @@ use crate::emit::common::nodes::data_field;
 use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::Routines;
 use crate::emit::docs::documented;
+use crate::lean::Lean;
 use crate::model::{ROOT, StateId};
 use crate::ordered::Set;
 use crate::spelling::{self, with_underscores};
@@ -24,9 +25,9 @@ fn named_data<'a>(cx: &Context<'a>) -> Vec<&'a Datum> {
     cx.tree
         .states
         .iter()
-        .flat_map(|state| &state.data)
+        .concat_map(|state| &state.data)
         .filter(|datum| seen.insert(spelling::text(&datum.name)))
-        .collect()
+        .gather()
 }
 
 /// The data of `state` and its ancestors, outermost first.
@@ -34,8 +35,8 @@ pub fn data_around<'a>(cx: &Context<'a>, state: StateId) -> Vec<(StateId, &'a Da
     cx.tree
         .path(ROOT, state)
         .into_iter()
-        .flat_map(|owner| cx.tree[owner].data.iter().map(move |datum| (owner, datum)))
-        .collect()
+        .concat_map(|owner| cx.tree[owner].data.iter().map(move |datum| (owner, datum)))
+        .gather()
 }
 
 /// The innermost of `leaf` and its ancestors that has data.
@@ -51,13 +52,13 @@ fn all_data_type(cx: &Context) -> Ident {
 
 pub fn data_module(cx: &Context) -> Option<TokenStream> {
     cx.tree.has_data().then_some(())?;
-    let owners: Set<StateId> = cx.tree.leaves.iter().filter_map(|&leaf| data_owner(cx, leaf)).collect();
+    let owners: Set<StateId> = cx.tree.leaves.iter().filter_map(|&leaf| data_owner(cx, leaf)).gather();
     let per_state = owners.into_iter().map(|owner| {
         let doc = format!("References to the data of `{}` and its ancestors.", cx.tree[owner].name);
         data_struct(
             &cx.states.variant(owner),
             &doc,
-            &data_around(cx, owner).into_iter().map(|(_, datum)| datum).collect::<Vec<_>>(),
+            &data_around(cx, owner).into_iter().map(|(_, datum)| datum).gather::<Vec<_>>(),
         )
     });
     let all = data_struct(
@@ -85,15 +86,15 @@ pub fn each_active_datum(
             let field = data_field(datum);
             visit(datum, quote!(#borrow #inner.#field))
         });
-        let body: TokenStream = own.chain([each_active_datum(cx, child, access, visit)]).collect();
+        let body: TokenStream = own.chain([each_active_datum(cx, child, access, visit)]).gather();
         (!body.is_empty()).then(|| (cx.nodes.slot_field(child), cx.nodes.filled_slot(child, &inner), body))
     });
-    let arms: Vec<(Ident, TokenStream, TokenStream)> = arms.collect();
+    let arms: Vec<(Ident, TokenStream, TokenStream)> = arms.gather();
     if cx.tree[parent].is_parallel || arms.len() < 2 {
         return arms
             .iter()
             .map(|(field, pattern, body)| quote!(if let #pattern = #borrow #node.#field { #body }))
-            .collect();
+            .gather();
     }
     let arms = arms.iter().map(|(_, pattern, body)| quote!(#pattern => { #body }));
     quote!(match #borrow #node.child { #(#arms)* _ => {} })
@@ -105,7 +106,7 @@ pub fn data_methods(cx: &Context, routines: &mut Routines) -> Option<TokenStream
     let methods = ACCESSORS.map(|(method, access, doc)| {
         // With these, rustc suggests `state_data` to someone who guesses `hero.hp()`.
         let names = data.iter().map(|datum| crate::spelling::text(&datum.name));
-        let aliases: Vec<String> = names.filter(|name| method == "state_data" && name != method).collect();
+        let aliases: Vec<String> = names.filter(|name| method == "state_data" && name != method).gather();
         let (method, borrow, open) = (ident(method), access.borrow(), contents::open_core(cx, routines, access));
         let fields = data.iter().map(|datum| respanned(&datum.name)).map(|field| quote!(#field: #NONE));
         let types = data.iter().map(|datum| &datum.ty).map(|ty| quote!(#OPTION<#borrow #ty>));
@@ -135,7 +136,7 @@ pub const ACCESSORS: [(&str, Access, &str); 2] = [
 ];
 
 fn data_struct(name: &Ident, doc: &str, data: &[&Datum]) -> TokenStream {
-    let types: Vec<Ident> = (0..data.len()).map(|index| format_ident!("_{index}")).collect();
+    let types: Vec<Ident> = (0..data.len()).map(|index| format_ident!("_{index}")).gather();
     let fields = data.iter().map(|datum| {
         let (attributes, name) = (
             documented(&datum.attributes, &[], &format!("The state data `{}`.", datum.name), ""),

@@ -9,6 +9,7 @@ use crate::emit::common::names::{USIZE, ident};
 use crate::emit::common::pieces::{Access, number};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::{contents, generics};
+use crate::lean::Lean;
 use crate::model::ROOT;
 use crate::spelling;
 use crate::syntax::Derives;
@@ -51,7 +52,7 @@ pub fn debug_impl(cx: &Context, routines: &mut Routines) -> Option<TokenStream> 
     let (scope, ty, core) =
         (&cx.signatures.scopes.machine, &cx.signatures.machine, contents::core_of(cx, routines, &quote!(self)));
     // `T: Debug` says nothing about `T::Item`.
-    let types = tree.states.iter().flat_map(|state| &state.data).map(|datum| &datum.ty);
+    let types = tree.states.iter().concat_map(|state| &state.data).map(|datum| &datum.ty);
     let projected = types.filter(|ty| {
         ty.has_projection(&cx.model.machine.generics)
             && !generics::mentioned(&cx.model.machine.generics, &quote!(#ty)).is_empty()

@@ -13,6 +13,7 @@ use crate::emit::common::routines::Routines;
 use crate::emit::common::{contents, table, traits};
 use crate::emit::docs::{Docs, documented};
 use crate::emit::observe::reports;
+use crate::lean::Lean;
 use crate::model::ROOT;
 
 pub fn definition(cx: &Context, docs: &Docs, routines: &mut Routines) -> Part {
@@ -20,7 +21,7 @@ pub fn definition(cx: &Context, docs: &Docs, routines: &mut Routines) -> Part {
     let (scope, derives) = (&cx.signatures.scopes.machine, storage::supplied_derives(cx));
     // Each of these is supplied, or has been reported.
     let mut taken = vec!["Debug", "Default", "Serialize", "Deserialize", "PartialOrd", "Ord"];
-    taken.extend(derives.iter().flat_map(|_| COMPARISONS).chain(cx.model.machine.options.inspect.then_some("Copy")));
+    taken.extend(derives.iter().concat_map(|_| COMPARISONS).chain(cx.model.machine.options.inspect.then_some("Copy")));
     let attributes = documented(&cx.model.machine.attributes, &taken, "A state machine.", &docs.machine());
     let methods = [
         Some(start::start_methods(cx, routines)),

@@ -11,6 +11,7 @@ use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::{Function, Role, Signatures};
 use crate::emit::observe::reports;
+use crate::lean::Lean;
 use crate::model::ROOT;
 
 /// Calls of `pick`, on `event: &Event`, and of `fire`, on `picked` and `event: Event`.
@@ -26,7 +27,7 @@ fn pick_and_fire(cx: &Context, routines: &mut Routines, event_reference: &TokenS
             );
             quote!(#pattern => #search,)
         });
-        let searches: TokenStream = searches.collect();
+        let searches: TokenStream = searches.gather();
         let finished = if_finished(cx, &quote!(return #ERR(#core::Reason::Finished);));
         let (definition, picked, firing) =
             (steps.definition(), search::picked_type(cx, &steps), search::fire_picked(&steps));

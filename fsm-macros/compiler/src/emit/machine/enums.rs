@@ -10,6 +10,7 @@ use crate::emit::common::pieces::{Part, number};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::table;
 use crate::emit::docs::{Docs, documented};
+use crate::lean::Lean;
 use crate::limits;
 use crate::model::{EventId, Namespace};
 use crate::syntax::Attributes;
@@ -26,7 +27,7 @@ pub fn enums(cx: &Context, docs: &Docs, routines: &mut Routines) -> Part {
 /// The derives that the macro supplies for an enum.
 fn supplied(cx: &Context, is_plain: bool) -> Vec<&'static str> {
     let saved = ["Serialize", "Deserialize"].into_iter().filter(|_| cx.model.machine.options.serde);
-    SUPPLIED.into_iter().filter(|_| is_plain).chain(saved).collect()
+    SUPPLIED.into_iter().filter(|_| is_plain).chain(saved).gather()
 }
 
 /// An enum without payloads, with all that such an enum can offer.
@@ -38,8 +39,8 @@ fn plain_enum(
     is_numbered_in_order: bool,
 ) -> Part {
     let (Names { core, visibility, .. }, private) = (cx.names, &cx.names.private);
-    let idents: Vec<Ident> = variants.iter().map(|(ident, _)| names::respanned(ident)).collect();
-    let texts: Vec<String> = idents.iter().map(crate::spelling::text).collect();
+    let idents: Vec<Ident> = variants.iter().map(|(ident, _)| names::respanned(ident)).gather();
+    let texts: Vec<String> = idents.iter().map(crate::spelling::text).gather();
     let (declarations, count, enum_name) =
         (variants.iter().map(|(_, declaration)| declaration), number(variants.len()), name.to_string());
     let list = cx.names.private_item(&format!("{}_NAMES", crate::spelling::snake_case(&enum_name).to_uppercase()));
@@ -96,7 +97,7 @@ fn state_enum(cx: &Context, docs: &Docs, routines: &mut Routines) -> Part {
         .leaves
         .iter()
         .map(|&leaf| variant(&cx.tree[leaf].ident, &cx.tree[leaf].attributes, "state", &docs.state(leaf)))
-        .collect();
+        .gather();
     let attributes = documented(
         &cx.model.state_attributes,
         &supplied(cx, true),
@@ -146,7 +147,7 @@ fn group_enum(cx: &Context, docs: &Docs) -> Part {
             if members.is_empty() { quote!(false) } else { quote!(::core::matches!(leaf as #USIZE, #(#ranges)|*)) };
         quote!(Self::#name => #contains,)
     });
-    let arms: TokenStream = arms.collect();
+    let arms: TokenStream = arms.gather();
     let doc = format!("The parents and tags of [`{machine}`].");
     let mut part = plain_enum(cx, group, &quote!(#[doc = #doc]), &variants, true);
     let (module, private, names) = (&cx.names.module, &cx.names.private, group_names(cx));
@@ -165,7 +166,7 @@ fn group_enum(cx: &Context, docs: &Docs) -> Part {
 
 fn group_names(cx: &Context) -> Vec<Ident> {
     let parents = cx.tree.ids().filter(|&id| !cx.tree[id].is_leaf()).map(|id| &cx.tree[id].ident);
-    parents.chain(cx.model.tags.iter().map(|tag| &tag.ident)).map(names::respanned).collect()
+    parents.chain(cx.model.tags.iter().map(|tag| &tag.ident)).map(names::respanned).gather()
 }
 
 /// A trait that makes rustc show our message for `HeroState::Alive`. An inherent constant could clash with the user's.
@@ -186,7 +187,7 @@ fn event_enum(cx: &Context, docs: &Docs, routines: &mut Routines) -> Part {
         )
     };
     let variants: Vec<_> =
-        cx.model.event_ids().map(|id| (&events[id.0].declared.name, event_declaration(cx, docs, id))).collect();
+        cx.model.event_ids().map(|id| (&events[id.0].declared.name, event_declaration(cx, docs, id))).gather();
     let (scope, any_event) = (cx.signatures.event_scope(), &cx.signatures.any_event);
     let head = |head: TokenStream| cx.signatures.scopes.event.impl_of(&quote!(#head #any_event));
     let mut part = if events.iter().all(|event| event.declared.payload.is_none()) {

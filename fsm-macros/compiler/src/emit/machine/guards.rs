@@ -14,6 +14,7 @@ use crate::emit::common::names::{BOOL, DURATION};
 use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::{Likeness, Routines};
 use crate::emit::common::signatures::{Function, Role, tied_type};
+use crate::lean::Lean;
 use crate::lower::{Condition, Member, conditions};
 use crate::model::{EventId, Row, Trigger, Use};
 use crate::ordered::Map;
@@ -122,7 +123,7 @@ pub fn guard(
             quote!(#(#[allow(unused_variables)] let #dt = dt;)* #holds)
         }
     };
-    let piece = Piece { role: Role::Guard, part: "_guard", code: row.guard.iter().collect(), wanted, input };
+    let piece = Piece { role: Role::Guard, part: "_guard", code: row.guard.iter().gather(), wanted, input };
     Some(call(cx, routines, member, (seen, places), piece, &body))
 }
 
@@ -149,7 +150,7 @@ fn payload_test(cx: &Context, row: &Row, mut holds: TokenStream) -> TokenStream 
 /// Any type may hide a `&mut`. But a guard sees the difference, so for that it takes one that is written out.
 fn must_borrow(cx: &Context, row: &Row, by_guard: &Wanted) -> bool {
     let patterns = row.patterns();
-    let is_unseen = !patterns.iter().flat_map(|pattern| &pattern.names).any(|name| by_guard.has(name));
+    let is_unseen = !patterns.iter().concat_map(|pattern| &pattern.names).any(|name| by_guard.has(name));
     let looks_into_mut = |written: &EventPattern<Use<EventId>>| {
         let both = written.payload.as_ref().zip(cx.model.event(written.event.id).declared.payload.as_ref());
         both.filter(|(pattern, _)| !pattern.bindings.is_empty()).is_some_and(|(pattern, payload)| {
@@ -204,7 +205,7 @@ pub fn effect_call(
         quote!(#(let #patterns = dt;)* #used #acts)
     };
     let wanted = Wanted::new(row.effect.code(), &patterns);
-    let piece = Piece { role: Role::Action, part: "", code: row.effect.code().collect(), wanted, input };
+    let piece = Piece { role: Role::Action, part: "", code: row.effect.code().gather(), wanted, input };
     let call = call(cx, routines, member, (seen, places), piece, &body);
     quote!(#call;)
 }

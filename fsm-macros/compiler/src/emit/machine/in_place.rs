@@ -13,6 +13,7 @@ use crate::emit::common::context::Context;
 use crate::emit::common::names::{SOME, ident};
 use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::Routines;
+use crate::lean::Lean;
 use crate::lower::{Course, Keep, Member, Position, Step, Task, tasks};
 use crate::model::{Arm, StateId};
 use crate::ordered::Map;
@@ -99,7 +100,7 @@ impl InPlace<'_, '_> {
             return self.child(pass, child, slot, is_live, places);
         }
         let visits = tree[parent].children.iter().map(|&child| (child, self.child(pass, child, slot, is_live, places)));
-        let visits = visits.filter(|(_, visit)| !visit.is_empty()).collect();
+        let visits = visits.filter(|(_, visit)| !visit.is_empty()).gather();
         passes::if_active(self.cx, pass, parent, visits)
     }
 
@@ -124,7 +125,7 @@ impl InPlace<'_, '_> {
         // A saved state may be a second copy of one whose node is bound.
         let mut places = places.clone();
         places.unpacked.remove(&state);
-        places.shared = places.shared.into_iter().filter(|(_, (_, owner))| *owner != Some(state)).collect();
+        places.shared = places.shared.into_iter().filter(|(_, (_, owner))| *owner != Some(state)).gather();
         let (private, pattern) = (&cx.names.private, cx.nodes.filled_slot(state, &cx.nodes.node(state)));
         let visit = self.visit(pass, state, is_live, &places);
         quote!({ let #pattern = &mut #slot else { #private::impossible() }; #visit })
@@ -134,7 +135,7 @@ impl InPlace<'_, '_> {
         let (cx, mut steps) = (self.cx, TokenStream::new());
         let Pass::Hooks(hook) = pass else {
             let own = history::remember(cx, state, || places.field(cx, state, &ident("stack")));
-            return own.into_iter().chain(self.inside(pass, state, None, is_live, places)).collect();
+            return own.into_iter().chain(self.inside(pass, state, None, is_live, places)).gather();
         };
         for task in tasks(hook) {
             match task {

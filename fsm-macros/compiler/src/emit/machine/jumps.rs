@@ -13,6 +13,7 @@ use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::{Function, Role};
 use crate::emit::common::{contents, traits};
 use crate::emit::observe::reports;
+use crate::lean::Lean;
 use crate::lower::{Course, Move, Route, start_in};
 use crate::spelling;
 
@@ -56,7 +57,7 @@ fn jump(cx: &Context, routines: &mut Routines, is_recorded: bool) -> TokenStream
             let (pattern, steps) = (cx.states.leaf(leaf), moves::follow(cx, &courses, &quote!()));
             quote!(#pattern => { #steps })
         });
-        let arms: TokenStream = arms.collect();
+        let arms: TokenStream = arms.gather();
         let (first_sight, report) = (reports::report_first_sight(cx), reports::report_jump(cx));
         let catch_up = dispatch::catch_up(cx, routines).into_iter();
         let body = quote!(#first_sight #new_queue match state { #arms } #report #settle #(let _ = #catch_up;)*);

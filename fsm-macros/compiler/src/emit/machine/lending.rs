@@ -8,6 +8,7 @@ use super::places::{Places, Variable};
 use super::scope::{self, Wanted, resolved};
 use crate::emit::common::context::Context;
 use crate::emit::common::pieces::number;
+use crate::lean::Lean;
 use crate::lower::Member;
 use crate::model::{Arm, ROOT, StateId};
 use crate::ordered::Map;
@@ -29,15 +30,15 @@ pub fn places(
         .map(|it| (spelling::text(it.name()), (resolved(it.name(), hygiene), it.owner())));
     Places {
         has_bound_nodes: true,
-        unpacked: unpacked(cx, member, scrutinee).into_iter().collect(),
-        shared: shared.filter(|(name, _)| scrutinee.only_looks_into(name)).collect(),
+        unpacked: unpacked(cx, member, scrutinee).into_iter().gather(),
+        shared: shared.filter(|(name, _)| scrutinee.only_looks_into(name)).gather(),
     }
 }
 
 /// `places` without the variables that the pattern of `arm` hides.
 pub fn in_arm(places: &Places, arm: &Arm) -> Places {
     let shared = places.shared.clone().into_iter().filter(|(name, _)| !arm.pattern.may_bind(name));
-    Places { shared: shared.collect(), ..places.clone() }
+    Places { shared: shared.gather(), ..places.clone() }
 }
 
 /// The states whose nodes are taken apart, because an arm moves data out of one that the scrutinee may borrow.
@@ -56,12 +57,12 @@ fn unpacked(cx: &Context, member: &Member, scrutinee: &Code) -> Vec<StateId> {
     });
     lefts
         .min()
-        .map(|left| stored_lineage(cx, member).into_iter().filter(|&state| state >= left).collect())
+        .map(|left| stored_lineage(cx, member).into_iter().filter(|&state| state >= left).gather())
         .unwrap_or_default()
 }
 
 fn stored_lineage(cx: &Context, member: &Member) -> Vec<StateId> {
-    cx.tree.path(ROOT, member.source).into_iter().filter(|&state| cx.plan.slots.stores(state)).collect()
+    cx.tree.path(ROOT, member.source).into_iter().filter(|&state| cx.plan.slots.stores(state)).gather()
 }
 
 pub fn bind_nodes(cx: &Context, member: &Member, places: &Places) -> TokenStream {
@@ -74,7 +75,7 @@ pub fn bind_nodes(cx: &Context, member: &Member, places: &Places) -> TokenStream
         }
         let (ty, fields, phantom) =
             (cx.nodes.hidden_type("Node", state), cx.nodes.fields(state), cx.nodes.phantom_field());
-        let parts: Vec<TokenStream> = (0..fields.len()).map(number).map(|index| quote!(parts.#index)).collect();
+        let parts: Vec<TokenStream> = (0..fields.len()).map(number).map(|index| quote!(parts.#index)).gather();
         let packed =
             cx.nodes.filled_slot(state, &quote!(#ty { #(#fields: #private::Part::take(&mut #parts),)* #phantom }));
         quote! {
@@ -89,5 +90,5 @@ pub fn bind_nodes(cx: &Context, member: &Member, places: &Places) -> TokenStream
             );
         }
     });
-    bindings.collect()
+    bindings.gather()
 }

@@ -14,6 +14,7 @@ use crate::emit::common::names::{NONE, SOME, U8, U32, U64, USIZE};
 use crate::emit::common::pieces::{Access, number};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::{contents, event_index};
+use crate::lean::Lean;
 use crate::model::StateId;
 use crate::ordered::Map;
 
@@ -61,7 +62,7 @@ fn each_cell<'c, T>(
         .iter()
         .flatten()
         .enumerate()
-        .map(move |(event, column)| cx.tree.leaves.iter().map(|&leaf| value(event, leaf, column.get(&leaf))).collect())
+        .map(move |(event, column)| cx.tree.leaves.iter().map(|&leaf| value(event, leaf, column.get(&leaf))).gather())
 }
 
 /// What tells the code of a cell from that of another: each row whose code it runs, and `None` where the leaf changes.
@@ -118,7 +119,7 @@ fn kinds(cx: &Context, routines: &mut Routines) -> (Vec<Vec<usize>>, Vec<Calls>)
         }
     }
     let rows = each_cell(cx, |event, leaf, cell| kinds.get(&(event, leaf)).copied().unwrap_or(cell.is_some().into()));
-    (rows.collect(), works)
+    (rows.gather(), works)
 }
 
 /// Expressions for the kind of the cell and for what the machine stores after it, and each kind's work.
@@ -127,7 +128,7 @@ fn cell(cx: &Context, routines: &mut Routines) -> (TokenStream, TokenStream, Vec
     let next = |leaf: StateId, cell: Option<&Cell>| cell.map_or(leaf, |cell| cell.next);
     if !cx.form.is_packed() {
         let (ty, state) = (if works.len() < 254 { U8 } else { U32 }, &cx.names.state);
-        let kinds = kinds.into_iter().map(|row| row.into_iter().map(|kind| number(kind).into_token_stream()).collect());
+        let kinds = kinds.into_iter().map(|row| row.into_iter().map(|kind| number(kind).into_token_stream()).gather());
         let leaves = each_cell(cx, |_, leaf, cell| cx.states.leaf(next(leaf, cell)));
         return (
             grid(cx, routines, "KINDS", &quote!(#ty), kinds),

@@ -9,6 +9,7 @@ use crate::analyse::done_after;
 use crate::emit::common::context::Context;
 use crate::emit::common::pieces::{Access, first_of, number};
 use crate::emit::common::routines::Routines;
+use crate::lean::Lean;
 use crate::lower::{Course, Move, Position, Route, Step, When};
 use crate::model::{ROOT, StateId};
 use crate::syntax::{Hook, Recall};
@@ -34,7 +35,7 @@ pub fn print(cx: &Context, routines: &mut Routines, movement: &Move, given: &Giv
         .courses
         .iter()
         .map(|course| print_course(cx, routines, course, &course.steps, &movement.route, given))
-        .collect()
+        .gather()
 }
 
 /// The same, where the departure of each course has been printed otherwise.
@@ -49,12 +50,12 @@ pub fn print_arrivals(
         let arrival = course.steps.rsplit(|step| *step == Step::Act).next().unwrap_or_default();
         Printed { departure, ..print_course(cx, routines, course, arrival, &movement.route, given) }
     });
-    courses.collect()
+    courses.gather()
 }
 
 /// A move that has one course and no acts, such as the start.
 pub fn print_whole(cx: &Context, routines: &mut Routines, movement: &Move, given: &Given) -> TokenStream {
-    print(cx, routines, movement, given).into_iter().flat_map(|course| [course.departure, course.arrival]).collect()
+    print(cx, routines, movement, given).into_iter().concat_map(|course| [course.departure, course.arrival]).gather()
 }
 
 pub fn condition(cx: &Context, routines: &mut Routines, when: When) -> TokenStream {
@@ -137,7 +138,7 @@ pub fn follow(cx: &Context, courses: &[Printed], act: &TokenStream) -> TokenStre
 /// Both halves read `before`.
 pub fn halves(cx: &Context, courses: &[Printed], act: &TokenStream) -> Halves {
     // The active leaves do not change until the arrival, but a stack may.
-    let mut carried: Vec<Ident> = (0..courses.len()).map(|index| format_ident!("takes_course_{index}")).collect();
+    let mut carried: Vec<Ident> = (0..courses.len()).map(|index| format_ident!("takes_course_{index}")).gather();
     let leave = first_of(carried.iter().zip(courses.iter().map(|course| course.departure.clone())));
     let arrive = first_of(carried.iter().zip(courses.iter().map(|course| course.arrival.clone())));
     carried.pop();

@@ -12,6 +12,7 @@ use crate::emit::common::names::{DURATION, SOME, USIZE};
 use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::{Function, Role};
+use crate::lean::Lean;
 use crate::lower::{Keep, Position, Route, Task, in_visiting_order, is_leaving, tasks};
 use crate::model::StateId;
 use crate::ordered::Map;
@@ -95,7 +96,7 @@ fn inside_body(cx: &Context, routines: &mut Routines, pass: Pass, parent: StateI
             .filter(|body| !body.is_empty())
             .map(|body| (child, quote!({ #body })))
     });
-    if_active(cx, pass, parent, visits.collect())
+    if_active(cx, pass, parent, visits.gather())
 }
 
 /// Whether the visits to the children of `parent` are written out instead of called. To prove a future `Send`, rustc
@@ -149,7 +150,7 @@ pub fn if_active(cx: &Context, pass: Pass, parent: StateId, mut visits: Vec<(Sta
         if let Pass::Hooks(hook) = pass {
             visits = in_visiting_order(hook, visits);
         }
-        return visits.into_iter().map(|(_, visit)| visit).collect();
+        return visits.into_iter().map(|(_, visit)| visit).gather();
     }
     let (patterns, calls): (Vec<_>, Vec<_>) =
         visits.into_iter().map(|(child, visit)| (cx.states.leaves(child), visit)).unzip();
@@ -171,7 +172,7 @@ pub fn hooks(cx: &Context, routines: &mut Routines, hook: Hook, state: StateId) 
         .hooks_of(hook, state)
         .iter()
         .map(|member| guards::hook(cx, routines, member, &seen, &Places::default()))
-        .collect()
+        .gather()
 }
 
 /// Enters `state` and those inside it along `route`, with the data in `given`.
@@ -187,7 +188,7 @@ pub fn enter(cx: &Context, routines: &mut Routines, state: StateId, route: &Rout
                 .children_entered(cx.tree, state)
                 .iter()
                 .map(|&child| enter(cx, routines, child, route, given))
-                .collect(),
+                .gather(),
         ),
     };
     run_tasks(cx, routines, Hook::Enter, state, given, inside)

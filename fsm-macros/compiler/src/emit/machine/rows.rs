@@ -15,6 +15,7 @@ use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::{Likeness, Routines};
 use crate::emit::common::signatures::{Function, Role};
 use crate::emit::observe::reports;
+use crate::lean::Lean;
 use crate::lower::{Condition, Member, Need, conditions};
 use crate::model::{Jump, Target};
 
@@ -103,7 +104,7 @@ fn row_function_name(cx: &Context, routines: &mut Routines, member: &Member) -> 
         Some(Jump::Push(destination)) => cx.states.routine_for("push", destination.state.id),
     };
     let likeness = Likeness {
-        courses: member.moves.iter().map(|movement| movement.courses.clone()).collect(),
+        courses: member.moves.iter().map(|movement| movement.courses.clone()).gather(),
         route: jump.map(|_| member.moves[0].route.clone()).unwrap_or_default(),
         owners: scope::owners(&scope::variables(cx, &Wanted::new(row.firing_code(), &[]), member.source)),
     };

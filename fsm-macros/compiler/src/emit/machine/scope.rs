@@ -6,6 +6,7 @@ use quote::quote;
 use super::places::{Places, Variable};
 use crate::emit::common::context::Context;
 use crate::emit::common::pieces::Access;
+use crate::lean::Lean;
 use crate::model::{ROOT, StateId};
 use crate::ordered::{Map, Set};
 use crate::rust::{Code, Pattern};
@@ -17,8 +18,8 @@ pub struct Wanted(Set<String>);
 impl Wanted {
     /// Leaves out what the patterns in `shadowing` bind.
     pub fn new<'c>(code: impl IntoIterator<Item = &'c Code>, shadowing: &[&Pattern]) -> Self {
-        let mentions = code.into_iter().flat_map(|code| &code.mentions);
-        Self(mentions.filter(|name| !shadowing.iter().any(|pattern| pattern.may_bind(name))).cloned().collect())
+        let mentions = code.into_iter().concat_map(|code| &code.mentions);
+        Self(mentions.filter(|name| !shadowing.iter().any(|pattern| pattern.may_bind(name))).cloned().gather())
     }
 
     pub fn and(mut self, other: &Self) -> Self {
@@ -38,7 +39,7 @@ pub fn bind(name: &Ident, value: &TokenStream) -> TokenStream {
 
 /// Those that are `wanted` of the parameters, and then of the data of `source` and its ancestors, outermost first.
 pub fn variables<'a>(cx: &Context<'a>, wanted: &Wanted, source: StateId) -> Vec<Variable<'a>> {
-    let mut variables: Vec<Variable> = cx.model.machine.parameters.iter().map(Variable::Parameter).collect();
+    let mut variables: Vec<Variable> = cx.model.machine.parameters.iter().map(Variable::Parameter).gather();
     for owner in cx.tree.path(ROOT, source) {
         variables.extend(cx.tree[owner].data.iter().map(|datum| Variable::Datum(owner, datum)));
     }
@@ -48,7 +49,7 @@ pub fn variables<'a>(cx: &Context<'a>, wanted: &Wanted, source: StateId) -> Vec<
 
 /// The states that hold some of `variables`, outermost first.
 pub fn owners(variables: &[Variable]) -> Vec<StateId> {
-    let mut owners: Vec<StateId> = variables.iter().filter_map(|variable| variable.owner()).collect();
+    let mut owners: Vec<StateId> = variables.iter().filter_map(|variable| variable.owner()).gather();
     owners.dedup();
     owners
 }
@@ -69,7 +70,7 @@ pub fn bind_all(cx: &Context, wanted: &Wanted, source: StateId, access: Access) 
 /// The hygiene that makes code find those of `variables` that `places` shares.
 pub fn shared_hygiene(places: &Places, variables: &[Variable]) -> Map<String, Span> {
     let shared = variables.iter().filter_map(|&variable| places.shared(variable));
-    shared.map(|name| (spelling::text(name), name.span())).collect()
+    shared.map(|name| (spelling::text(name), name.span())).gather()
 }
 
 /// `name` as code with this `hygiene` refers to it.

@@ -13,6 +13,7 @@ use crate::emit::common::pieces::{first_of, number, range};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::{Function, Role};
 use crate::emit::observe::reports;
+use crate::lean::Lean;
 use crate::lower::{Member, Move, Need, When};
 use crate::model::{EventId, ROOT};
 use crate::ordered::{Map, Set};
@@ -94,7 +95,7 @@ pub fn search(
         let conditions = rows::tests(cx, routines, member, true);
         Try { member, conditions, step: steps.add(&firing.name, &reports::reported(cx, routines, member, event, call)) }
     });
-    let tried: Vec<Try<'_>> = tried.collect();
+    let tried: Vec<Try<'_>> = tried.gather();
     let search = quote!(let mut search = #private::Search::start(););
 
     if steps.is_joint {
@@ -121,7 +122,7 @@ fn joint_tries(
     let spread_rows: Set<usize> = rows
         .filter(|row| row.iter().any(|it| source(it).start != source(&row[0]).start))
         .map(|row| row[0].member.row.index)
-        .collect();
+        .gather();
     let spread_row = |it: &Try<'_>| Some(it.member.row.index).filter(|row| spread_rows.contains(row));
     let claim = |it: &Try<'_>| (source(it), claims(cx, it.member), spread_row(it));
     let runs = tried.chunk_by(|a, b| claim(a) == claim(b)).enumerate().map(|(index, run)| {
@@ -134,7 +135,7 @@ fn joint_tries(
         let attempt = if index == 0 { add } else { quote!(if picks.is_open(#source) #is_new { #add }) };
         if tried.len() > INLINED_TRIES { set_apart(cx, attempt, has_event, steps) } else { attempt }
     });
-    runs.collect()
+    runs.gather()
 }
 
 /// Puts `attempt` in a function of its own.
@@ -172,7 +173,7 @@ fn match_on_lane(cx: &Context, tried: &[Try<'_>], variant: &impl ToTokens, other
 fn claims(cx: &Context, member: &Member) -> Vec<(When, Range<usize>)> {
     match &member.moves[..] {
         [Move { need: Some(Need::Saved(parents)), .. }] if parents.len() > 1 => {
-            parents.iter().map(|&parent| (When::HasSaved(parent), cx.plan.slots.lanes.of(parent))).collect()
+            parents.iter().map(|&parent| (When::HasSaved(parent), cx.plan.slots.lanes.of(parent))).gather()
         }
         _ => vec![(When::Always, lanes_left(cx.plan, member))],
     }
@@ -203,9 +204,9 @@ fn with_payload(cx: &Context, member: &Member, shared: Option<EventId>, call: &T
                 |name| quote!(#name),
             )
         })
-        .collect();
+        .gather();
     let core = &cx.names.core;
-    let values: Vec<Ident> = (0..labels.len()).map(|index| format_ident!("part_{index}", span = place)).collect();
+    let values: Vec<Ident> = (0..labels.len()).map(|index| format_ident!("part_{index}", span = place)).gather();
     quote! {{
         let copy = match &event {
             #SOME(#variant { #(#labels: #values,)* }) if has_more => {

@@ -9,6 +9,7 @@ use crate::emit::common::names::{NONE, OPTION, SOME, U16};
 use crate::emit::common::pieces::{Access, number};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::{Function, Role};
+use crate::lean::Lean;
 use crate::model::{ROOT, StateId};
 
 pub fn stack(cx: &Context, routines: &mut Routines, parent: StateId, access: Access) -> TokenStream {
@@ -71,7 +72,7 @@ fn next_saved(cx: &Context, routines: &mut Routines, state: StateId) -> Option<I
         // Regions have a slot each, and other children share one.
         let per_slot = if cx.tree[state].is_parallel { 1 } else { arms.len().max(1) };
         let slots = fields.iter().zip(arms.chunks(per_slot));
-        let mut parts: Vec<TokenStream> = slots.map(|(field, arms)| within(quote!(&node.#field), arms)).collect();
+        let mut parts: Vec<TokenStream> = slots.map(|(field, arms)| within(quote!(&node.#field), arms)).gather();
         if cx.plan.stacks.contains_key(&state) {
             let inside = within(quote!(data), &arms);
             let inside = if arms.is_empty() { quote!(|_, _| #NONE) } else { quote!(|data, bookmark| #inside) };

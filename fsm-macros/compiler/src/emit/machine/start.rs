@@ -13,6 +13,7 @@ use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::Signatures;
 use crate::emit::common::{contents, copies};
 use crate::emit::observe::reports;
+use crate::lean::Lean;
 use crate::model::{ROOT, StateId};
 
 /// The data that `new` must be given.
@@ -28,7 +29,7 @@ pub fn initial_data(cx: &Context) -> InitialData {
     let data = needed.iter().map(|&(state, index)| &cx.tree[state].data[index]);
     let (names, types): (Vec<Ident>, Vec<_>) = data.map(|datum| (passed_on(&datum.name), &datum.ty)).unzip();
     InitialData {
-        given: needed.iter().copied().zip(names.iter().cloned()).collect(),
+        given: needed.iter().copied().zip(names.iter().cloned()).gather(),
         parameters: quote!(#(#names: #types,)*),
         arguments: quote!(#(#names,)*),
     }
@@ -87,7 +88,7 @@ fn initial_node(cx: &Context, start: &InitialData, state: StateId) -> TokenStrea
             (name, _) => quote!(#name),
         }
     });
-    cx.nodes.new_node(state, &values.collect::<Vec<_>>(), |holder| {
+    cx.nodes.new_node(state, &values.gather::<Vec<_>>(), |holder| {
         let child = if cx.tree.is_region(holder) { holder } else { cx.tree[state].children[0] };
         cx.plan.slots.stores(child).then(|| cx.nodes.filled_slot(child, &initial_node(cx, start, child)))
     })
@@ -95,8 +96,9 @@ fn initial_node(cx: &Context, start: &InitialData, state: StateId) -> TokenStrea
 
 fn const_start(cx: &Context, routines: &mut Routines, start: &InitialData) -> TokenStream {
     let (core, states) = (core_value(cx, || initial_node(cx, start, ROOT)), cx.plan.start.states.iter());
-    let time: TokenStream =
-        states.flat_map(|&state| [clocks::start_clock(cx, state), clocks::start_timers(cx, routines, state)]).collect();
+    let time: TokenStream = states
+        .concat_map(|&state| [clocks::start_clock(cx, state), clocks::start_timers(cx, routines, state)])
+        .gather();
     if time.is_empty() {
         return contents::machine_value(cx, &contents::stored(cx, &core));
     }

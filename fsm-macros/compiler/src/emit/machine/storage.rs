@@ -8,6 +8,7 @@ use crate::emit::common::names::{BOOL, Names, OPTION, U16};
 use crate::emit::common::nodes::data_field;
 use crate::emit::common::pieces::{Access, Part, number, range};
 use crate::emit::common::routines::Routines;
+use crate::lean::Lean;
 use crate::lower::Position;
 use crate::model::{ROOT, StateId};
 use crate::syntax::Derives;
@@ -113,7 +114,7 @@ fn shortcuts(cx: &Context, state: StateId) -> Option<TokenStream> {
     const LEVELS_APART: usize = 24;
     (state == ROOT).then_some(())?;
     let is_named = |&state: &StateId| cx.plan.slots.stores(state) && cx.tree[state].depth.is_multiple_of(LEVELS_APART);
-    let nodes: Vec<_> = cx.tree.ids().rev().filter(is_named).map(|state| cx.nodes.node_type(state)).collect();
+    let nodes: Vec<_> = cx.tree.ids().rev().filter(is_named).map(|state| cx.nodes.node_type(state)).gather();
     (!nodes.is_empty()).then(|| quote!(Deep(::core::convert::Infallible, #([#nodes; 0]),*),))
 }
 

@@ -9,6 +9,7 @@ use crate::emit::common::context::Context;
 use crate::emit::common::nodes::data_field;
 use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::Routines;
+use crate::lean::Lean;
 use crate::model::StateId;
 use crate::ordered::Map;
 use crate::spelling;
@@ -24,7 +25,7 @@ impl Taken {
     /// Each name once. Arms find a name in the same state, since they have one source.
     pub fn variables(&self) -> impl Iterator<Item = &Ident> {
         let declared = if let Self::Outside(declared) = self { Some(declared) } else { None };
-        declared.into_iter().flat_map(Map::values)
+        declared.into_iter().concat_map(Map::values)
     }
 
     fn declare(&mut self, place: (bool, StateId, usize), name: &Ident, value: &TokenStream) -> TokenStream {

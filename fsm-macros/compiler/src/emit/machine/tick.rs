@@ -13,6 +13,7 @@ use crate::emit::common::pieces::{Access, duration, number};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::{Function, Role};
 use crate::emit::observe::reports;
+use crate::lean::Lean;
 use crate::model::ROOT;
 use crate::syntax::{Delay, Hook};
 
@@ -136,7 +137,7 @@ fn has_third_step(cx: &Context) -> bool {
 fn start_late_timers(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
     let late: Vec<usize> = (0..cx.plan.schedule.timers.len())
         .filter(|&index| cx.plan.schedule.timers[index].timer.delay.code().is_some())
-        .collect();
+        .gather();
     (cx.model.machine.options.serde && !late.is_empty()).then_some(())?;
     let (ids, starts) =
         (late.iter().map(|&index| number(index)), late.iter().map(|&index| clocks::start_timer(cx, routines, index)));

@@ -10,6 +10,7 @@ use crate::emit::common::names::ident;
 use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::{Routines, inlined};
 use crate::emit::common::signatures::{Function, Role};
+use crate::lean::Lean;
 use crate::lower::{Act, Member};
 use crate::model::{Row, StateId};
 use crate::ordered::Map;
@@ -59,7 +60,7 @@ pub fn acts(cx: &Context, acts: &[Act], hygiene: &Map<String, Span>) -> TokenStr
             quote!(queue.raise(#event #payload);)
         }
     });
-    statements.collect()
+    statements.gather()
 }
 
 /// A function that holds code of `row`. It is a method of the view if that code has a `self`.
@@ -80,7 +81,7 @@ impl RowFunction<'_> {
         let definition = |routines: &mut Routines, name: &Ident| {
             let function = define(routines, name, self.self_span.map(|span| Ident::new("self", span)));
             // Each `macro_rules!` that has written a part of the row has its own `self`, and all mean the view.
-            let hygiene = self.self_span.map(|span| ("self".to_owned(), span)).into_iter().collect();
+            let hygiene = self.self_span.map(|span| ("self".to_owned(), span)).into_iter().gather();
             let (lint_levels, function) = (self.row.attributes.lint_levels(), with_hygiene(function, &hygiene));
             quote!(#lint_levels #function)
         };
@@ -122,7 +123,7 @@ pub fn used_by<'c>(patterns: &[&Pattern], code: impl IntoIterator<Item = &'c Cod
     let used = patterns
         .first()
         .into_iter()
-        .flat_map(|pattern| &pattern.names)
+        .concat_map(|pattern| &pattern.names)
         .filter(|name| patterns[0].binds(&spelling::text(name)))
         .filter(|binding| wanted.has(binding));
     quote!(#(let _ = &#used;)*)
@@ -137,7 +138,7 @@ pub fn not_excepted(cx: &Context, member: &Member, seen: &TokenStream) -> Vec<To
         .except
         .iter()
         .filter(move |&&state| may_be_discarded || cx.tree.can_be_active_together(state, member.source));
-    relevant.map(move |&state| cx.states.is_among(seen, state)).map(|is_active| quote!(!#is_active)).collect()
+    relevant.map(move |&state| cx.states.is_among(seen, state)).map(|is_active| quote!(!#is_active)).gather()
 }
 
 /// Names that only their use shows to be bindings. `used_by` cannot mark them, since they may be constants.

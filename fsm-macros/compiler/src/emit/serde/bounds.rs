@@ -7,6 +7,7 @@ use super::impls::Serde;
 use crate::emit::common::context::Context;
 use crate::emit::common::generics::{self, Scope};
 use crate::emit::common::pieces::number;
+use crate::lean::Lean;
 use crate::ordered::{Map, Set};
 use crate::rust::{Type, tokens};
 use crate::spelling;
@@ -26,21 +27,21 @@ impl<'a> Bounds<'a> {
     }
 
     pub fn of_payloads(cx: &Context<'a>, serde: &'a Serde) -> Self {
-        Self::new(serde, cx.model.payload_fields().map(|field| &field.ty).collect(), &leading_back(cx, &cx.names.event))
+        Self::new(serde, cx.model.payload_fields().map(|field| &field.ty).gather(), &leading_back(cx, &cx.names.event))
     }
 
     fn new(serde: &'a Serde, all: Vec<&'a Type>, recursive: &[String]) -> Self {
         let (mut seen, mut alike, count) = (Set::new(), Map::<String, usize>::new(), all.len());
-        let all: Vec<&Type> = all.into_iter().filter(|ty| !names_any(ty, recursive)).collect();
+        let all: Vec<&Type> = all.into_iter().filter(|ty| !names_any(ty, recursive)).gather();
         let has_recursive = all.len() < count;
-        let distinct: Vec<&Type> = all.into_iter().filter(|ty| seen.insert(ty.with_one_lifetime.to_string())).collect();
+        let distinct: Vec<&Type> = all.into_iter().filter(|ty| seen.insert(ty.with_one_lifetime.to_string())).gather();
         distinct.iter().for_each(|ty| *alike.get_or_default(ty.without_lifetimes()) += 1);
         // rustc cannot choose between two bounds that differ only in lifetimes, so each gets a trait of its own.
         let types = distinct
             .into_iter()
             .enumerate()
             .map(|(index, ty)| (ty, (alike[&ty.without_lifetimes()] > 1).then_some(index)));
-        Self { save: &serde.save, types: types.collect(), has_recursive }
+        Self { save: &serde.save, types: types.gather(), has_recursive }
     }
 
     fn apart(&self, ty: &Type) -> Option<Literal> {
@@ -94,7 +95,7 @@ impl<'a> Bounds<'a> {
 }
 
 fn data_types<'a>(cx: &Context<'a>) -> Vec<&'a Type> {
-    cx.tree.states.iter().flat_map(|state| &state.data).map(|datum| &datum.ty).collect()
+    cx.tree.states.iter().concat_map(|state| &state.data).map(|datum| &datum.ty).gather()
 }
 
 fn names_any(ty: &Type, names: &[String]) -> bool {

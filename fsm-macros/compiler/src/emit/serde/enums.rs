@@ -9,6 +9,7 @@ use crate::emit::common::context::Context;
 use crate::emit::common::generics::Scope;
 use crate::emit::common::names::{self, NONE, OK, OPTION, SOME, STR, USIZE};
 use crate::emit::common::pieces::number;
+use crate::lean::Lean;
 use crate::model::{EventId, StateId};
 use crate::spelling;
 
@@ -20,7 +21,7 @@ pub fn names<'i>(
     tags: impl Iterator<Item = &'i Ident>,
 ) -> TokenStream {
     let (save, tree, ty) = (&serde.save, cx.tree, quote!(#ty));
-    let states = states.map(|state| &tree[state]).flat_map(|state| {
+    let states = states.map(|state| &tree[state]).concat_map(|state| {
         let aliases = state.attributes.aliases.iter().map(|(alias, _)| alias.clone());
         aliases.chain([state.name.clone()]).map(|name| (name, names::respanned(&state.ident)))
     });
@@ -77,9 +78,9 @@ fn event_arms(cx: &Context, serde: &Serde, bounds: &Bounds, id: EventId) -> (Tok
             quote!(#index => <() as #save::Deserialize>::deserialize(from).map(|()| #variant),),
         );
     };
-    let parts: Vec<Ident> = (0..payload.fields.len()).map(|index| format_ident!("part_{index}")).collect();
+    let parts: Vec<Ident> = (0..payload.fields.len()).map(|index| format_ident!("part_{index}")).gather();
     let (list, typed) = (nested(&parts), || payload.fields.iter().map(|field| &field.ty).zip(&parts));
-    let saved: Vec<TokenStream> = typed().map(|(ty, part)| bounds.saved(ty, quote!(#part))).collect();
+    let saved: Vec<TokenStream> = typed().map(|(ty, part)| bounds.saved(ty, quote!(#part))).gather();
     if !payload.is_named {
         let (read, pattern) = if parts.len() > 1 {
             (quote!(load_tuple), list)
@@ -92,8 +93,8 @@ fn event_arms(cx: &Context, serde: &Serde, bounds: &Bounds, id: EventId) -> (Tok
             quote!(#index => #save::#read(from).map(|#pattern| #variant(#(#loaded),*)),),
         );
     }
-    let labels: Vec<Ident> = payload.fields.iter().flat_map(|field| &field.name).map(names::respanned).collect();
-    let texts: Vec<String> = labels.iter().map(spelling::text).collect();
+    let labels: Vec<Ident> = payload.fields.iter().concat_map(|field| &field.name).map(names::respanned).gather();
+    let texts: Vec<String> = labels.iter().map(spelling::text).gather();
     let loaded = typed()
         .zip(&texts)
         .map(|((ty, part), text)| bounds.loaded(ty, quote!(#part.ok_or_else(|| #save::missing(#name, #text))?)));

@@ -16,6 +16,7 @@ use crate::emit::common::{contents, walk};
 use crate::emit::machine::scope::{self, Wanted};
 use crate::emit::machine::user_code::typed;
 use crate::emit::machine::{rows, stacks, start, storage};
+use crate::lean::Lean;
 use crate::model::StateId;
 use crate::spelling;
 use crate::syntax::Datum;
@@ -131,11 +132,11 @@ fn data_items(cx: &Context, serde: &Serde, bounds: &Bounds, routines: &mut Routi
 
 fn blanks(cx: &Context, bounds: &Bounds, state: StateId) -> Blanks {
     let data = &cx.tree[state].data;
-    let variables: Vec<Ident> = (0..data.len()).map(|index| format_ident!("datum_{index}")).collect();
+    let variables: Vec<Ident> = (0..data.len()).map(|index| format_ident!("datum_{index}")).gather();
     let types: Vec<TokenStream> =
-        data.iter().map(|datum| bounds.loaded_type(&datum.ty)).map(|ty| quote!(#OPTION<#ty>)).collect();
+        data.iter().map(|datum| bounds.loaded_type(&datum.ty)).map(|ty| quote!(#OPTION<#ty>)).gather();
     let pattern = nested(&variables);
-    let values = data.iter().map(|datum| bounds.loaded(&datum.ty, quote!(value))).collect();
+    let values = data.iter().map(|datum| bounds.loaded(&datum.ty, quote!(value))).gather();
     Blanks { variables, values, pattern, ty: nested(&types), empty: nested(&vec![quote!(#NONE); data.len()]) }
 }
 
@@ -152,9 +153,9 @@ fn store(
         let (owner, name) = (&state.name, spelling::text(&datum.name));
         fallback(cx, routines, id, index, datum).unwrap_or_else(|| quote!(return #ERR(#save::missing(#owner, #name))))
     });
-    let fallbacks: Vec<TokenStream> = fallbacks.collect();
+    let fallbacks: Vec<TokenStream> = fallbacks.gather();
     let store =
-        storage::store_node(cx, routines, id, &variables.iter().map(|variable| quote!(#variable)).collect::<Vec<_>>());
+        storage::store_node(cx, routines, id, &variables.iter().map(|variable| quote!(#variable)).gather::<Vec<_>>());
     quote!(#(let #variables = match #variables { #some(value) => #values, _ => #fallbacks };)* #store)
 }
 
@@ -194,7 +195,7 @@ fn owe_restless(cx: &Context, routines: &mut Routines) -> TokenStream {
             let settled: Vec<TokenStream> = exceptions
                 .map(|is_active| quote!(!#is_active))
                 .chain(rows::stack_condition(cx, routines, member, false))
-                .collect();
+                .gather();
             is_restless = match (evidence(cx.tree, member), is_restless) {
                 (Evidence::Nothing, later) => later,
                 (Evidence::Leaves, _) if settled.is_empty() => Some(quote!(true)),
@@ -208,5 +209,5 @@ fn owe_restless(cx: &Context, routines: &mut Routines) -> TokenStream {
         let (is_done, turn, is_restless) = (cx.states.is_done(state), number(cx.plan.done_turn(state)), is_restless?);
         Some(quote!(if #is_done && #is_restless { machine.owed.add(#turn); }))
     });
-    states.collect()
+    states.gather()
 }

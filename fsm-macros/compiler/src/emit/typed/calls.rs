@@ -14,6 +14,7 @@ use crate::emit::common::signatures::Signatures;
 use crate::emit::docs::Docs;
 use crate::emit::machine::data::{self, ACCESSORS};
 use crate::emit::machine::start;
+use crate::lean::Lean;
 use crate::model::{EventId, ROOT, StateId};
 use crate::ordered::Set;
 use crate::spelling::with_underscores;
@@ -42,7 +43,7 @@ pub fn typed_calls(cx: &Context, docs: &Docs, routines: &mut Routines, outcomes:
         (calls.ways_into_typed(outcomes.map(|outcomes| &outcomes.of_new)), types::holder_scope(cx));
     for &leaf in &cx.tree.leaves {
         let events = outcomes.and_then(|outcomes| outcomes.of_leaf.get(&leaf)).into_iter().flatten();
-        let mut methods: TokenStream = events.map(|(event, outcome)| calls.typed_call(leaf, *event, outcome)).collect();
+        let mut methods: TokenStream = events.map(|(event, outcome)| calls.typed_call(leaf, *event, outcome)).gather();
         methods
             .extend(typed_tick(cx, calls.routines, leaf).into_iter().chain(accessors::wrapper_data_methods(cx, leaf)));
         let head = scope.impl_of(&types::holding(cx, &types::wrapper(cx, leaf), &cx.names.holder));
@@ -130,7 +131,7 @@ impl Calls<'_, '_> {
             None => format_ident!("payload_{index}"),
         });
         let (values, types, variant) = (
-            values.collect::<Vec<_>>(),
+            values.gather::<Vec<_>>(),
             fields.iter().map(|field| cx.events.payload_type(field)),
             cx.events.variant(id),
         );

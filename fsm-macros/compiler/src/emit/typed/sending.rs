@@ -11,6 +11,7 @@ use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::Signatures;
 use crate::emit::machine::dispatch;
 use crate::emit::observe::reports;
+use crate::lean::Lean;
 use crate::model::{ROOT, StateId};
 
 pub fn wrap(cx: &Context, routines: &mut Routines) -> Ident {
@@ -33,7 +34,7 @@ pub fn wrapping_arms(cx: &Context, path: &TokenStream, leaves: &[StateId]) -> To
         let (pattern, variant, wrapped) = (cx.states.leaf(leaf), cx.states.variant(leaf), wrapped(cx, leaf));
         quote!(#pattern => #path::#variant(#wrapped),)
     });
-    arms.collect()
+    arms.gather()
 }
 
 /// The first active leaf of the innermost region around `home` that is still active.
@@ -44,7 +45,7 @@ pub fn leaf_near(cx: &Context, routines: &mut Routines, home: StateId) -> TokenS
         .tree
         .lineage(home)
         .filter(|&region| region != ROOT && cx.tree.is_region(region) && cx.plan.slots.lanes.of(region).start > 0)
-        .collect();
+        .gather();
     let core = contents::core_of(cx, routines, &quote!(#private::held::<#machine, _>(&holder)));
     let Some(&innermost) = regions.first() else { return quote!(#core.active.first) };
     let routine = routines.function(&cx.states.routine_for("leaf_near", innermost), |_, name| {

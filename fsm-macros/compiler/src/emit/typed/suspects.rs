@@ -1,6 +1,7 @@
 //! The names in patterns that typed signatures take for bindings, for the panic if one is a constant.
 
 use crate::findings::listed;
+use crate::lean::Lean;
 use crate::lower::{Known, always_matches};
 use crate::model::{EventId, Model};
 use crate::ordered::{Map, Set};
@@ -20,12 +21,12 @@ impl Suspects {
             .rows
             .iter()
             .filter(|row| always_matches(row, Known::all_but_code(None)))
-            .flat_map(|row| row.lone_names())
+            .concat_map(|row| row.lone_names())
         {
             by_event.get_or_default(event).insert(spelling::text(&name));
         }
-        let raised: Set<EventId> = model.rows.iter().flat_map(|row| row.raised()).map(|event| event.id).collect();
-        Self { raised: raised.iter().filter_map(|event| by_event.get(event)).flatten().cloned().collect(), by_event }
+        let raised: Set<EventId> = model.rows.iter().concat_map(|row| row.raised()).map(|event| event.id).gather();
+        Self { raised: raised.iter().filter_map(|event| by_event.get(event)).flatten().cloned().gather(), by_event }
     }
 
     /// Those of a call that hands `event` in, as a phrase. `None` stands for `new_typed`.

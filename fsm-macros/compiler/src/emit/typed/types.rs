@@ -6,6 +6,7 @@ use quote::{ToTokens, quote};
 use crate::emit::common::context::Context;
 use crate::emit::common::generics::Scope;
 use crate::emit::common::names::Names;
+use crate::lean::Lean;
 use crate::model::StateId;
 
 /// The generics in the definition of a wrapper, or of an enum of them. `machine` is the machine's path from there.
@@ -43,5 +44,5 @@ pub fn wrapper_variants(cx: &Context, leaves: &[StateId], module: &TokenStream) 
         let wrapper = holding(cx, &quote!(#module::#name), &cx.names.holder);
         quote!(#[doc = #doc] #name(#wrapper),)
     });
-    variants.collect()
+    variants.gather()
 }

@@ -14,12 +14,13 @@ use crate::emit::common::pieces::{Part, number};
 use crate::emit::common::routines::Routines;
 use crate::emit::docs::Docs;
 use crate::emit::machine::{self, data};
+use crate::lean::Lean;
 
 pub fn wrappers(cx: &Context, docs: &Docs, routines: &mut Routines, outcomes: Option<&Outcomes>) -> Part {
     let (Names { visibility, machine, module, typed, holder, .. }, private) = (cx.names, &cx.names.private);
     let (leaves, is_broken, shell_visibility) = (&cx.tree.leaves, outcomes.is_none(), cx.names.visibility_within(1));
     let generics = types::shell_generics(cx, &quote!(__link::#machine));
-    let witness: Vec<TokenStream> = cx.signatures.scopes.machine.witness().into_iter().collect();
+    let witness: Vec<TokenStream> = cx.signatures.scopes.machine.witness().into_iter().gather();
     let shells = leaves.iter().map(|&leaf| {
         let (name, index, doc) = (cx.states.variant(leaf), number(cx.tree[leaf].leaves.start), docs.wrapper(leaf));
         quote! {
