@@ -47,7 +47,7 @@ impl Search {
 ///
 /// Two active states lie in different regions exactly if they share no lane.
 pub struct Picks<T, const LANES: usize> {
-    steps: [Option<T>; LANES],
+    candidates: [Option<T>; LANES],
     len: usize,
     last_row: Option<usize>,
     matched: [bool; LANES],
@@ -57,7 +57,7 @@ pub struct Picks<T, const LANES: usize> {
 impl<T: Copy, const LANES: usize> Picks<T, LANES> {
     #[inline]
     pub const fn none() -> Self {
-        Self { steps: [None; LANES], len: 0, last_row: None, matched: [false; LANES], left: [false; LANES] }
+        Self { candidates: [None; LANES], len: 0, last_row: None, matched: [false; LANES], left: [false; LANES] }
     }
 
     /// Whether the search still covers a source in these lanes.
@@ -75,11 +75,11 @@ impl<T: Copy, const LANES: usize> Picks<T, LANES> {
     /// Notes a row that has matched. It fires unless an earlier one leaves what it needs.
     /// `leaves` is empty for a row that stays, and otherwise includes `source`.
     #[inline]
-    pub fn add(&mut self, step: T, row: usize, source: Range<usize>, leaves: Range<usize>) {
+    pub fn add(&mut self, candidate: T, row: usize, source: Range<usize>, leaves: Range<usize>) {
         self.matched[source.clone()].fill(true);
         if !self.left[source].contains(&true) && !self.left[leaves.clone()].contains(&true) {
             self.left[leaves].fill(true);
-            self.steps[self.len] = Some(step);
+            self.candidates[self.len] = Some(candidate);
             self.len += 1;
             self.last_row = Some(row);
         }
@@ -90,9 +90,9 @@ impl<T: Copy, const LANES: usize> Picks<T, LANES> {
         if self.len == 0 { Err(search.reason()) } else { Ok(self) }
     }
 
-    /// Each step, and whether more follow it.
+    /// Each candidate, and whether more follow it.
     #[inline]
-    pub fn steps(&self) -> impl Iterator<Item = (T, bool)> {
-        (0..self.len).filter_map(|index| Some((self.steps[index]?, index + 1 < self.len)))
+    pub fn candidates(&self) -> impl Iterator<Item = (T, bool)> {
+        (0..self.len).filter_map(|index| Some((self.candidates[index]?, index + 1 < self.len)))
     }
 }

@@ -42,8 +42,7 @@ impl<I: Iterator, U: IntoIterator, F: FnMut(I::Item) -> U> Iterator for ConcatMa
             {
                 return item;
             }
-            let Some(outer) = self.outer.next() else { return None };
-            self.inner = Some((self.inner_of)(outer).into_iter());
+            self.inner = Some((self.inner_of)(self.outer.next()?).into_iter());
         }
     }
 }

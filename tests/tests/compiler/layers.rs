@@ -6,7 +6,7 @@ use fsm_tests::repository;
 use syn::visit::{self, Visit};
 
 /// Each may import from those before it.
-const ORDER: &str = "ordered limits spelling escape findings layout rust syntax model lower analyse check diagram \
+const ORDER: &str = "ordered lean limits spelling escape findings layout rust syntax model lower analyse check diagram \
     emit::common emit::docs emit::observe emit::machine emit::typed emit::serde emit pipeline views";
 
 type Module = Vec<String>;

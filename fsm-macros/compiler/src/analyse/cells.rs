@@ -26,7 +26,7 @@ pub enum Work {
 /// For each event, the leaves that accept it.
 pub type Cells<'a> = Vec<Map<StateId, Cell<'a>>>;
 
-/// A leaf settles the row's `except`.
+/// Callers leave out the leaves that the row's `except` names.
 fn in_a_leaf(event: EventId, reading: Reading) -> Known {
     Known { event: Some(event), reading, is_not_excepted: true, stack_allows: false }
 }

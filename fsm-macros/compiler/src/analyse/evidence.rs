@@ -7,9 +7,10 @@ use crate::model::{StateId, Tree};
 /// What a `done` row tells about a loaded machine in which the row's source is done.
 #[derive(Clone, Copy)]
 pub enum Evidence {
-    /// If its stack and its settled exceptions allow it, it may have fired and left the source done.
+    /// It has a `stay`, so it may have fired already and left its source done. This and the next count only if its
+    /// stack and its `settled_exceptions` let it match.
     MayStay,
-    /// If they allow it, it would have moved on. So it has not had its turn.
+    /// It would have left its source, so it has not had its turn.
     Leaves,
     /// It may have been passed over, for a guard or for another region.
     Nothing,

@@ -8,6 +8,7 @@ pub mod cells;
 #[cfg(feature = "serde")]
 pub mod evidence;
 pub mod jumps;
+mod obstacle;
 mod occupants;
 pub mod outcomes;
 mod plan;

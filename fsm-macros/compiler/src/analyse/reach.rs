@@ -1,5 +1,6 @@
 //! The states that a machine can get into, and the leaves that it cannot get out of.
 
+use super::obstacle::Obstacle;
 use super::plan::Plan;
 use crate::lean::Lean;
 use crate::limits::{Budget, OverBudget};
@@ -31,8 +32,8 @@ impl<'a> Reach<'a> {
         let mut reach = Self { plan, from: Map::new(), recalled, reached: vec![false; tree.states.len()] };
         plan.live_members().for_each(|member| reach.from.get_or_default(member.source).push(member));
         reach.explore(ROOT, budget)?;
-        for state in tree.ids().filter(|&it| model.machine.options.force && tree[it].datum_without_default().is_none())
-        {
+        // A state that is only pushed is reached by its `push`, so stacks need no look.
+        for state in tree.ids().filter(|&it| model.machine.options.force && Obstacle::at(tree, it, None).is_none()) {
             reach.explore(state, budget)?;
         }
         Ok(reach)

@@ -152,7 +152,8 @@ impl<'a> Search<'a, '_> {
             if except.range(tree.span(state)).next().is_none() {
                 covered.get_or_insert_with(state, || member.row.index);
             }
-            // A row from one region keeps this one from being tried, but not those of the others.
+            // An earlier row or an `except` in another region can stop this row, while later rows in this region are
+            // still tried.
             let is_beside = |set: &Set<StateId>, region: StateId| {
                 set.range(StateId(state.0 + 1)..region)
                     .chain(set.range(tree[region].end..tree[state].end))

@@ -1,5 +1,6 @@
 //! What each parent's stack can hold.
 
+use super::obstacle::Obstacle;
 use super::occupants::{active_under, occupants};
 use crate::lean::Lean;
 use crate::limits::{Budget, OverBudget};
@@ -9,7 +10,7 @@ use crate::ordered::{Map, Set};
 
 const DEFAULT_CAPACITY: usize = 8;
 
-/// All of its sets but `savable` and the values of `beneath` hold children of the parent.
+/// `savable` and the values of `beneath` hold states at any depth. The other sets hold only the parent's children.
 #[derive(Default)]
 pub struct Stack {
     /// The room that is reserved: the stack's capacity, or less where less is enough.
@@ -27,11 +28,20 @@ pub struct Stack {
     pub beneath: Map<StateId, Set<StateId>>,
 }
 
-/// How rows move among one parent's children. `ROOT` is a hub that stands for `force` and `back`.
+/// What a move between two children does to a stack that it does not empty.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Edge {
+    /// It has a `Step::Save`.
+    Push,
+    /// It has a `Step::Discard`, so the child that it enters is not left beneath itself.
+    Unwind,
+    Keep,
+}
+
+/// The moves among one parent's children. `force` and `back` get from any child to another through `ROOT`.
 #[derive(Default)]
 struct Graph {
-    /// Moves that keep the stack, and whether they add to it.
-    edges: Map<StateId, Set<(StateId, bool)>>,
+    edges: Map<StateId, Set<(StateId, Edge)>>,
     /// Children that are entered with an empty stack.
     starts: Set<StateId>,
     /// For each pushed child, the states at any depth that its `push` can save.
@@ -89,8 +99,16 @@ fn add_move(
         let mut left = occupants(tree, Some(member), position, budget)?;
         left.retain(|&child| course.admits(child) && (saves || child != entered));
         budget.spend(left.len() * 8)?;
+        let unwinds = course.steps.contains(&Step::Discard { entered, keep: Keep::Older });
+        let edge = if saves {
+            Edge::Push
+        } else if unwinds {
+            Edge::Unwind
+        } else {
+            Edge::Keep
+        };
         for &child in &left {
-            graph.edges.get_or_default(child).insert((entered, saves));
+            graph.edges.get_or_default(child).insert((entered, edge));
         }
         if saves {
             graph.saved_by.get_or_default(entered).extend(active_under(tree, Some(member), &left, budget)?);
@@ -121,18 +139,16 @@ fn solve(
     stack.only_pushed = graph.reach(true).without(&graph.reach(false));
 
     if model.can_bypass_table() {
-        let can_land = |child: &&StateId| {
-            let has_defaults = model.tree[**child].datum_without_default().is_none();
-            has_defaults && (options.history.is_some() || !stack.only_pushed.contains(child))
-        };
+        let only_pushed = options.history.is_none().then_some(&stack.only_pushed);
+        let can_land = |child: &&StateId| Obstacle::at(&model.tree, **child, only_pushed).is_none();
         for &child in children.iter().filter(can_land) {
             graph.starts.insert(child);
             if can_pop.contains(&child) {
-                graph.edges.get_or_default(ROOT).insert((child, false));
+                graph.edges.get_or_default(ROOT).insert((child, Edge::Unwind));
             }
         }
         for &child in children {
-            graph.edges.get_or_default(child).insert((ROOT, false));
+            graph.edges.get_or_default(child).insert((ROOT, Edge::Keep));
         }
     }
     stack.bottom = graph.reach(false);
@@ -146,7 +162,7 @@ fn solve(
 }
 
 impl Graph {
-    fn from(&self, child: StateId) -> impl Iterator<Item = (StateId, bool)> {
+    fn from(&self, child: StateId) -> impl Iterator<Item = (StateId, Edge)> {
         self.edges.get(&child).into_iter().flatten().copied()
     }
 
@@ -156,7 +172,7 @@ impl Graph {
         while let Some(child) = pending.pop() {
             pending.extend(
                 self.from(child)
-                    .filter(|&(next, is_push)| (through_push || !is_push) && reached.insert(next))
+                    .filter(|&(next, edge)| (through_push || edge != Edge::Push) && reached.insert(next))
                     .map(|(next, _)| next),
             );
         }
@@ -170,9 +186,9 @@ impl Graph {
         pending.reverse();
         while let Some(child) = pending.pop() {
             let depth = depths.get(&child).copied().unwrap_or(0);
-            for (next, is_push) in self.from(child) {
+            for (next, edge) in self.from(child) {
                 budget.spend(4)?;
-                let (known, reached) = (depths.get_or_default(next), depth + usize::from(is_push));
+                let (known, reached) = (depths.get_or_default(next), depth + usize::from(edge == Edge::Push));
                 if reached >= capacity {
                     return Ok(capacity);
                 }
@@ -185,7 +201,7 @@ impl Graph {
         Ok(depths.into_values().max().unwrap_or(0).max(1))
     }
 
-    /// A move that keeps the stack takes what is beneath along.
+    /// A move that neither pushes nor empties the stack passes what is beneath its source on to its target.
     fn spread(
         &self,
         beneath: &mut Map<StateId, Set<StateId>>,
@@ -195,12 +211,11 @@ impl Graph {
         let mut pending: Set<StateId> = beneath.keys().copied().gather();
         while let Some(child) = pending.pop_first() {
             let saved = beneath[&child].clone();
-            for (next, _) in self.from(child).filter(|&(_, is_push)| !is_push) {
+            for (next, edge) in self.from(child).filter(|&(_, edge)| edge != Edge::Push) {
                 budget.spend(saved.len() * 2)?;
                 let known = beneath.get_or_default(next);
                 let before = known.len();
-                // Going to a saved state discards it, so it is not left beneath itself.
-                known.extend(saved.iter().copied().filter(|&state| next == ROOT || !tree.contains(next, state)));
+                known.extend(saved.iter().copied().filter(|&state| edge == Edge::Keep || !tree.contains(next, state)));
                 if known.len() > before {
                     pending.insert(next);
                 }

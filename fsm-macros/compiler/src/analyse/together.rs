@@ -12,8 +12,8 @@ fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
     a.start.max(b.start) < a.end.min(b.end)
 }
 
-/// The lanes that `member` claims by leaving something: none if it stays, else at least those of
-/// its source. A `match` claims what any arm would, and a `pop` at least this much.
+/// The lanes that `member` closes to later rows on the same event: none if it stays, else at least those of its source.
+/// A `match` claims what any arm would. For a `pop`, this counts only its innermost stack.
 pub fn lanes_left(plan: &Plan, member: &Member) -> Range<usize> {
     let scopes = member.moves.iter().filter_map(|movement| Some(movement.position()?.scope()));
     scopes.min().map_or(0..0, |outermost| plan.slots.lanes.of(outermost.min(member.source)))

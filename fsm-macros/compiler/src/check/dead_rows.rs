@@ -14,7 +14,7 @@ use crate::syntax::Delay;
 /// A pattern is compared with this many before it, which keeps the work linear.
 const PATTERNS_COMPARED: usize = 64;
 
-/// For each member that has been looked at: the row that always comes first, unless it can fire on some occasion.
+/// For each member that has been looked at: the row that always comes first, or `None` if the member can fire.
 type Verdicts<'a> = Map<MemberId, Option<&'a Row>>;
 
 pub fn check(plan: &Plan, findings: &mut Findings) {
@@ -91,7 +91,7 @@ fn covered_patterns<'a>(plan: &Plan<'a>, event: EventId, verdicts: &mut Verdicts
         };
         let (rivals, shapes): (Vec<&Row>, Vec<&Shape>) =
             rivals.take(PATTERNS_COMPARED).filter(|it| applies(it.0)).map(|it| (it.0, &it.1)).unzip();
-        // The nearest row without which something would be left.
+        // Going up from this row, blame the one that completes the cover of its pattern.
         let needed =
             || (1..=shapes.len()).find(|&count| is_covered(&shape, &shapes[..count])).map(|count| rivals[count - 1]);
         let rival = is_covered(&shape, &shapes).then(needed).flatten();

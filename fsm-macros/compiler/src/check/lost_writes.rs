@@ -69,7 +69,8 @@ fn lost_write(plan: &Plan, members: &[Member], moves: Range<usize>, effect: &Eff
     Some(Finding::new(*span, message).help(help).warning(Lint::Unused))
 }
 
-/// If `used` only changes a value of type `ty` that the code owns: the index after the uses in its operands.
+/// If `used` only changes an owned value of type `ty`, gives the index in `facts.uses` just past its right-hand side or
+/// its arguments.
 fn write_end(used: &Use, ty: &Type) -> Option<usize> {
     let is_pointer =
         !ty.lifetimes.is_empty() || ty.is_reference() || ty.name().is_some_and(|it| POINTERS.contains(&it.as_str()));

@@ -37,7 +37,7 @@ pub fn check(plan: &Plan, budget: &mut Budget, findings: &mut Findings) -> Resul
     Ok(())
 }
 
-/// Returns which states are reached without help.
+/// Returns what is reached from the start or by `force`, before excused and allowed states are counted as reached.
 fn unreachable<'a>(
     plan: &'a Plan<'a>,
     excused: impl Iterator<Item = StateId>,

@@ -213,7 +213,7 @@ fn never_fires(
     Ok(())
 }
 
-/// Whether moving `row` above `earlier` would only turn the finding round.
+/// Whether `row`, moved above `earlier`, would hide all of that in turn.
 fn would_hide(model: &Model, row: &Row, earlier: &Row, budget: &mut Budget) -> Result<bool, OverBudget> {
     let takes = |event| row.events().contains(&event) && always_matches(row, Known::all_but_code(Some(event)));
     if !always_matches(row, Known::all_but_code(None)) || !earlier.events().into_iter().all(takes) {

@@ -52,7 +52,7 @@ pub fn check(
             && budget.spend(earlier.len()).map(|()| !earlier.iter().any(preempts))?
         {
             let target = &destination.state.ident;
-            // This row has been hiding those in its target.
+            // The `except` would uncover later `tick` rows that apply in the target, so the help mentions them.
             let mut later = plan.model.rows[row.index + 1..].iter();
             budget.spend(later.len())?;
             let has_rival = later.any(|later| {

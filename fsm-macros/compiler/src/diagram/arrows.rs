@@ -81,7 +81,7 @@ fn sources(row: &Row) -> Vec<End> {
 }
 
 fn add_jump(arrows: &mut Vec<Arrow>, row: &Row, from: End, jump: &Jump, label: &[String]) {
-    let uses_stack = matches!(jump, Jump::Push(_) | Jump::Pop);
+    let uses_stack = jump.uses_stack();
     let mut add = |to, note: Option<&str>, recall| {
         let label = label.iter().cloned().chain(note.map(str::to_owned)).gather();
         arrows.push(Arrow { row: row.index, from, to, label, recall, uses_stack });

@@ -1,7 +1,7 @@
 //! What must hold for a row to match, once its source is active and its trigger has come.
 
 use crate::lean::Lean;
-use crate::model::{EventId, Jump, Row, Target};
+use crate::model::{EventId, Row, Target};
 use crate::rust::Pattern;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +45,7 @@ impl Known {
 pub fn conditions(row: &Row) -> Vec<Condition> {
     let candidates = [
         (Condition::Except, !row.except.is_empty()),
-        (Condition::Stack, matches!(row.target, Target::Plain(Jump::Push(_) | Jump::Pop)) && !row.is_hook()),
+        (Condition::Stack, matches!(&row.target, Target::Plain(jump) if jump.uses_stack()) && !row.is_hook()),
         (Condition::Payload, row.alternatives().iter().any(|written| written.payload.is_some())),
         (Condition::Guard, row.guard.is_some()),
     ];

@@ -2,7 +2,7 @@
 
 use super::done::can_be_done;
 use super::moves::{self, Rules};
-use super::popping;
+use super::popping::{self, stacks_around};
 use super::route::Route;
 use super::steps::{Act, Move};
 use crate::lean::Lean;
@@ -94,14 +94,9 @@ fn fault(rules: &Rules, row: &Row, source: StateId) -> Option<FaultKind> {
         }
         Jump::Push(to) if tree.is_region(to.state.id) => Some(FaultKind::PushOfRegion),
         Jump::Push(to) if !tree.contains(tree.parent(to.state.id), source) => Some(FaultKind::PushFromOutside),
-        Jump::Pop if stacks_around(rules, source).is_empty() => Some(FaultKind::NothingToPop),
-        _ => None,
+        Jump::Pop if stacks_around(tree, rules.can_pop, source).is_empty() => Some(FaultKind::NothingToPop),
+        Jump::Stay | Jump::Go(_) | Jump::Push(_) | Jump::Pop => None,
     })
-}
-
-/// Those of `source` and its ancestors that have a stack, innermost first.
-fn stacks_around(rules: &Rules, source: StateId) -> Vec<StateId> {
-    rules.tree.lineage(source).filter(|state| rules.can_pop.contains_key(state)).gather()
 }
 
 fn moves_of<'a>(
@@ -119,11 +114,8 @@ fn moves_of<'a>(
         let movement = match jump {
             Jump::Stay => moves::stay(),
             Jump::Go(to) => rules.go(source, &row.except, Route::of(to), budget)?,
-            Jump::Push(to) => {
-                let restarts = source == tree.parent(to.state.id) && !row.except.contains(&to.state.id);
-                rules.push(Route::of(to), restarts)
-            }
-            Jump::Pop => rules.pop(stacks_around(rules, source)),
+            Jump::Push(to) => rules.push(source, &row.except, Route::of(to)),
+            Jump::Pop => rules.pop(stacks_around(tree, rules.can_pop, source)),
         };
         let mut own_acts = Vec::new();
         for named in jump.destinations() {

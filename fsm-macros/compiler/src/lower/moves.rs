@@ -80,10 +80,10 @@ impl Rules<'_> {
         self.replace(&self.ways_in(ROOT, leaf, &|_| true, &Set::new()), Route::to(leaf), true)
     }
 
-    /// If it `restarts`, a target that is active is left and entered instead of saved.
-    pub fn push<'a>(&self, route: Route, restarts: bool) -> Move<'a> {
+    /// A row from the target's parent can find the target active. It then leaves and enters that instead of saving it.
+    pub fn push<'a>(&self, source: StateId, except: &Set<StateId>, route: Route) -> Move<'a> {
         let (child, parent) = (route.0[0].0, self.tree.parent(route.0[0].0));
-        let position = Position::ChildOf(parent);
+        let (position, restarts) = (Position::ChildOf(parent), source == parent && !except.contains(&child));
         let course = |when, leave, put_away| {
             let mut steps = self.departure(position, leave);
             steps.extend([Step::Act, put_away]);
@@ -110,7 +110,8 @@ impl Rules<'_> {
         Move { courses: courses.gather(), need: Some(Need::Saved(parents)), ..Move::default() }
     }
 
-    /// The states between `source` and `target` that can be the first inactive one, and else the target.
+    /// The states on the path to `target` that can be the outermost inactive one, outermost first. They end at
+    /// `target`, or at a state that `except` proves inactive.
     fn ways_in(
         &self,
         source: StateId,

@@ -4,7 +4,7 @@
 
 use crate::lean::Lean;
 use crate::limits::{Budget, OverBudget};
-use crate::model::{Jump, Model, ROOT, Row, StateId};
+use crate::model::{Jump, Model, ROOT, Row, StateId, Tree};
 use crate::ordered::{Map, Set};
 
 /// Has an entry for each parent that a row pushes a child of.
@@ -24,7 +24,7 @@ pub fn can_pop(model: &Model, budget: &mut Budget) -> Result<Map<StateId, Set<St
             for jump in row.target.jumps() {
                 match jump {
                     Jump::Pop => {
-                        for parent in tree.lineage(source).filter(|parent| can_pop.contains_key(parent)) {
+                        for parent in stacks_around(tree, &can_pop, source) {
                             found.append(&mut children_served(model, row, source, parent, budget)?);
                         }
                     }
@@ -51,6 +51,11 @@ pub fn can_pop(model: &Model, budget: &mut Budget) -> Result<Map<StateId, Set<St
     Ok(can_pop)
 }
 
+/// Those of `source` and its ancestors that have a stack, innermost first. A `pop` can use any of them.
+pub fn stacks_around(tree: &Tree, can_pop: &Map<StateId, Set<StateId>>, source: StateId) -> Vec<StateId> {
+    tree.lineage(source).filter(|state| can_pop.contains_key(state)).gather()
+}
+
 /// The children of `parent` in which `row` applies through `source`.
 fn children_served(
     model: &Model,
@@ -66,6 +71,6 @@ fn children_served(
         tree.child_towards(parent, source).into_iter().gather()
     };
     budget.spend(children.len() * 4)?;
-    children.retain(|&child| !model.excludes(row, child) && !tree.finishes_machine(child));
+    children.retain(|&child| model.can_apply_in(row, child));
     Ok(children)
 }

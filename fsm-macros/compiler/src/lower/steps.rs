@@ -96,7 +96,7 @@ pub enum Step {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Keep {
     Nothing,
-    /// Those older than the entered state's own saved copy; all, if it has none.
+    /// Those that were saved before the entered state was, or all if it is not on the stack.
     Older,
 }
 

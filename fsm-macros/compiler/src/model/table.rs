@@ -139,7 +139,12 @@ impl Model {
     /// The leaves in `source` in which `row` applies.
     pub fn leaves_served(&self, row: &Row, source: StateId) -> impl Iterator<Item = StateId> {
         let leaves = self.tree.leaves_of(source).iter().copied();
-        leaves.filter(|&leaf| !self.tree.finishes_machine(leaf) && !self.excludes(row, leaf))
+        leaves.filter(|&leaf| self.can_apply_in(row, leaf))
+    }
+
+    /// Whether `row` can be tried while `state`, which lies in one of its sources, is active.
+    pub fn can_apply_in(&self, row: &Row, state: StateId) -> bool {
+        !self.tree.finishes_machine(state) && !self.excludes(row, state)
     }
 
     /// Whether `except` names `state` or one of its ancestors.

@@ -158,6 +158,7 @@ impl Hook {
     }
 }
 
+#[expect(clippy::large_enum_variant, reason = "a row has just one")]
 pub enum Target<S, E> {
     Plain(Jump<S>),
     Match { scrutinee: Code, arms: Vec<Arm<S, E>> },
@@ -229,6 +230,14 @@ impl<S> Destination<S> {
 }
 
 impl<S> Jump<S> {
+    /// Whether its row matches only if a stack allows it.
+    pub fn uses_stack(&self) -> bool {
+        match self {
+            Self::Push(_) | Self::Pop => true,
+            Self::Stay | Self::Go(_) => false,
+        }
+    }
+
     pub fn destination(&self) -> Option<&Destination<S>> {
         match self {
             Self::Go(destination) | Self::Push(destination) => Some(destination),

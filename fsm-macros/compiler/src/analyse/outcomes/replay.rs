@@ -88,7 +88,8 @@ impl Replay<'_> {
             };
             left.retain(|&state| position == Position::Own(state) || before.is_active(tree, state) != Some(false));
         }
-        // This would be true of any move, but the outcomes of other moves were released without it.
+        // This filter would be right for any move. Only `push` and `pop` get it, since elsewhere it would change typed
+        // signatures that have been released.
         if way.movement.need.is_some() {
             left.retain(|&state| course.admits(state));
             if left.is_empty() {

@@ -72,8 +72,8 @@ impl<'a> Sources<'a> {
     /// The events that have a row from `leaf`.
     pub fn events_in(&self, model: &Model, leaf: StateId) -> Set<EventId> {
         let lists = model.tree.lineage(leaf).concat_map(|state| &self.0[state.0]);
-        let applying = lists.filter(|(_, members)| members.iter().any(|member| !model.excludes(member.row, leaf)));
-        applying.filter_map(|(signal, _)| signal.event()).filter(|_| !model.tree.finishes_machine(leaf)).gather()
+        let applying = lists.filter(|(_, members)| members.iter().any(|member| model.can_apply_in(member.row, leaf)));
+        applying.filter_map(|(signal, _)| signal.event()).gather()
     }
 
     /// The members whose source may be active, in table order.

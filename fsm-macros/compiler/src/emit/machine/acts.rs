@@ -130,7 +130,7 @@ pub fn act(
     }
 }
 
-/// `acts`, which see the values given to the target under the names of its data, before any other of those names.
+/// `acts`, with each value given to the target bound under its datum's name. That hides other variables of the name.
 fn with_target_data(cx: &Context, given: &Given, acts: &[Act], hygiene: Map<String, Span>) -> TokenStream {
     let (wanted, mut steps) = (Wanted::new(code_of(acts), &[]), TokenStream::new());
     for (&(state, index), value) in given {

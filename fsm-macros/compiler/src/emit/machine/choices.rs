@@ -155,7 +155,7 @@ fn spend_in_arm(member: &Member, arm: usize) -> Option<TokenStream> {
     })
 }
 
-/// Narrows what the scrutinee has bound.
+/// The arm's guard, with the `&mut` variables that it mentions borrowed as `&`.
 fn arm_guard(cx: &Context, member: &Member, arm: &Arm, hygiene: &Map<String, Span>) -> Option<TokenStream> {
     let guard = arm.guard.as_ref().filter(|guard| guard.facts.awaits.is_none())?;
     let wanted = Wanted::new([guard], &[member.row.patterns(), vec![&arm.pattern]].concat());

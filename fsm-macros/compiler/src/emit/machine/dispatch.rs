@@ -18,20 +18,20 @@ use crate::model::ROOT;
 fn pick_and_fire(cx: &Context, routines: &mut Routines, event_reference: &TokenStream) -> (TokenStream, TokenStream) {
     let (fire, signatures) = (cx.names.private_item("fire"), &cx.signatures);
     let pick = routines.function("pick", |routines, pick| {
-        let (core, event, mut steps) =
-            (&cx.names.core, &signatures.event, search::steps(cx, "Step", &cx.plan.schedule.on_event));
+        let (core, event, mut candidates) =
+            (&cx.names.core, &signatures.event, search::candidates(cx, "Candidate", &cx.plan.schedule.on_event));
         let searches = cx.model.event_ids().map(|id| {
             let (pattern, search) = (
                 cx.events.any_payload(id),
-                search::search(cx, routines, &cx.plan.schedule.on_event[id.0], Some(id), &mut steps),
+                search::search(cx, routines, &cx.plan.schedule.on_event[id.0], Some(id), &mut candidates),
             );
             quote!(#pattern => #search,)
         });
         let searches: TokenStream = searches.gather();
         let finished = if_finished(cx, &quote!(return #ERR(#core::Reason::Finished);));
         let (definition, picked, firing) =
-            (steps.definition(), search::picked_type(cx, &steps), search::fire_picked(&steps));
-        let held = steps.is_joint.then(|| quote!(let mut event: #OPTION<#event> = #SOME(event);));
+            (candidates.definition(), search::picked_type(cx, &candidates), search::fire_picked(&candidates));
+        let held = candidates.is_joint.then(|| quote!(let mut event: #OPTION<#event> = #SOME(event);));
 
         let search = Function::new(quote!(event: &#event,), quote!(#finished match *event { #searches }));
         let pick =

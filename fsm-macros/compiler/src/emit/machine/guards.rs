@@ -106,7 +106,7 @@ pub fn guard(
     let (row, event, patterns) = (member.row, &cx.signatures.event, member.row.patterns());
     let tests_event = conditions(row).contains(&Condition::Payload);
     (row.guard.is_some() || tests_event).then_some(())?;
-    // The variables are bound before the pattern, so rustc can tell a namesake of another hygiene from a binding.
+    // A row with fragments also gets the variables that its pattern seems to hide. Hygiene decides which a name means.
     let wanted = Wanted::new(&row.guard, if row.has_fragment() { &[] } else { &patterns });
     let variables = scope::variables(cx, &wanted, member.source);
     let input = tests_event.then(|| (quote!(event: &#event,), quote!(event,))).or(dt_input(row));
@@ -129,7 +129,7 @@ pub fn guard(
 
 /// Whether `event: &Event` fits the row's trigger, and `holds` with what that binds.
 fn payload_test(cx: &Context, row: &Row, mut holds: TokenStream) -> TokenStream {
-    // A `return` in a match guard comes before any move, so the guard can see a borrowed payload by value.
+    // Return from inside a match guard, where bindings have their by-value types but nothing has moved yet.
     let by_value = |place: TokenStream, pattern: TokenStream, holds: TokenStream| {
         let allow = user_code::allow_unused(row);
         quote!(match #place { #[allow(unreachable_code)] #allow #pattern if { return #holds } => false, _ => false })
@@ -147,7 +147,8 @@ fn payload_test(cx: &Context, row: &Row, mut holds: TokenStream) -> TokenStream 
 
 /// Whether the pattern must be matched by reference. By value, one that looks into a `&mut` would borrow it mutably.
 ///
-/// Any type may hide a `&mut`. But a guard sees the difference, so for that it takes one that is written out.
+/// If the guard uses no binding, any field is taken to hide a `&mut`. Otherwise only a declared `&mut` counts, since
+/// borrowing changes the types that the guard sees.
 fn must_borrow(cx: &Context, row: &Row, by_guard: &Wanted) -> bool {
     let patterns = row.patterns();
     let is_unseen = !patterns.iter().concat_map(|pattern| &pattern.names).any(|name| by_guard.has(name));
@@ -173,8 +174,15 @@ pub fn if_hook_applies(
     places: &Places,
     body: TokenStream,
 ) -> TokenStream {
-    let mut tests = user_code::not_excepted(cx, member, seen);
-    tests.extend(guard(cx, routines, member, seen, places));
+    let mut tests = Vec::new();
+    for condition in conditions(member.row) {
+        match condition {
+            Condition::Except => tests.append(&mut user_code::not_excepted(cx, member, seen)),
+            Condition::Guard => tests.extend(guard(cx, routines, member, seen, places)),
+            // A hook has no target and no event.
+            Condition::Stack | Condition::Payload => {}
+        }
+    }
     if tests.is_empty() { body } else { quote!(if #(#tests)&&* { #body }) }
 }
 

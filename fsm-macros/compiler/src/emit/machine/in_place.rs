@@ -84,22 +84,23 @@ impl InPlace<'_, '_> {
         }
     }
 
-    /// `slot` holds the child's node, if the parent's node does not. `is_live` is false within a saved state.
+    /// `slot` is where the child's node is, if not in the parent's node. `is_active` is false within a saved state.
     fn inside(
         &mut self,
         pass: Pass,
         parent: StateId,
         slot: Option<&TokenStream>,
-        is_live: bool,
+        is_active: bool,
         places: &Places,
     ) -> TokenStream {
         let tree = self.cx.tree;
         if let Some(child) =
-            tree.child_towards(parent, self.member.source).filter(|_| is_live && !tree[parent].is_parallel)
+            tree.child_towards(parent, self.member.source).filter(|_| is_active && !tree[parent].is_parallel)
         {
-            return self.child(pass, child, slot, is_live, places);
+            return self.child(pass, child, slot, is_active, places);
         }
-        let visits = tree[parent].children.iter().map(|&child| (child, self.child(pass, child, slot, is_live, places)));
+        let visits =
+            tree[parent].children.iter().map(|&child| (child, self.child(pass, child, slot, is_active, places)));
         let visits = visits.filter(|(_, visit)| !visit.is_empty()).gather();
         passes::if_active(self.cx, pass, parent, visits)
     }
@@ -109,7 +110,7 @@ impl InPlace<'_, '_> {
         pass: Pass,
         state: StateId,
         slot: Option<&TokenStream>,
-        is_live: bool,
+        is_active: bool,
         places: &Places,
     ) -> TokenStream {
         let cx = self.cx;
@@ -117,8 +118,8 @@ impl InPlace<'_, '_> {
             return TokenStream::new();
         }
         self.visits += 1;
-        if is_live && cx.tree.contains(state, self.member.source) || !cx.plan.slots.stores(state) {
-            return self.visit(pass, state, is_live, places);
+        if is_active && cx.tree.contains(state, self.member.source) || !cx.plan.slots.stores(state) {
+            return self.visit(pass, state, is_active, places);
         }
         let slot =
             slot.cloned().unwrap_or_else(|| places.field(cx, cx.tree.parent(state), &cx.nodes.slot_field(state)));
@@ -127,19 +128,19 @@ impl InPlace<'_, '_> {
         places.unpacked.remove(&state);
         places.shared = places.shared.into_iter().filter(|(_, (_, owner))| *owner != Some(state)).gather();
         let (private, pattern) = (&cx.names.private, cx.nodes.filled_slot(state, &cx.nodes.node(state)));
-        let visit = self.visit(pass, state, is_live, &places);
+        let visit = self.visit(pass, state, is_active, &places);
         quote!({ let #pattern = &mut #slot else { #private::impossible() }; #visit })
     }
 
-    fn visit(&mut self, pass: Pass, state: StateId, is_live: bool, places: &Places) -> TokenStream {
+    fn visit(&mut self, pass: Pass, state: StateId, is_active: bool, places: &Places) -> TokenStream {
         let (cx, mut steps) = (self.cx, TokenStream::new());
         let Pass::Hooks(hook) = pass else {
             let own = history::remember(cx, state, || places.field(cx, state, &ident("stack")));
-            return own.into_iter().chain(self.inside(pass, state, None, is_live, places)).gather();
+            return own.into_iter().chain(self.inside(pass, state, None, is_active, places)).gather();
         };
         for task in tasks(hook) {
             match task {
-                Task::VisitChildren => steps.extend(self.inside(pass, state, None, is_live, places)),
+                Task::VisitChildren => steps.extend(self.inside(pass, state, None, is_active, places)),
                 Task::DiscardSaved if cx.plan.stacks.contains_key(&state) && self.has_saved_hooks(state) => {
                     steps.extend(self.discard(state, &quote!(0), places));
                 }

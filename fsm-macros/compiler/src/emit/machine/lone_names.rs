@@ -40,7 +40,7 @@ pub fn fits_lone_names(cx: &Context, row: &Row, only: Option<EventId>, constness
     quote!(#(#alternatives)||*)
 }
 
-/// A `const fn` cannot compare text, so this only finds out whether it would have to.
+/// A `const fn` cannot compare strings. This passes if every name is a binding, and panics if one is a constant.
 fn binds_or_panics(cx: &Context, FieldTest { names, .. }: &FieldTest, pattern: &TokenStream) -> TokenStream {
     let (private, count) = (&cx.names.private, number(names.len()));
     let message = format!(

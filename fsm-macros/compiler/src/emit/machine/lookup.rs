@@ -65,8 +65,8 @@ fn each_cell<'c, T>(
         .map(move |(event, column)| cx.tree.leaves.iter().map(|&leaf| value(event, leaf, column.get(&leaf))).gather())
 }
 
-/// What tells the code of a cell from that of another: each row whose code it runs, and `None` where the leaf changes.
-/// A hook's state has a say only through `except`.
+/// A key that is equal for cells with the same code: the rows that run, with `None` where the leaf changes. It has a
+/// hook's state only if the hook has an `except`.
 fn duties(cx: &Context, cell: &Cell) -> Vec<Option<(usize, Option<StateId>)>> {
     let mut duties = Vec::new();
     for &work in &cell.work {

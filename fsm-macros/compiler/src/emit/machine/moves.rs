@@ -23,7 +23,7 @@ pub struct Halves {
     pub arrival: TokenStream,
 }
 
-/// One course of a move. The steps on either side of `Step::Act` are apart, since all courses share that.
+/// The code of one course. It is split at `Step::Act`, so that the acts are printed once for all courses.
 pub struct Printed {
     condition: TokenStream,
     pub departure: TokenStream,
@@ -137,7 +137,7 @@ pub fn follow(cx: &Context, courses: &[Printed], act: &TokenStream) -> TokenStre
 
 /// Both halves read `before`.
 pub fn halves(cx: &Context, courses: &[Printed], act: &TokenStream) -> Halves {
-    // The active leaves do not change until the arrival, but a stack may.
+    // The departure can change a stack, so the arrival cannot test a course's condition again.
     let mut carried: Vec<Ident> = (0..courses.len()).map(|index| format_ident!("takes_course_{index}")).gather();
     let leave = first_of(carried.iter().zip(courses.iter().map(|course| course.departure.clone())));
     let arrive = first_of(carried.iter().zip(courses.iter().map(|course| course.arrival.clone())));

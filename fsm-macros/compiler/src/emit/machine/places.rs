@@ -20,8 +20,8 @@ pub struct Places {
     pub has_bound_nodes: bool,
     /// The states whose node is an `Unpacked`.
     pub unpacked: Set<StateId>,
-    /// The scrutinee's variables that other code must go through too, so that both can read at once. A datum's
-    /// comes with its state.
+    /// The `&mut` variables that the scrutinee only looks into, by name, each with its state if it is a datum. Other
+    /// code borrows through these, so that both can read at once.
     pub shared: Map<String, (Ident, Option<StateId>)>,
 }
 

@@ -23,22 +23,22 @@ use crate::spelling;
 const INLINED_TRIES: usize = 24;
 
 /// The enum of what a search can choose, and the call behind each variant.
-pub struct Steps {
+pub struct Candidates {
     name: Ident,
     by_call: Map<String, Ident>,
     variants: Set<String>,
     arms: TokenStream,
-    /// Whether one search can choose several steps, in different regions.
+    /// Whether one search can choose several candidates, in different regions.
     pub is_joint: bool,
 }
 
 struct Try<'a> {
     member: &'a Member<'a>,
     conditions: Vec<TokenStream>,
-    step: TokenStream,
+    candidate: TokenStream,
 }
 
-impl Steps {
+impl Candidates {
     fn add(&mut self, function: &str, call: &TokenStream) -> TokenStream {
         let name = &self.name;
         let variant = self.by_call.get_or_insert_with(call.to_string(), || {
@@ -58,18 +58,18 @@ impl Steps {
     }
 }
 
-/// Steps for `searches`. Sources that share their first lane never lie in different regions.
-pub fn steps(cx: &Context, name: &str, searches: &[Vec<&Member>]) -> Steps {
+/// Candidates for `searches`. Sources that share their first lane never lie in different regions.
+pub fn candidates(cx: &Context, name: &str, searches: &[Vec<&Member>]) -> Candidates {
     let lane = |member: &Member| first_lane(cx, member);
     let is_joint = searches.iter().any(|members| members.windows(2).any(|pair| lane(pair[0]) != lane(pair[1])));
     let (by_call, variants, arms) = Default::default();
-    Steps { name: cx.names.private_item(name), by_call, variants, arms, is_joint }
+    Candidates { name: cx.names.private_item(name), by_call, variants, arms, is_joint }
 }
 
-/// What a search gives: one step, or with regions several.
-pub fn picked_type(cx: &Context, steps: &Steps) -> TokenStream {
-    let (private, name, lanes) = (&cx.names.private, &steps.name, number(cx.plan.slots.lanes.total()));
-    if steps.is_joint { quote!(#private::Picks<#name, #lanes>) } else { quote!(#name) }
+/// What a search gives: one candidate, or with regions several.
+pub fn picked_type(cx: &Context, candidates: &Candidates) -> TokenStream {
+    let (private, name, lanes) = (&cx.names.private, &candidates.name, number(cx.plan.slots.lanes.total()));
+    if candidates.is_joint { quote!(#private::Picks<#name, #lanes>) } else { quote!(#name) }
 }
 
 /// An expression for the result of trying `members`.
@@ -78,7 +78,7 @@ pub fn search(
     routines: &mut Routines,
     members: &[&Member],
     event: Option<EventId>,
-    steps: &mut Steps,
+    candidates: &mut Candidates,
 ) -> TokenStream {
     let (private, core) = (&cx.names.private, &cx.names.core);
     if members.is_empty() {
@@ -87,19 +87,23 @@ pub fn search(
     let sharing = sharing_payload(cx.plan, members);
     let tried = members.iter().map(|&member| {
         let firing = rows::firing(cx, routines, member);
-        let call = if firing.takes_event && steps.is_joint {
+        let call = if firing.takes_event && candidates.is_joint {
             with_payload(cx, member, event.filter(|_| sharing.contains(&member.id)), &firing.call)
         } else {
             firing.call
         };
         let conditions = rows::tests(cx, routines, member, true);
-        Try { member, conditions, step: steps.add(&firing.name, &reports::reported(cx, routines, member, event, call)) }
+        Try {
+            member,
+            conditions,
+            candidate: candidates.add(&firing.name, &reports::reported(cx, routines, member, event, call)),
+        }
     });
     let tried: Vec<Try<'_>> = tried.gather();
     let search = quote!(let mut search = #private::Search::start(););
 
-    if steps.is_joint {
-        let tries = joint_tries(cx, routines, &tried, event.is_some(), steps);
+    if candidates.is_joint {
+        let tries = joint_tries(cx, routines, &tried, event.is_some(), candidates);
         return quote!({ #search let mut picks = #private::Picks::none(); #tries picks.or_reason(&search) });
     }
     if tried.iter().all(|it| it.conditions.is_empty()) {
@@ -115,7 +119,7 @@ fn joint_tries(
     routines: &mut Routines,
     tried: &[Try<'_>],
     has_event: bool,
-    steps: &Steps,
+    candidates: &Candidates,
 ) -> TokenStream {
     let source = |it: &Try<'_>| cx.plan.slots.lanes.of(it.member.source);
     let rows = tried.chunk_by(|a, b| a.member.row.index == b.member.row.index);
@@ -129,19 +133,19 @@ fn joint_tries(
         let (first, is_spread) = (&run[0], spread_row(&run[0]).is_some());
         let (row, source, leaves) =
             (number(first.member.row.index), range(source(first)), claimed_lanes(cx, routines, first.member));
-        let (step, is_new) =
+        let (candidate, is_new) =
             (match_on_lane(cx, run, &SOME, &quote!(#NONE)), is_spread.then(|| quote!(&& !picks.has(#row))));
-        let add = quote!(if let #SOME(step) = #step { picks.add(step, #row, #source, #leaves); });
+        let add = quote!(if let #SOME(candidate) = #candidate { picks.add(candidate, #row, #source, #leaves); });
         let attempt = if index == 0 { add } else { quote!(if picks.is_open(#source) #is_new { #add }) };
-        if tried.len() > INLINED_TRIES { set_apart(cx, attempt, has_event, steps) } else { attempt }
+        if tried.len() > INLINED_TRIES { set_apart(cx, attempt, has_event, candidates) } else { attempt }
     });
     runs.gather()
 }
 
 /// Puts `attempt` in a function of its own.
-fn set_apart(cx: &Context, attempt: TokenStream, has_event: bool, steps: &Steps) -> TokenStream {
+fn set_apart(cx: &Context, attempt: TokenStream, has_event: bool, candidates: &Candidates) -> TokenStream {
     let (private, signatures, name, picks) =
-        (&cx.names.private, &cx.signatures, cx.names.private_item("attempt"), picked_type(cx, steps));
+        (&cx.names.private, &cx.signatures, cx.names.private_item("attempt"), picked_type(cx, candidates));
     let event = &signatures.event;
     let (parameter, argument) = has_event.then(|| (quote!(event: &#event,), quote!(event,))).unzip();
     let function = Function::new(quote!(#parameter search: &mut #private::Search, picks: &mut #picks,), attempt);
@@ -154,17 +158,17 @@ fn first_lane(cx: &Context, member: &Member) -> usize {
     cx.plan.slots.lanes.of(member.source).start
 }
 
-/// The step, in `variant`, of the first of `tried` whose source is active and whose conditions hold.
+/// The candidate, in `variant`, of the first of `tried` whose source is active and whose conditions hold.
 fn match_on_lane(cx: &Context, tried: &[Try<'_>], variant: &impl ToTokens, otherwise: &TokenStream) -> TokenStream {
     // Every lane but the first can be empty.
     let lane = first_lane(cx, tried[0].member);
     let index = number(lane);
     let leaf = if lane == 0 { quote!(machine.active.first) } else { quote!(machine.active.get(#index)) };
-    let arms = tried.iter().map(|Try { member, conditions, step }| {
+    let arms = tried.iter().map(|Try { member, conditions, candidate }| {
         let leaves = if member.source == ROOT { quote!(_) } else { cx.states.leaves(member.source) };
         let pattern = if lane == 0 { leaves } else { quote!(#SOME(#leaves)) };
         let keyword = (!conditions.is_empty()).then(|| quote!(if));
-        quote!(#pattern #keyword #(#conditions)&&* => #variant(#step),)
+        quote!(#pattern #keyword #(#conditions)&&* => #variant(#candidate),)
     });
     quote!(match #leaf { #(#arms)* _ => #otherwise })
 }
@@ -219,10 +223,10 @@ fn with_payload(cx: &Context, member: &Member, shared: Option<EventId>, call: &T
 }
 
 /// Fires what is in `picked`.
-pub fn fire_picked(steps: &Steps) -> TokenStream {
-    let arms = &steps.arms;
-    if steps.is_joint {
-        quote!(for (step, has_more) in picked.steps() { match step { #arms } })
+pub fn fire_picked(candidates: &Candidates) -> TokenStream {
+    let arms = &candidates.arms;
+    if candidates.is_joint {
+        quote!(for (candidate, has_more) in picked.candidates() { match candidate { #arms } })
     } else {
         quote!(match picked { #arms })
     }

@@ -17,7 +17,8 @@ use crate::spelling;
 /// Where the variables are declared that hold the data which a row takes, and so when that is dropped.
 pub enum Taken {
     InPlace,
-    /// Before a `match`. Each has its place in the order of declaration, which is the reverse of that of the drops.
+    /// Before a `match`, in the order of the keys, and so dropped in reverse. A key is: whether it is a datum and not a
+    /// node, its state, and its index.
     Outside(Map<(bool, StateId, usize), Ident>),
 }
 

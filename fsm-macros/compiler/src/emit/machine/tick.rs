@@ -84,19 +84,19 @@ fn tick(cx: &Context, routines: &mut Routines) -> TokenStream {
     }
 }
 
-/// Steps 2 and 3. Most ticks have no timer to try, so the code for those that have stands apart.
+/// Advances the clocks and fires the timers. Most ticks have no timer to try, so that code is a function of its own.
 fn pass_time(cx: &Context, routines: &mut Routines, drain: Option<&TokenStream>) -> TokenStream {
     let Some(rows) = timer_rows(cx, routines) else { return quote!(machine.time.advance(dt);) };
     let run_timers = routines.call(Role::Action, "run_timers", &quote!(dt,), |_| {
         let (private, stop) = (&cx.names.private, dispatch::if_finished(cx, &quote!(return tick;)));
         let fire = quote!(tick.fired |= #rows; #drain #stop);
-        let third_step = has_third_step(cx).then(|| {
+        let later_timers = has_later_timers(cx).then(|| {
             quote! {
                 machine.time.call_counted_and_waiting();
                 while let #SOME(timer) = machine.time.next_called() { #fire }
             }
         });
-        let settle = third_step.as_ref().map(|_| quote!(machine.time.settle();));
+        let settle = later_timers.as_ref().map(|_| quote!(machine.time.settle();));
         let may_be_zero = |timer: &TimerPlan| timer.timer.repeats && matches!(timer.timer.delay, Delay::TimeFrom(_));
         let ids = number(cx.plan.schedule.timers.iter().rposition(may_be_zero).map_or(0, |last| last + 1));
         let body = quote! {
@@ -106,13 +106,13 @@ fn pass_time(cx: &Context, routines: &mut Routines, drain: Option<&TokenStream>)
             if tick.is_cut_short() {
                 return tick;
             }
-            #third_step
+            #later_timers
             tick
         };
         Function::new(quote!(dt: #DURATION,), body).returning(&quote!(#private::Tick))
     });
     let (private, stop) = (&cx.names.private, dispatch::if_finished(cx, &quote!(return tick.report();)));
-    let has_called = has_third_step(cx).then(|| quote!(&&!machine.time.has_counted_or_waiting()));
+    let has_called = has_later_timers(cx).then(|| quote!(&&!machine.time.has_counted_or_waiting()));
     quote! {
         if !machine.time.has_timer_within(dt) #has_called {
             machine.time.advance(dt);
@@ -128,8 +128,8 @@ fn pass_time(cx: &Context, routines: &mut Routines, drain: Option<&TokenStream>)
     }
 }
 
-/// Whether any timer counts ticks or can wait.
-fn has_third_step(cx: &Context) -> bool {
+/// Whether any timer counts ticks or can wait. Those are tried after the ones whose time has just run out.
+fn has_later_timers(cx: &Context) -> bool {
     cx.plan.schedule.timers.iter().any(|timer| counts_ticks(timer) || !timer.timer.repeats && timer.may_miss())
 }
 
@@ -173,11 +173,11 @@ fn timer_rows(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
 fn tick_rows(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
     cx.plan.schedule.on_tick.first()?;
     Some(routines.call(Role::Action, "on_tick", &quote!(), |routines| {
-        let (core, mut steps) =
-            (&cx.names.core, search::steps(cx, "TickStep", std::slice::from_ref(&cx.plan.schedule.on_tick)));
-        let search = search::search(cx, routines, &cx.plan.schedule.on_tick, None, &mut steps);
+        let (core, mut candidates) =
+            (&cx.names.core, search::candidates(cx, "TickCandidate", std::slice::from_ref(&cx.plan.schedule.on_tick)));
+        let search = search::search(cx, routines, &cx.plan.schedule.on_tick, None, &mut candidates);
         let (definition, picked, firing) =
-            (steps.definition(), search::picked_type(cx, &steps), search::fire_picked(&steps));
+            (candidates.definition(), search::picked_type(cx, &candidates), search::fire_picked(&candidates));
         let body = quote! {
             #definition
             let found: #RESULT<#picked, #core::Reason> = #search;
