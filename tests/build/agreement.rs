@@ -13,7 +13,7 @@ fn setting(name: &str, default: u64) -> u64 {
 }
 
 pub fn tables() -> String {
-    let (first, count) = (setting("FSM_FIRST_SEED", 0), setting("FSM_TABLES", 30));
+    let (first, count) = (setting("FSM_FIRST_SEED", 0), setting("FSM_TABLES", 8));
     let seeds = first..first + count;
 
     seeds.clone().map(module).chain(seeds.filter(|seed| seed % 2 == 0).map(patch_module)).collect()

@@ -54,7 +54,6 @@ impl<T: serde::Serialize + serde::Deserialize<'static>> Savable for T {}
 /// Never implemented. A parent or a tag that is looked for in the state enum is found under this bound.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has only the states without children; parents and tags are in `{Group}`",
-    label = "write `{Group}::` before this",
-    note = "to ask whether a parent or a tag is active, call `is_in({Group}::…)`"
+    label = "to ask whether this is active, call `is_in({Group}::…)`"
 )]
 pub trait HasParentsOf<Group> {}

@@ -66,6 +66,7 @@ macro_rules! everything {
             Stand + Recoil do body.hp += 1;
             Gun + Hit(damage) do body.hp += damage;
             Cooling + after(1s) => match time.as_secs() { 0 => Cooling(time), _ => stay raise Recoil };
+            #[fsm(allow(spent))]
             Alive + done => match *hp { 0 => stay, _ => Dead(hp + ::core::line!()) };
             Alive + Leave => Away;
             Away + Return => deep history Alive;

@@ -188,3 +188,55 @@ fn a_raised_event_borrows_a_parameter() {
     let rejected = greeter.try_handle(GreeterEvent::Say(&said), &String::from("Ann"), None, log).unwrap_err();
     assert_eq!(rejected.event.name(), "Say");
 }
+
+#[test]
+fn an_arm_reads_the_data_that_it_leaves_while_a_binding_borrows_from_it() {
+    fsm! {
+        machine(log: &mut Log);
+        states Deck(cards: Vec<u8> = vec![7, 8], name: String = "red".into()), Dealt(top: u8, rest: Vec<u8>);
+        Deck + Deal => match cards.first() { Some(top) => Dealt(*top, cards), None => stay };
+        Deck + Copy => match cards.last() { Some(last) => Dealt(cards.len() as u8, vec![*last]), None => stay };
+        Deck + Show => match cards.first() { Some(top) => Deck do log.note(format!("{cards:?} {top}")), None => stay };
+        Deck + Name => match name.strip_prefix('r') { Some(end) => Deck do log.note(end), None => stay };
+        Deck + exit do log.note(format!("{name} {:?}", cards));
+        Dealt + Back => Deck;
+    }
+    let log = &mut Log::default();
+    let mut machine = Machine::new(log);
+    assert!(machine.handle(Event::Show, log) && machine.handle(Event::Name, log));
+    assert_eq!(log.take(), "red [7, 8], [7, 8] 7, red [7, 8], ed");
+    for (event, top, rest) in [(Event::Deal, 7, vec![7, 8]), (Event::Copy, 2, vec![8])] {
+        machine.handle(event, log);
+        assert_eq!((machine.state_data().top, machine.state_data().rest), (Some(&top), Some(&rest)));
+        machine.handle(Event::Back, log);
+    }
+}
+
+#[test]
+fn hooks_that_cannot_run_or_read_another_field_leave_a_borrow_alone() {
+    struct World {
+        bag: Vec<u8>,
+        exits: u8,
+    }
+    impl World {
+        fn top(&mut self) -> Option<&mut u8> {
+            self.bag.last_mut()
+        }
+    }
+    fsm! {
+        machine(world: &mut World, log: &mut Log);
+        states Out { Quiet, Loud }, Talk, Pause, Shop;
+        Out except Loud + Go => match world.top() { Some(top) => Talk do *top += 1, None => Loud };
+        Talk + Escape => push Pause;
+        Pause + Escape => pop;
+        Talk + Go => Shop;
+        Shop + Go => match world.bag.first_mut() { Some(first) => Out do *first *= 10, None => stay };
+        Loud + Hush => Quiet;
+        Loud | Talk + exit do world.exits += 1;
+        #[allow(unused_parens)]
+        Shop + exit if (world.exits == 1) do log.note("first visit");
+    }
+    let (world, log, mut machine) = (&mut World { bag: vec![1], exits: 0 }, &mut Log::default(), Machine::default());
+    assert!((0..6).all(|_| machine.handle(Event::Go, world, log)));
+    assert_eq!((world.bag[0], world.exits, log.take().as_str()), (210, 2, "first visit"));
+}

@@ -33,7 +33,7 @@ pub fn check(plan: &Plan, findings: &mut Findings) {
             ),
             _ => (
                 format!("every payload that it fits is taken first, as by `{}` above it", rival.head()),
-                "move this row up, since the first row that matches wins; or narrow the earlier pattern",
+                "the first row that matches wins, so remove this row, move it up, or narrow an earlier pattern",
             ),
         };
         if !plan.model.allows(Lint::Shadowed, &row.attributes) {

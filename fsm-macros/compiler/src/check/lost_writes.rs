@@ -59,12 +59,14 @@ fn lost_write(plan: &Plan, members: &[Member], moves: Range<usize>, effect: &Eff
             || row.may_bind(name);
         (!is_meant && members.iter().all(|member| dropped(member, name).is_some())).then_some(used)
     });
-    let Use { name, span, .. } = lost.last()?;
+    let Use { name, span, usage, .. } = lost.last()?;
     let stay = match &row.trigger {
         Trigger::Timer(timer) if !timer.repeats => "drop the target, turn `after` into `every`",
         _ => "drop the target",
     };
-    let help = format!("give the new value to the target; or {stay} and write `*{name}`; or move the data to a parent");
+    let is_whole = matches!(usage, Usage::Assigned { is_whole: true, .. });
+    let star = if is_whole { format!(" and write `*{name}`") } else { String::new() };
+    let help = format!("give the new value to the target; or {stay}{star}; or move the data to a parent");
     let message = format!("this change is lost, because the row leaves the state that holds `{name}`");
     Some(Finding::new(*span, message).help(help).warning(Lint::Unused))
 }

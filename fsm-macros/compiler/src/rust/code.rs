@@ -4,6 +4,7 @@ use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 
 use super::facts::{Facts, Usage, Use};
+use super::formatting::count_formatted;
 use super::grammar_of_expressions::{Braces, constructor_fields, expression, expression_with, statement};
 use super::grammar_of_types::ty;
 use super::hygiene::{has_fragment, with_precedence};
@@ -130,11 +131,16 @@ impl Code {
 
     /// Whether it only looks into `name`. If so, it cannot move a `&mut` that has this name.
     pub fn only_looks_into(&self, name: &str) -> bool {
-        let uses = || self.facts.uses.iter().filter(|used| used.name == name);
-        let is_seen = |(word, _): &&(String, Span)| word == name;
-        let has_unread =
-            self.facts.in_macros.iter().filter(is_seen).count() > uses().filter(|used| used.is_in_macro).count();
-        !has_unread && uses().all(|used| used.usage != Usage::Whole)
+        self.only_formats_or(name, &|used| used.usage != Usage::Whole)
+    }
+
+    /// Whether each use of `name` formats it, or is one for which `is_harmless` holds.
+    pub fn only_formats_or(&self, name: &str, is_harmless: &dyn Fn(&Use) -> bool) -> bool {
+        let (facts, uses) = (&self.facts, || self.facts.uses.iter().filter(|used| used.name == name));
+        let understood =
+            uses().filter(|it| it.is_in_macro).count() + facts.in_strings.iter().filter(|it| *it == name).count();
+        facts.in_macros.iter().filter(|(word, _)| word == name).count() <= understood
+            && uses().filter(|used| !is_harmless(used)).count() <= count_formatted(&self.tokens, name)
     }
 }
 

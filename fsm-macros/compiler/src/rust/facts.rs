@@ -9,6 +9,8 @@ pub struct Facts {
     pub uses: Vec<Use>,
     /// The words given to macros, any of which may be a variable.
     pub in_macros: Vec<(String, Span)>,
+    /// Those of them that a format string would capture.
+    pub in_strings: Vec<String>,
     /// The first `.await` that is sure to need an `async fn`.
     pub awaits: Option<Span>,
     /// Whether a macro is given an `.await`, which it may or may not put in an `async` block.

@@ -2,17 +2,11 @@
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 
+use super::formatting::format_arguments;
 use super::tokens::{self, is_char, is_word, list, qualifies_next, starts_with, with_stream};
 use crate::lean::Lean;
 use crate::ordered::Map;
 use crate::spelling;
-
-/// The names that a format string such as `"{hp:>width$}"` could capture.
-pub fn format_arguments(literal: &str) -> Vec<String> {
-    let holes = literal.split('{').skip(1).filter_map(|part| part.split_once('}'));
-    let words = holes.concat_map(|(hole, _)| hole.split(|c: char| !c.is_alphanumeric() && c != '_'));
-    words.filter(|word| !word.is_empty()).map(str::to_owned).gather()
-}
 
 /// `stream` with each variable in `names` resolved at the span given for it.
 pub fn with_hygiene(stream: TokenStream, names: &Map<String, Span>) -> TokenStream {

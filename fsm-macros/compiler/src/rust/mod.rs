@@ -9,6 +9,7 @@ mod code;
 mod coverage;
 mod facts;
 mod field_tests;
+mod formatting;
 mod generics;
 mod grammar_of_expressions;
 mod grammar_of_items;

@@ -3,7 +3,7 @@
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenTree};
 
 use super::facts::{Facts, Usage, Use};
-use super::hygiene::format_arguments;
+use super::formatting::format_arguments;
 use super::tokens;
 use crate::lean::Lean;
 use crate::spelling;
@@ -281,23 +281,26 @@ impl<'a> Reader<'a> {
     pub fn macro_arguments(&mut self, read: &mut dyn FnMut(&mut Reader)) {
         self.notes.facts.calls_a_macro = true;
         if !self.inside.macro_call && !self.inside.item {
-            note_possible_variables(&self.rest()[..self.rest().len().min(1)], &mut self.notes.facts.in_macros);
+            note_possible_variables(&self.rest()[..self.rest().len().min(1)], &mut self.notes.facts);
         }
         self.scoped(Inside { macro_call: true, ..self.inside }, &mut |reader| reader.list(false, read));
     }
 }
 
 /// A macro need not take Rust, so only a word after a `.` or beside a `::` is sure to be no variable.
-fn note_possible_variables(tokens: &[TokenTree], names: &mut Vec<(String, Span)>) {
+fn note_possible_variables(tokens: &[TokenTree], facts: &mut Facts) {
     for (index, token) in tokens.iter().enumerate() {
         match token {
-            TokenTree::Group(group) => note_possible_variables(&tokens::list(group.stream()), names),
+            TokenTree::Group(group) => note_possible_variables(&tokens::list(group.stream()), facts),
             TokenTree::Literal(literal) => {
-                names.extend(format_arguments(&literal.to_string()).into_iter().map(|name| (name, literal.span())));
+                for name in format_arguments(&literal.to_string()) {
+                    facts.in_macros.push((name.clone(), literal.span()));
+                    facts.in_strings.push(name);
+                }
             }
             TokenTree::Ident(_)
                 if tokens::qualifies_next(&tokens[..index]) || tokens::starts_with(&tokens[index + 1..], "::") => {}
-            TokenTree::Ident(word) => names.push((spelling::text(word), word.span())),
+            TokenTree::Ident(word) => facts.in_macros.push((spelling::text(word), word.span())),
             TokenTree::Punct(_) => {}
         }
     }

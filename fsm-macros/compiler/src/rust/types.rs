@@ -17,6 +17,9 @@ const CONTAINERS: &str = "Vec VecDeque String Option HashMap HashSet BTreeMap BT
 const CHANGING_METHODS: &str = "push push_str push_back push_front insert extend extend_from_slice pop \
     pop_back pop_front remove swap_remove take clear truncate retain dedup reverse sort sort_unstable swap fill resize";
 
+const READING_METHODS: &str = "as_ref as_slice as_str back chars clone contains contains_key ends_with first front get \
+    is_empty is_none is_some iter keys last len starts_with to_string to_vec values";
+
 pub struct Type {
     written: TokenStream,
     parsed: syn::Type,
@@ -163,8 +166,17 @@ impl Type {
 
     /// Whether `used`, a variable of this type, has a method called on it that is known to take `&mut self`.
     pub fn is_changed_by(&self, used: &Use) -> bool {
+        self.has_called(used, CHANGING_METHODS)
+    }
+
+    /// The same for `&self`.
+    pub fn is_read_by(&self, used: &Use) -> bool {
+        !self.is_reference() && used.derefs == 0 && self.has_called(used, READING_METHODS)
+    }
+
+    fn has_called(&self, used: &Use, methods: &str) -> bool {
         let is_among = |words: &str, word: &str| words.split(' ').any(|it| it == word);
-        matches!(&used.usage, Usage::Called { method, is_direct: true, .. } if is_among(CHANGING_METHODS, method))
+        matches!(&used.usage, Usage::Called { method, is_direct: true, .. } if is_among(methods, method))
             && self.name().is_some_and(|name| is_among(CONTAINERS, &name))
     }
 

@@ -13,10 +13,11 @@ use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::Routines;
 use crate::lean::Lean;
 use crate::lower::{Act, Member, Move};
-use crate::model::{Arm, Row};
+use crate::model::{Arm, Row, Target};
 use crate::ordered::Map;
 use crate::rust::{Code, Pattern, has_fragment};
 use crate::spelling;
+use crate::syntax::Datum;
 
 pub fn given_by(movement: &Move) -> Given {
     let given = movement.acts().filter_map(|act| match act {
@@ -60,9 +61,26 @@ impl<'a> Seen<'a> {
         let is_variable = |name: &&Ident| variables.iter().any(|variable| variable.name() == *name);
         let bound = unclear.first().into_iter().copied().chain(unclear_arm).concat_map(|pattern| &pattern.names);
         let namesakes = bound.filter(is_variable).gather();
-        let (owned, borrowed) = variables.into_iter().partition(|&variable| is_left(cx, member, movement, variable));
+        let (mut owned, mut borrowed): (Vec<_>, Vec<_>) =
+            variables.into_iter().partition(|&variable| is_left(cx, member, movement, variable));
+        if arm.is_some_and(|arm| can_read_in_place(row, arm, movement, &owned)) {
+            borrowed.append(&mut owned);
+        }
         Self { owned, borrowed, namesakes }
     }
+}
+
+/// Whether the arm's bindings may borrow from the data that it leaves, and it cannot tell that it does not own those.
+fn can_read_in_place(row: &Row, arm: &Arm, movement: &Move, left: &[Variable]) -> bool {
+    let Target::Match { scrutinee, .. } = &row.target else { return false };
+    let code = [code_of(&movement.own_acts), code_of(&movement.row_acts)].concat();
+    let is_only_read = |variable: &Variable| {
+        let Variable::Datum(_, Datum { name, ty, .. }) = variable else { return false };
+        code.iter().all(|code| code.only_formats_or(&spelling::text(name), &|used| ty.is_read_by(used)))
+    };
+    !arm.pattern.names.is_empty()
+        && left.iter().any(|variable| scrutinee.mentions.contains(&spelling::text(variable.name())))
+        && left.iter().all(is_only_read)
 }
 
 fn code_of<'a>(acts: &[Act<'a>]) -> Vec<&'a Code> {
@@ -93,11 +111,9 @@ pub fn act(
     let (Seen { owned, borrowed, namesakes }, given) = (Seen::by(cx, member, arm_index), given_by(movement));
     let (values, own_effect) = movement.own_acts.split_at(given.len());
 
-    // A datum that the target's values do not need is taken after them, so they can still borrow from it.
-    let for_values = Wanted::new(code_of(values), &[]);
-    let is_early =
-        |it: &Variable| places.unpacked.is_empty() || for_values.has(it.name()) || namesakes.contains(&it.name());
-    let (early, late): (Vec<Variable>, Vec<Variable>) = owned.iter().partition(|it| is_early(it));
+    // Out of an unpacked node, a datum is taken when it is first needed, so earlier values can still borrow from it.
+    let is_early = |it: &Variable| places.unpacked.is_empty() || namesakes.contains(&it.name());
+    let (early, mut late): (Vec<Variable>, Vec<Variable>) = owned.iter().partition(|it| is_early(it));
     let held: Vec<Ident> = (0..namesakes.len()).map(|index| format_ident!("bound_{index}")).gather();
     let mut body = quote!(#(let #held = #namesakes;)*);
     if let Some((left, innermost)) = movement.left_for_good(cx.tree, member.source).zip(scope::owners(&owned).pop()) {
@@ -109,7 +125,12 @@ pub fn act(
     let shared = scope::shared_hygiene(places, &borrowed);
     let mut in_arm = shared.clone();
     in_arm.extend(row.target.arms().get(arm_index).into_iter().concat_map(|arm| apart_from_row(cx, row, arm)));
-    body.extend([user_code::acts(cx, values, &in_arm), taken.data(cx, places, &late)]);
+    for value in values.chunks(1) {
+        let wanted = Wanted::new(code_of(value), &[]);
+        let needed: Vec<Variable> = late.extract_if(.., |it| wanted.has(it.name())).gather();
+        body.extend([taken.data(cx, places, &needed), user_code::acts(cx, value, &in_arm)]);
+    }
+    body.extend(taken.data(cx, places, &late));
     let own_effect = with_target_data(cx, &given, own_effect, in_arm);
     body.extend((!own_effect.is_empty()).then(|| quote!({ #own_effect })));
 

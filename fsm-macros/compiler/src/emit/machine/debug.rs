@@ -63,6 +63,7 @@ pub fn debug_impl(cx: &Context, routines: &mut Routines) -> Option<TokenStream> 
     Some(quote! {
         #condition
         #head {
+            #[inline]
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                 let (machine, mut fields) = (&#core, f.debug_struct(#name));
                 #poisoned

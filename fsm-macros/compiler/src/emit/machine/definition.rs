@@ -90,6 +90,7 @@ fn queries(cx: &Context, routines: &mut Routines) -> TokenStream {
     let stack = stacks::saved_leaves(cx, routines).map(|leaves| {
         quote! {
             /// The leaves that `push` has saved, newest first.
+            #[inline]
             pub fn stack(&self) -> impl #ITERATOR<Item = #state> + #CLONE + #borrowing { #shared #leaves }
         }
     });
@@ -118,6 +119,7 @@ fn queries(cx: &Context, routines: &mut Routines) -> TokenStream {
         #state_in
 
         /// The names of the events that have a row from the active states, whatever its guard.
+        #[inline]
         pub fn event_names(&self) -> impl #ITERATOR<Item = &'static #STR> + #CLONE + #owned {
             #shared
             #private::event_names(Self::TABLE, machine.active)
@@ -151,6 +153,7 @@ fn machine_traits(cx: &Context) -> TokenStream {
             fn state(&self) -> #state { Self::state(self) }
             #[inline]
             fn active_states(&self) -> impl #ITERATOR<Item = #state> + #CLONE { Self::active_states(self) }
+            #[inline]
             fn event_names(&self) -> impl #ITERATOR<Item = &'static #STR> + #CLONE { Self::event_names(self) }
             #[inline]
             fn is_finished(&self) -> #BOOL { Self::is_finished(self) }

@@ -168,17 +168,16 @@ fn must_borrow(cx: &Context, row: &Row, by_guard: &Wanted) -> bool {
 /// `body`, if the hook's `except` and guard let it run.
 pub fn if_hook_applies(
     cx: &Context,
-    routines: &mut Routines,
     member: &Member,
     seen: &TokenStream,
-    places: &Places,
+    mut guard: Option<TokenStream>,
     body: TokenStream,
 ) -> TokenStream {
     let mut tests = Vec::new();
     for condition in conditions(member.row) {
         match condition {
             Condition::Except => tests.append(&mut user_code::not_excepted(cx, member, seen)),
-            Condition::Guard => tests.extend(guard(cx, routines, member, seen, places)),
+            Condition::Guard => tests.extend(guard.take()),
             // A hook has no target and no event.
             Condition::Stack | Condition::Payload => {}
         }
@@ -194,7 +193,7 @@ pub fn hook(
     places: &Places,
 ) -> TokenStream {
     let call = effect_call(cx, routines, member, seen, places);
-    if_hook_applies(cx, routines, member, seen, places, call)
+    if_hook_applies(cx, member, seen, guard(cx, routines, member, seen, places), call)
 }
 
 /// Runs the action and the `raise`s of a hook, or of a row that needs neither payload nor data.

@@ -10,13 +10,14 @@ use super::places::Places;
 use super::scope::{self, Wanted};
 use super::{guards, history, stacks, user_code};
 use crate::emit::common::context::Context;
-use crate::emit::common::names::{SOME, ident};
+use crate::emit::common::names::{BOOL, SOME, ident};
 use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::Routines;
 use crate::lean::Lean;
 use crate::lower::{Course, Keep, Member, Position, Step, Task, tasks};
 use crate::model::{Arm, StateId};
 use crate::ordered::Map;
+use crate::rust::{Code, Usage, Use};
 use crate::syntax::Hook;
 
 /// A departure with more visits than this is not written out, which keeps the code in line with the table.
@@ -52,7 +53,7 @@ pub fn departure(
                         cx,
                         entered,
                         older,
-                        &printer.discard(parent, &quote!(keep), places),
+                        &printer.discard(parent, &quote!(keep), true, places),
                     ));
                 }
             }
@@ -99,8 +100,9 @@ impl InPlace<'_, '_> {
         {
             return self.child(pass, child, slot, is_active, places);
         }
-        let visits =
-            tree[parent].children.iter().map(|&child| (child, self.child(pass, child, slot, is_active, places)));
+        let except = &self.member.row.except;
+        let children = tree[parent].children.iter().filter(|child| !is_active || !except.contains(child));
+        let visits = children.map(|&child| (child, self.child(pass, child, slot, is_active, places)));
         let visits = visits.filter(|(_, visit)| !visit.is_empty()).gather();
         passes::if_active(self.cx, pass, parent, visits)
     }
@@ -141,8 +143,8 @@ impl InPlace<'_, '_> {
         for task in tasks(hook) {
             match task {
                 Task::VisitChildren => steps.extend(self.inside(pass, state, None, is_active, places)),
-                Task::DiscardSaved if cx.plan.stacks.contains_key(&state) && self.has_saved_hooks(state) => {
-                    steps.extend(self.discard(state, &quote!(0), places));
+                Task::DiscardSaved if cx.plan.stacks.contains_key(&state) && self.has_saved_hooks(state, is_active) => {
+                    steps.extend(self.discard(state, &quote!(0), is_active, places));
                 }
                 Task::Hooks => {
                     steps.extend(cx.plan.schedule.hooks_of(hook, state).iter().map(|it| self.hook(it, places)))
@@ -153,51 +155,73 @@ impl InPlace<'_, '_> {
         steps
     }
 
-    fn has_saved_hooks(&self, parent: StateId) -> bool {
-        self.cx.tree[parent].children.iter().any(|&child| self.has_work(Pass::Hooks(Hook::Exit), child))
+    /// Whether a state with `exit` hooks can be on the stack of `parent`.
+    fn has_saved_hooks(&self, parent: StateId, is_active: bool) -> bool {
+        let (tree, stack) = (self.cx.tree, &self.cx.plan.stacks[&parent]);
+        let child = tree.child_towards(parent, self.member.source).filter(|_| is_active);
+        child.is_none_or(|child| stack.beneath.get(&child).is_some_and(|saved| !saved.is_empty()))
+            && tree[parent].children.iter().any(|&child| self.has_work(Pass::Hooks(Hook::Exit), child))
     }
 
     /// Each saved state keeps its data where it is, since the active child's may be borrowed.
-    fn discard(&mut self, parent: StateId, keep: &TokenStream, places: &Places) -> TokenStream {
+    fn discard(&mut self, parent: StateId, keep: &TokenStream, is_active: bool, places: &Places) -> TokenStream {
         let (stack, swap) =
             (places.field(self.cx, parent, &ident("stack")), stacks::swap_all_but_data(self.cx, parent));
-        if !self.has_saved_hooks(parent) {
+        if !self.has_saved_hooks(parent, is_active) {
             return quote!(#stack.0.truncate(#keep););
         }
         let exit = self.inside(Pass::Hooks(Hook::Exit), parent, Some(&quote!(saved.data)), false, places);
         quote!(while let #SOME(mut saved) = #stack.take_above(#keep) { #swap #exit #swap })
     }
 
-    /// A call takes each variable by `&mut`. So a hook that may only read what the arm borrows is written out.
     fn hook(&mut self, hook: &Member, places: &Places) -> TokenStream {
-        let (cx, seen, wanted) = (self.cx, quote!(before), Wanted::new(hook.row.effect.code(), &[]));
-        let variables = scope::variables(cx, &wanted, hook.source);
-        let shared = scope::shared_hygiene(places, &variables);
+        let (cx, seen, row, lint_levels) = (self.cx, quote!(before), hook.row, hook.row.attributes.lint_levels());
         self.visits += 1;
-        if shared.is_empty() || self.arm.pattern.bindings.is_empty() || !self.means_the_same_here(hook, &shared) {
-            return guards::hook(cx, self.routines, hook, &seen, places);
-        }
-        let (scope, acts) = (
-            scope::bind_variables(cx, places, &variables, Access::Mutable),
-            user_code::acts(cx, &hook.moves[0].row_acts, &shared),
-        );
-        let lint_levels = hook.row.attributes.lint_levels();
-        guards::if_hook_applies(cx, self.routines, hook, &seen, places, quote!(#lint_levels { #scope #acts }))
+        let effect = match self.scope_in_place(hook, &row.effect.code().gather::<Vec<_>>(), Access::Mutable, places) {
+            Some((scope, shared)) => {
+                let acts = user_code::acts(cx, &hook.moves[0].row_acts, &shared);
+                quote!(#lint_levels { #scope #acts })
+            }
+            None => guards::effect_call(cx, self.routines, hook, &seen, places),
+        };
+        // A method could take the variable as the `&mut` that it is here, where a guard must get a `&`.
+        let is_called = |used: &Use| matches!(used.usage, Usage::Called { is_direct: true, .. });
+        let calls_a_variable =
+            |guard: &Code| guard.facts.uses.iter().any(|it| places.shared.contains_key(&it.name) && is_called(it));
+        let in_place = row.guard.as_ref().filter(|guard| !calls_a_variable(guard)).and_then(|guard| {
+            let (scope, shared) = self.scope_in_place(hook, &[guard], Access::Shared, places)?;
+            let holds = user_code::typed_with(guard, &BOOL, &shared);
+            Some(quote!((|| { #lint_levels { #scope #holds } })()))
+        });
+        let guard = in_place.or_else(|| guards::guard(cx, self.routines, hook, &seen, places));
+        guards::if_hook_applies(cx, hook, &seen, guard, effect)
     }
 
-    /// Whether a copy of the hook's code would see nothing of the row's, and change nothing for it.
-    fn means_the_same_here(&self, hook: &Member, shared: &Map<String, Span>) -> bool {
-        let (tree, member) = (self.cx.tree, self.member);
+    /// A call borrows each variable whole. So `code` that may share one with the arm is written out instead, if it
+    /// means the same there. This gives its bindings, and the hygiene of those that it shares.
+    fn scope_in_place(
+        &self,
+        hook: &Member,
+        code: &[&Code],
+        access: Access,
+        places: &Places,
+    ) -> Option<(TokenStream, Map<String, Span>)> {
+        let (cx, member) = (self.cx, self.member);
+        let variables = scope::variables(cx, &Wanted::new(code.iter().copied(), &[]), hook.source);
+        let shared = scope::shared_hygiene(places, &variables);
         let is_hidden = |name: &String| {
             member.row.may_bind(name)
-                || tree.datum_in_scope(member.source, name).is_some()
-                    && tree.datum_in_scope(hook.source, name).is_none()
+                || cx.tree.datum_in_scope(member.source, name).is_some()
+                    && cx.tree.datum_in_scope(hook.source, name).is_none()
         };
-        hook.row.effect.code().all(|code| {
+        let means_the_same = |code: &&Code| {
             code.self_span.is_none()
                 && !code.has_word("static")
                 && !code.mentions.iter().any(is_hidden)
                 && shared.keys().all(|name| code.only_looks_into(name))
-        })
+        };
+        let is_needed = !shared.is_empty() && !self.arm.pattern.bindings.is_empty();
+        (is_needed && code.iter().all(means_the_same))
+            .then(|| (scope::bind_variables(cx, places, &variables, access), shared))
     }
 }

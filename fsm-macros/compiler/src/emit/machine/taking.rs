@@ -59,7 +59,12 @@ impl Taken {
             let parent = storage::active_node(cx, routines, tree.parent(left), Access::Mutable);
             quote!(#parent.#field)
         };
-        let (mut slot, mut steps) = (quote!(::core::mem::replace(&mut #place, #vacant)), TokenStream::new());
+        let mut slot = if tree.is_region(left) {
+            quote!(#place.take())
+        } else {
+            quote!(::core::mem::replace(&mut #place, #vacant))
+        };
+        let mut steps = TokenStream::new();
         for state in tree.path(tree.parent(left), innermost) {
             if state != left {
                 let (parent, field) = (left_node(cx, tree.parent(state)), cx.nodes.slot_field(state));

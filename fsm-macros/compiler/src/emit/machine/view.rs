@@ -42,10 +42,13 @@ pub fn view(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
                 quote!(pub(super) clock: #private::Clock,),
                 quote! {
                     /// The time since the row's source was entered.
+                    #[inline]
                     fn elapsed(self) -> #DURATION { self.clock.elapsed() }
                     /// The ticks since the row's source was entered.
+                    #[inline]
                     fn ticks(self) -> #U32 { self.clock.ticks() }
                     /// Whether no tick has been counted since the row's source was entered.
+                    #[inline]
                     fn just_entered(self) -> #BOOL { self.clock.ticks() == 0 }
                 },
             )
@@ -61,6 +64,7 @@ pub fn view(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
                 quote!(pub(super) previous: #OPTION<State>,),
                 quote! {
                     /// What the machine's `state()` was before it last changed.
+                    #[inline]
                     fn previous(self) -> #OPTION<#state> { self.previous }
                 },
             )
@@ -93,6 +97,7 @@ pub fn view(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
                     self.active.first_in(states).is_some()
                 }
                 /// The first active leaf under the row's source.
+                #[inline]
                 fn state(self) -> #state { self.state }
                 #clock_methods #previous_method #reported_method
                 #(#methods)*
