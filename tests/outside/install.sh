@@ -10,7 +10,8 @@ cargo package --quiet --allow-dirty -p fsm-compiler -p fsm-macros -p fsm-core --
 for package in "$scratch"/target/package/*.crate; do tar -xzf "$package" -C "$scratch"; done
 # A package has no manual and no pictures for a relative link to lead to.
 for readme in "$scratch"/fsm-{core,macros,compiler}-*/README.md; do
-    [[ -s $readme && -z $(grep -oP '\]\((?!https://)[^)]*' "$readme" | tee /dev/stderr) ]]
+    [[ -s $readme ]]
+    if grep -oP '\]\((?!https://)[^)]*' "$readme"; then exit 1; fi
 done
 
 mkdir "$scratch/repository"
