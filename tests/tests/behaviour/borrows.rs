@@ -240,3 +240,32 @@ fn hooks_that_cannot_run_or_read_another_field_leave_a_borrow_alone() {
     assert!((0..6).all(|_| machine.handle(Event::Go, world, log)));
     assert_eq!((world.bag[0], world.exits, log.take().as_str()), (210, 2, "first visit"));
 }
+
+#[test]
+fn an_arm_that_borrows_can_move_deep_inside_its_source() {
+    fsm! {
+        machine(log: &mut Log);
+        states Game(names: Vec<String> = vec!["ada".into()]) { Level(depth: u8 = 2) { Room(door: u8 = 3), Hall } };
+        Game + Call => match names.first() { Some(name) => Hall do log.note(name), None => stay };
+        Hall + Back => Room;
+        Room + exit do log.note(*depth * *door);
+    }
+    let log = &mut Log::default();
+    assert!(Machine::new(log).handle(Event::Call, log));
+    assert_eq!(log.take(), "6, ada");
+}
+
+#[test]
+fn each_source_of_a_row_that_borrows_runs_its_own_exit_hook() {
+    fsm! {
+        machine(names: &mut Vec<String>, log: &mut Log);
+        states Left, Right, final Gone;
+        Left + Turn => Right;
+        Left | Right + Call => match names.first() { Some(name) => Gone do log.note(name), None => stay };
+        Left + exit do log.note("left");
+        Right + exit do log.note("right");
+    }
+    let (names, log, mut machine) = (&mut vec!["ada".to_owned()], &mut Log::default(), Machine::default());
+    assert!(machine.handle(Event::Turn, names, log) && machine.handle(Event::Call, names, log));
+    assert_eq!(log.take(), "left, right, ada");
+}

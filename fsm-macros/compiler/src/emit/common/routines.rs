@@ -28,6 +28,8 @@ pub struct Likeness {
     pub courses: Vec<Vec<Course>>,
     pub route: Route,
     pub owners: Vec<StateId>,
+    /// The source, if the departure is written out for it alone.
+    pub source: Option<StateId>,
 }
 
 impl<'a> Routines<'a> {

@@ -49,12 +49,9 @@ pub fn departure(
                 let parent = cx.tree.parent(entered);
                 if cx.plan.stacks.get(&parent).is_some_and(|stack| stack.can_lose(entered, keep)) {
                     let older = (keep == Keep::Older).then(|| places.field(cx, parent, &ident("stack")));
-                    steps.extend(stacks::unless_restarted(
-                        cx,
-                        entered,
-                        older,
-                        &printer.discard(parent, &quote!(keep), true, places),
-                    ));
+                    let discard = printer.discard(parent, &quote!(keep), true, places);
+                    let discard = stacks::unless_restarted(cx, entered, older, &discard);
+                    steps.extend(printer.with_node(parent, discard, places));
                 }
             }
             Step::Act => break,
@@ -69,10 +66,26 @@ pub fn departure(
 
 impl InPlace<'_, '_> {
     fn at(&mut self, pass: Pass, position: Position, places: &Places) -> TokenStream {
-        match position {
-            Position::Own(region) => self.child(pass, region, None, true, places),
-            Position::ChildOf(parent) => self.inside(pass, parent, None, true, places),
+        let (parent, code) = match position {
+            Position::Own(region) => (self.cx.tree.parent(region), self.child(pass, region, None, true, places)),
+            Position::ChildOf(parent) => (parent, self.inside(pass, parent, None, true, places)),
+        };
+        self.with_node(parent, code, places)
+    }
+
+    /// `code` with the node of the active `state` bound. Those of the source and its ancestors are bound already.
+    fn with_node(&self, state: StateId, code: TokenStream, places: &Places) -> TokenStream {
+        let (cx, source, private) = (self.cx, self.member.source, &self.cx.names.private);
+        if code.is_empty() || !cx.tree.encloses(source, state) {
+            return code;
         }
+        let stored = cx.tree.path(source, state).into_iter().filter(|&inner| cx.plan.slots.stores(inner));
+        let bindings = stored.map(|inner| {
+            let slot = places.field(cx, cx.tree.parent(inner), &cx.nodes.slot_field(inner));
+            let pattern = cx.nodes.filled_slot(inner, &cx.nodes.node(inner));
+            quote!(let #pattern = &mut #slot else { #private::impossible() };)
+        });
+        quote!({ #(#bindings)* #code })
     }
 
     /// Whether `pass` has anything to do in or under `state`.

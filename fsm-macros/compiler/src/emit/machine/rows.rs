@@ -11,6 +11,7 @@ use super::user_code::{self, RowFunction, used_by};
 use super::{acts, choices, guards, moves, stacks, view};
 use crate::analyse::retries::is_spent_at_start;
 use crate::emit::common::context::Context;
+use crate::emit::common::form::scrutinee_borrows;
 use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::{Likeness, Routines};
 use crate::emit::common::signatures::{Function, Role};
@@ -106,6 +107,7 @@ fn row_function_name(cx: &Context, routines: &mut Routines, member: &Member) -> 
     let likeness = Likeness {
         courses: member.moves.iter().map(|movement| movement.courses.clone()).gather(),
         route: jump.map(|_| member.moves[0].route.clone()).unwrap_or_default(),
+        source: scrutinee_borrows(cx.model, member).then_some(member.source),
         owners: scope::owners(&scope::variables(cx, &Wanted::new(row.firing_code(), &[]), member.source)),
     };
     routines.variant(stem, likeness)
