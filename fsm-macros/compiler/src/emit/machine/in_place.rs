@@ -6,7 +6,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
 use super::passes::{self, Pass};
-use super::places::Places;
+use super::places::{Places, bind_node};
 use super::scope::{self, Wanted};
 use super::{guards, history, stacks, user_code};
 use crate::emit::common::context::Context;
@@ -75,16 +75,12 @@ impl InPlace<'_, '_> {
 
     /// `code` with the node of the active `state` bound. Those of the source and its ancestors are bound already.
     fn with_node(&self, state: StateId, code: TokenStream, places: &Places) -> TokenStream {
-        let (cx, source, private) = (self.cx, self.member.source, &self.cx.names.private);
+        let (cx, source) = (self.cx, self.member.source);
         if code.is_empty() || !cx.tree.encloses(source, state) {
             return code;
         }
         let stored = cx.tree.path(source, state).into_iter().filter(|&inner| cx.plan.slots.stores(inner));
-        let bindings = stored.map(|inner| {
-            let slot = places.field(cx, cx.tree.parent(inner), &cx.nodes.slot_field(inner));
-            let pattern = cx.nodes.filled_slot(inner, &cx.nodes.node(inner));
-            quote!(let #pattern = &mut #slot else { #private::impossible() };)
-        });
+        let bindings = stored.map(|inner| bind_node(cx, inner, &places.slot(cx, inner)));
         quote!({ #(#bindings)* #code })
     }
 
@@ -136,15 +132,13 @@ impl InPlace<'_, '_> {
         if is_active && cx.tree.contains(state, self.member.source) || !cx.plan.slots.stores(state) {
             return self.visit(pass, state, is_active, places);
         }
-        let slot =
-            slot.cloned().unwrap_or_else(|| places.field(cx, cx.tree.parent(state), &cx.nodes.slot_field(state)));
+        let slot = slot.cloned().unwrap_or_else(|| places.slot(cx, state));
         // A saved state may be a second copy of one whose node is bound.
         let mut places = places.clone();
         places.unpacked.remove(&state);
         places.shared = places.shared.into_iter().filter(|(_, (_, owner))| *owner != Some(state)).gather();
-        let (private, pattern) = (&cx.names.private, cx.nodes.filled_slot(state, &cx.nodes.node(state)));
-        let visit = self.visit(pass, state, is_active, &places);
-        quote!({ let #pattern = &mut #slot else { #private::impossible() }; #visit })
+        let (node, visit) = (bind_node(cx, state, &slot), self.visit(pass, state, is_active, &places));
+        quote!({ #node #visit })
     }
 
     fn visit(&mut self, pass: Pass, state: StateId, is_active: bool, places: &Places) -> TokenStream {

@@ -4,7 +4,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
 use super::acts::Seen;
-use super::places::{Places, Variable};
+use super::places::{Places, Variable, bind_node};
 use super::scope::{self, Wanted, resolved};
 use crate::emit::common::context::Context;
 use crate::emit::common::pieces::number;
@@ -68,11 +68,11 @@ fn stored_lineage(cx: &Context, member: &Member) -> Vec<StateId> {
 pub fn bind_nodes(cx: &Context, member: &Member, places: &Places) -> TokenStream {
     let private = &cx.names.private;
     let bindings = stored_lineage(cx, member).into_iter().map(|state| {
-        let (node, slot) = (cx.nodes.node(state), places.field(cx, cx.tree.parent(state), &cx.nodes.slot_field(state)));
-        let (pattern, vacant) = (cx.nodes.filled_slot(state, &node), cx.nodes.vacant_slot(state));
+        let (node, slot) = (cx.nodes.node(state), places.slot(cx, state));
         if !places.unpacked.contains(&state) {
-            return quote!(let #pattern = &mut #slot else { #private::impossible() };);
+            return bind_node(cx, state, &slot);
         }
+        let (pattern, vacant) = (cx.nodes.filled_slot(state, &node), cx.nodes.vacant_slot(state));
         let (ty, fields, phantom) =
             (cx.nodes.hidden_type("Node", state), cx.nodes.fields(state), cx.nodes.phantom_field());
         let parts: Vec<TokenStream> = (0..fields.len()).map(number).map(|index| quote!(parts.#index)).gather();

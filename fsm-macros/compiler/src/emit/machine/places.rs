@@ -44,6 +44,11 @@ impl Places {
         self.part(cx, state, field).map_or(quote!(#node.#field), |part| quote!((*#part)))
     }
 
+    /// The field that holds the node of `state`, in its parent's bound node.
+    pub fn slot(&self, cx: &Context, state: StateId) -> TokenStream {
+        self.field(cx, cx.tree.parent(state), &cx.nodes.slot_field(state))
+    }
+
     /// The scrutinee's variable for `variable`, if that is shared.
     pub fn shared(&self, variable: Variable) -> Option<&Ident> {
         let (name, owner) = self.shared.get(&spelling::text(variable.name()))?;
@@ -64,6 +69,12 @@ impl Places {
         let borrow = access.borrow();
         quote!(#borrow #place)
     }
+}
+
+/// Binds the node of `state`, which is in `slot`.
+pub fn bind_node(cx: &Context, state: StateId, slot: &TokenStream) -> TokenStream {
+    let (private, pattern) = (&cx.names.private, cx.nodes.filled_slot(state, &cx.nodes.node(state)));
+    quote!(let #pattern = &mut #slot else { #private::impossible() };)
 }
 
 #[derive(Clone, Copy)]
