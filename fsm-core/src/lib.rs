@@ -29,6 +29,8 @@ extern crate alloc;
 extern crate std;
 
 mod by_items;
+pub mod drive;
+mod failed;
 mod history;
 mod inbox;
 mod inner;
@@ -44,6 +46,7 @@ pub mod saves;
 pub mod table;
 mod ticked;
 mod timers;
+mod transition;
 mod unknown_name;
 
 #[doc(hidden)]
@@ -54,6 +57,7 @@ pub mod __private;
 #[doc(hidden)]
 pub use __private::bounds::*;
 // rustc's notes show the path by which the macro is called, so it does not go through `__private`.
+pub use failed::{Cause, Failed};
 #[doc(hidden)]
 pub use fsm_macros;
 pub use history::History;
@@ -65,6 +69,7 @@ pub use rejected::{Reason, Rejected};
 pub use table::Table;
 pub use ticked::Ticked;
 pub use timers::{Due, Timers};
+pub use transition::Transition;
 pub use unknown_name::UnknownName;
 
 /// Turns a transition table into a state machine.
@@ -99,15 +104,16 @@ pub use unknown_name::UnknownName;
 /// | `parallel P { R1 { … }, R2 { … } }` | All its children are active together. |
 /// | `events A, B(u32), C { x: f32 };` | Optional. Without it, events are taken from the rows. |
 /// | `tag Name = A \| B;` | A named set of states. |
+/// | `error MyError;` | Lets rows use `?`. Methods that run your code then return a `Result`. |
 ///
-/// Options go in `#[fsm(…)]` before `machine`: `clock`, `stack = N`, `history = N`, `force`,
-/// `module = name`, `svg` and `allow(…)`; and `serde`, `trace` and `inspect`, which need the cargo features
+/// Options go in `#[fsm(…)]` before `machine`: `clock`, `stack = N`, `history = N`, `defer = N`, `force`, `status`,
+/// `drive`, `module = name`, `svg` and `allow(…)`; and `serde`, `trace` and `inspect`, which need the cargo features
 /// `serde`, `tracing` and `inspect`.
 ///
 /// # Rows
 ///
 /// ```text
-/// Source + Trigger [if guard] [=> Target] [do action] [raise Event]… ;
+/// Source + Trigger [if guard] [try attempt] [=> Target] [do action] [raise Event]… ;
 /// ```
 ///
 /// The first row that matches wins, top to bottom, as in `match`.
@@ -115,9 +121,12 @@ pub use unknown_name::UnknownName;
 /// | Part | Forms |
 /// | --- | --- |
 /// | Source | `A`, `A \| B`, a tag, `*`; then optionally `except C \| D` |
-/// | Trigger | `Go`, `Hit(damage)`, `Go \| Run`, `after(2s)`, `every(6 ticks)`, `tick`, `done` |
-/// | Hook | `enter`, `exit`, `suspend`, `resume`, `update(dt)`, in the trigger's place |
+/// | Trigger | `Go`, `Hit(damage)`, `Go \| Run`, `*`, `after(2s)`, `every(6 ticks)`, `tick`, `tick(dt)`, `done` |
+/// | Guard | `if ready`, `if let Some(x) = found && x > 0`; it only reads |
+/// | Attempt | `try body.jump()`, `try let Some(item) = body.pick_up()`; it may act, await and fail |
+/// | Hook | `enter`, `exit`, `suspend`, `resume`, `update(dt)`, `transition(t)`, in the trigger's place |
 /// | Target | `B`, `B(args)`, `P(args) { B }`, `stay`, `push B`, `pop`, `history P`, `deep history P`, `match … { … }` |
+/// | Not firing | `reject`, `reject(error)`, `defer`, `defer for 150ms`, `defer for 6 ticks`, in the target's place |
 ///
 /// # What it generates
 ///
@@ -129,6 +138,7 @@ pub use unknown_name::UnknownName;
 /// | `HeroEvent` | `Event` | The events |
 /// | `hero::Stand`, … | `machine::Idle`, … | One typed wrapper per state |
 /// | `HeroTyped` | `Typed` | An enum of the wrappers |
+/// | `HeroStatus`, `HeroStatusRef` | `Status`, `StatusRef` | With the option `status`: a state with its data |
 ///
 /// `cargo doc` documents each of them. The manual is in the repository's `docs` folder.
 #[macro_export]

@@ -39,6 +39,9 @@ pub trait StateMachine: Generated {
         + Sync
         + 'static;
 
+    #[doc(hidden)]
+    type __Active: ActiveLeaves<Leaf = Self::State>;
+
     /// Its states, events and rows.
     const TABLE: &'static Table;
 
@@ -72,10 +75,19 @@ pub trait StateMachine: Generated {
 pub trait StateSet<S>: Copy + Generated {
     /// Whether `leaf` is this state, or lies in this group.
     fn contains(self, leaf: S) -> bool;
+
+    #[doc(hidden)]
+    #[inline]
+    fn __group_name(_: Self) -> Option<&'static str> {
+        None
+    }
 }
 
 /// The event enum of a machine. Only the macro implements it.
 pub trait MachineEvent: Generated {
+    /// The state enum of the same machine.
+    type MachineState: Copy + Ord + Hash + Debug + Display;
+
     #[doc(hidden)]
     type Active: ActiveLeaves;
 

@@ -2,7 +2,7 @@ use core::fmt;
 
 use crate::MachineEvent;
 
-/// An event that no row accepted. The machine is as it was.
+/// An event that no row accepted. It has changed nothing, though an attempt or a kept event may have.
 ///
 /// From `try_handle`, `S` is the state enum. From a typed wrapper, it is that wrapper.
 ///
@@ -38,7 +38,7 @@ pub struct Rejected<S, E: MachineEvent> {
 pub enum Reason {
     /// No row has this event from an active state, or its `except` applies.
     NoRow,
-    /// A row's guard was false, or its pattern did not fit the payload.
+    /// A row's guard was false, its attempt did not pass, or its pattern did not fit the payload.
     Guard,
     /// The row would `push`, and the stack is full.
     StackFull,
@@ -46,6 +46,10 @@ pub enum Reason {
     StackEmpty,
     /// The machine is in a top-level final state.
     Finished,
+    /// A row with the target `reject` has matched. This goes before the reasons of earlier rows.
+    Reject,
+    /// A row would `defer`, and the machine has no room for another event. This goes before all others.
+    QueueFull,
 }
 
 impl<S, E: MachineEvent> Rejected<S, E> {
@@ -63,6 +67,8 @@ impl fmt::Display for Reason {
             Self::StackFull => "the stack is full",
             Self::StackEmpty => "the stack is empty",
             Self::Finished => "the machine has finished",
+            Self::Reject => "a row rejects it",
+            Self::QueueFull => "there is no room to defer it",
         })
     }
 }

@@ -65,6 +65,22 @@ impl<T, const N: usize> Ring<T, N> {
         item
     }
 
+    /// Takes out the item at `index`. The work is linear in its distance from the nearer end.
+    pub(crate) fn remove(&mut self, index: usize) -> Option<T> {
+        let last = self.len().checked_sub(1).filter(|&last| index <= last)?;
+        let mut swap_with_next = |index: usize| {
+            let (a, b) = (self.slot(index), self.slot(index + 1));
+            self.slots.swap(a, b);
+        };
+        if index < last - index {
+            (0..index).rev().for_each(&mut swap_with_next);
+            self.pop_front()
+        } else {
+            (index..last).for_each(&mut swap_with_next);
+            self.pop_back()
+        }
+    }
+
     /// There must be room.
     fn push_front(&mut self, item: T) {
         self.start = self.slot(N - 1) as u16;

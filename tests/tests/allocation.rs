@@ -16,7 +16,9 @@ fsm_core::fsm! {
     Hurt + after(2 ticks) => pop;
     Ready + Fire => Cooling;
     Cooling + every(7ms) if *total % 2 == 0 => Ready;
+    Cooling + Fire => defer for 20ms;
     * + enter do *count += 1;
+    * + transition(t) if let Some(state) = t.left().last() do *count += state.children().len() as u32;
 }
 
 struct Length(usize);

@@ -8,7 +8,7 @@ use std::vec::Vec;
 
 use serde::Serialize;
 
-use crate::__private::Progress;
+use crate::__private::{Fate, Progress};
 
 const RECORDS: usize = 16;
 const DETAILED_RECORDS: usize = 1_024;
@@ -23,6 +23,7 @@ pub enum Happening {
     Seen,
     Fired { row: u16, event: Option<u16> },
     Rejected { event: u16, reason: Why, raised: bool },
+    Kept { event: u16, fate: Fate },
     Jumped,
     Restarted,
     Ended,
@@ -37,6 +38,8 @@ pub enum Why {
     StackFull,
     StackEmpty,
     Finished,
+    Reject,
+    QueueFull,
 }
 
 #[derive(Clone, Serialize)]

@@ -11,7 +11,7 @@ use super::__watch::Description;
 use super::log::Moment;
 use super::registry::{self, Instance};
 use crate::__private::{Length, StateShape};
-use crate::table::{RowInfo, StateInfo};
+use crate::table::StateInfo;
 
 /// Instances of one machine in the page's list. The filter finds the others.
 const LISTED: usize = 40;
@@ -65,7 +65,7 @@ fn matches(instance: &Instance, machine: &Description, filter: &str) -> bool {
         let leaves = log.records.back().map_or(&[][..], |record| &record.leaves);
         let is_active = |state: &&StateShape| leaves.iter().any(|&leaf| state.leaves.contains(&usize::from(leaf)));
         word.trim_start_matches('#').parse() == Ok(instance.id)
-            || has(machine.source.table.name())
+            || has(machine.table.name())
             || log.name.as_deref().is_some_and(has)
             || machine.shape[1..].iter().filter(is_active).any(|state| has(state.name))
     })
@@ -93,8 +93,7 @@ fn update(instance: &Instance, poll: &Poll<'_>) -> Value {
     json!({ "instance": summary(instance), "first": first, "records": records, "samples": samples })
 }
 
-fn machine(Description { source, shape, svg }: &Description) -> Value {
-    let table = source.table;
+fn machine(Description { table, shape, svg }: &Description) -> Value {
     let states = table.states().zip(&shape[1..]).map(|(state, shape)| {
         let timers = shape.timers.iter().map(|timer| {
             let length = match timer.length {
@@ -114,13 +113,14 @@ fn machine(Description { source, shape, svg }: &Description) -> Value {
             "timers": Vec::from_iter(timers),
         })
     });
-    let rows = table.rows().zip(source.lines).map(|(row, line): (RowInfo, _)| {
+    let rows = table.rows().map(|row| {
         json!({
             "text": row.to_string(),
             "trigger": row.trigger(),
             "guard": row.guard(),
+            "attempt": row.attempt(),
             "target": row.target(),
-            "line": line,
+            "line": row.line(),
             "sources": Vec::from_iter(row.sources().map(StateInfo::index)),
             "excepted": Vec::from_iter(row.excepted().map(StateInfo::index)),
             "events": Vec::from_iter(row.events().map(|event| event.name())),
@@ -128,7 +128,7 @@ fn machine(Description { source, shape, svg }: &Description) -> Value {
     });
     json!({
         "name": table.name(),
-        "file": source.file,
+        "file": table.file(),
         "svg": svg,
         "states": Vec::from_iter(states),
         "events": Vec::from_iter(table.events().map(|event| event.name())),

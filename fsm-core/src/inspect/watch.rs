@@ -11,9 +11,9 @@ use std::vec::Vec;
 
 use super::log::{Happening, Moment, Record, Sample, Snapshot, StateSnapshot, Why};
 use super::registry::{self, Instance};
-use crate::__private::{Fired, Shape, Source, Spot, Unhandled};
-use crate::Reason;
+use crate::__private::{Fate, Fired, Shape, Spot, Unhandled};
 use crate::newer_std::floor_char_boundary;
+use crate::{Reason, Table};
 
 const BETWEEN_SAMPLES: Moment = 50_000;
 /// Of one datum's `Debug` text or of a name, in bytes.
@@ -21,7 +21,7 @@ const LONGEST_TEXT: usize = 200;
 
 /// What is the same for every instance of a machine.
 pub struct Description {
-    pub source: &'static Source,
+    pub table: &'static Table,
     pub shape: Shape,
     pub svg: &'static str,
 }
@@ -128,8 +128,14 @@ pub fn rejected(machine: &mut impl Watched, Unhandled { event, reason, is_raised
         Reason::StackFull => Why::StackFull,
         Reason::StackEmpty => Why::StackEmpty,
         Reason::Finished => Why::Finished,
+        Reason::Reject => Why::Reject,
+        Reason::QueueFull => Why::QueueFull,
     };
     note(machine, Happening::Rejected { event: event as u16, reason, raised: is_raised });
+}
+
+pub fn kept(machine: &mut impl Watched, event: usize, fate: Fate) {
+    note(machine, Happening::Kept { event: event as u16, fate });
 }
 
 pub fn jumped(machine: &mut impl Watched) {

@@ -12,7 +12,21 @@ pub trait Leaf: Copy + Ord + Hash + Debug + Send + Sync + 'static {
 
 /// An [`Active`] of any width.
 pub trait ActiveLeaves: Copy + Eq + Hash + Send + Sync + 'static {
-    fn numbers(self) -> impl Iterator<Item = usize>;
+    type Leaf: Leaf;
+
+    fn all_leaves(self) -> impl DoubleEndedIterator<Item = Self::Leaf> + Clone;
+
+    fn first_leaf(self) -> Self::Leaf;
+
+    #[inline]
+    fn numbers(self) -> impl DoubleEndedIterator<Item = usize> + Clone {
+        self.all_leaves().map(Leaf::index)
+    }
+
+    #[inline]
+    fn first_among(self, leaves: Range<usize>) -> Option<Self::Leaf> {
+        self.all_leaves().find(|leaf| leaves.contains(&leaf.index()))
+    }
 
     #[inline]
     fn any_among(&self, leaves: Range<usize>) -> bool {
@@ -89,7 +103,7 @@ impl<S: Leaf, const REST: usize> Active<S, REST> {
     }
 
     #[inline]
-    pub fn leaves(self) -> impl Iterator<Item = S> + Clone {
+    pub fn leaves(self) -> impl DoubleEndedIterator<Item = S> + Clone {
         core::iter::once(self.first).chain(self.rest.into_iter().flatten())
     }
 
@@ -100,8 +114,15 @@ impl<S: Leaf, const REST: usize> Active<S, REST> {
 }
 
 impl<S: Leaf, const REST: usize> ActiveLeaves for Active<S, REST> {
+    type Leaf = S;
+
     #[inline]
-    fn numbers(self) -> impl Iterator<Item = usize> {
-        self.leaves().map(Leaf::index)
+    fn all_leaves(self) -> impl DoubleEndedIterator<Item = S> + Clone {
+        self.leaves()
+    }
+
+    #[inline]
+    fn first_leaf(self) -> S {
+        self.first
     }
 }

@@ -20,7 +20,7 @@ impl<T: Copy> ReferenceOrCopy for T {
 }
 
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` must be `Clone`, because rows in two regions can both take this payload",
+    message = "`{Self}` must be `Clone`, because rows in two regions can both take or keep this payload",
     label = "this row needs its own copy",
     note = "derive `Clone` for `{Self}`, or use the payload in only one of the rows"
 )]
@@ -50,6 +50,32 @@ pub trait Savable {
 #[cfg(feature = "serde")]
 #[diagnostic::do_not_recommend]
 impl<T: serde::Serialize + serde::Deserialize<'static>> Savable for T {}
+
+#[diagnostic::on_unimplemented(
+    message = "an attempt must give a `bool` or `()`, and this gives `{Self}`",
+    label = "the row cannot tell whether this has passed",
+    note = "for a `Result`, add `?` and an `error` line, or `.is_ok()`; to use the value, write `try let Some(x) = …`",
+    note = "to ignore the value, write `try {{ …; }}`"
+)]
+pub trait PassesOrNot {
+    fn passes(self) -> bool;
+}
+
+#[diagnostic::do_not_recommend]
+impl PassesOrNot for bool {
+    #[inline(always)]
+    fn passes(self) -> bool {
+        self
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl PassesOrNot for () {
+    #[inline(always)]
+    fn passes(self) -> bool {
+        true
+    }
+}
 
 /// Never implemented. A parent or a tag that is looked for in the state enum is found under this bound.
 #[diagnostic::on_unimplemented(

@@ -2,15 +2,22 @@
 
 mod active;
 pub(crate) mod bounds;
+mod call;
+mod changes;
+mod deadline;
 mod due;
+mod kept;
+mod lent;
 #[cfg(any(feature = "tracing", feature = "inspect"))]
 mod observed;
+mod offer;
 mod offset;
 mod owed;
 #[cfg(any(feature = "serde", feature = "inspect"))]
 mod progress;
 mod proof;
 mod queue;
+mod resumed;
 #[cfg(feature = "serde")]
 pub mod save;
 mod search;
@@ -28,10 +35,17 @@ use core::fmt;
 
 pub use active::{Active, ActiveLeaves, Leaf};
 pub use bounds::HasParentsOf;
+pub use call::{Call, or_failed};
+pub use changes::{Occasion, Position, transition};
+pub use deadline::{Deadline, Lapse, Left};
 pub use due::DueTimer;
+pub use kept::{Kept, KeptEvent};
+pub use lent::{Lent, bound, briefly, briefly_mut, offered, offered_mut};
+pub use offer::{Offer, Origin};
+pub use resumed::Overdue;
 
 #[cfg(any(feature = "tracing", feature = "inspect"))]
-pub use observed::{Fired, Source, Unhandled};
+pub use observed::{Fate, Fired, Unhandled};
 pub use offset::Offset;
 pub use owed::Owed;
 #[cfg(any(feature = "serde", feature = "inspect"))]
@@ -57,7 +71,27 @@ use crate::{MachineEvent, Reason, Refused, Rejected, Table, UnknownName};
 pub trait Generated {}
 
 pub const fn table(text: &'static str, words: &'static [u8]) -> Table {
-    Table { text, words }
+    Table { text, words, places: None }
+}
+
+/// Where a table's rows are written.
+pub struct Places {
+    pub file: &'static str,
+    pub lines: &'static [u32],
+}
+
+/// The table that users see. Generated code reads the one without places, so only a program that asks has those.
+pub const fn placed(table: &Table, places: &'static Places) -> Table {
+    Table { places: Some(places), ..*table }
+}
+
+/// A machine with the option `drive`.
+pub trait NamesItsLeaves {
+    fn active_name(&self, nth: usize) -> Option<&'static str>;
+}
+
+pub fn active_names(machine: &dyn NamesItsLeaves) -> crate::drive::ActiveNames<'_> {
+    crate::drive::ActiveNames { machine, given: 0 }
 }
 
 pub fn event_names<A: ActiveLeaves>(table: &'static Table, active: A) -> impl Iterator<Item = &'static str> + Clone {

@@ -1,11 +1,3 @@
-/// A machine's table, and where it is written.
-pub struct Source {
-    pub table: &'static crate::Table,
-    pub file: &'static str,
-    /// By row.
-    pub lines: &'static [u32],
-}
-
 /// A row that has fired. For an event's row, `event` is the one that fired it.
 #[derive(Clone, Copy)]
 pub struct Fired {
@@ -20,4 +12,15 @@ pub struct Unhandled {
     pub reason: crate::Reason,
     /// Whether the machine raised it itself.
     pub is_raised: bool,
+}
+
+/// What happens to an event that `defer` keeps, short of a row taking it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "inspect", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+pub enum Fate {
+    Deferred,
+    Expired,
+    Replaced,
+    /// No row has taken or deferred it.
+    Dropped,
 }

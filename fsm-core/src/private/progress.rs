@@ -30,6 +30,10 @@ pub(crate) enum Progress {
         period: u32,
         due: bool,
     },
+    /// As `Unstarted`, where this much counts as passed. Only format 2 has it.
+    Passed {
+        time: Duration,
+    },
 }
 
 impl Progress {
@@ -39,6 +43,7 @@ impl Progress {
             (Timer::Off | Timer::Period { .. }, _) => Self::Spent,
             (Timer::Waiting { .. }, _) => Self::Waiting,
             (Timer::Unstarted { .. }, _) => Self::Unstarted,
+            (Timer::Passed { secs, nanos, .. }, _) => Self::Passed { time: Duration::new(secs, nanos) },
             (Timer::Timing { secs, nanos, .. }, next) => {
                 let left = Duration::new(secs, nanos);
                 match next {

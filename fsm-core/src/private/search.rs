@@ -72,12 +72,29 @@ impl<T: Copy, const LANES: usize> Picks<T, LANES> {
         self.last_row == Some(row)
     }
 
+    /// Ends the search in these lanes, for a row that matches and never fires.
+    #[inline]
+    pub fn close(&mut self, source: Range<usize>) {
+        self.matched[source].fill(true);
+    }
+
+    /// Whether no earlier row leaves what this one needs.
+    #[inline]
+    pub fn would_fire(&self, source: Range<usize>, leaves: Range<usize>) -> bool {
+        !self.left[source].contains(&true) && !self.left[leaves].contains(&true)
+    }
+
+    #[inline]
+    pub const fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
     /// Notes a row that has matched. It fires unless an earlier one leaves what it needs.
     /// `leaves` is empty for a row that stays, and otherwise includes `source`.
     #[inline]
     pub fn add(&mut self, candidate: T, row: usize, source: Range<usize>, leaves: Range<usize>) {
-        self.matched[source.clone()].fill(true);
-        if !self.left[source].contains(&true) && !self.left[leaves.clone()].contains(&true) {
+        self.close(source.clone());
+        if self.would_fire(source, leaves.clone()) {
             self.left[leaves].fill(true);
             self.candidates[self.len] = Some(candidate);
             self.len += 1;

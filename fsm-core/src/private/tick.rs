@@ -65,6 +65,12 @@ impl Tick {
         Some(id)
     }
 
+    /// What step 2 has left of `dt`, at the timer that it gave last.
+    #[inline]
+    pub const fn left(&self) -> Duration {
+        self.left
+    }
+
     /// Adds the outcome of steps 2 and 3.
     #[inline]
     #[must_use]
@@ -98,7 +104,7 @@ impl<const CLOCKS: usize, const TIMERS: usize> Time<CLOCKS, TIMERS> {
             *turn = match *turn {
                 Turn::NotDue => Turn::NotDue,
                 Turn::AfterNext => Turn::Next,
-                Turn::Next | Turn::Now => Turn::Now,
+                Turn::Next | Turn::Overdue | Turn::Now => Turn::Now,
             };
         }
     }

@@ -120,13 +120,16 @@ impl<const CLOCKS: usize, const TIMERS: usize> Time<CLOCKS, TIMERS> {
     #[inline]
     pub fn time_to_next_timer(&self) -> Option<Duration> {
         let running = self.timers.iter().filter_map(Timer::time_left).map(|(left, _)| left);
-        // Only a tick can start a timer that a save did not have.
+        // Only a tick can start a timer whose time is an expression.
         self.next_unstarted().map(|_| Duration::ZERO).or(running.min())
     }
 
     #[inline]
     pub fn next_unstarted(&self) -> Option<u16> {
-        self.timers.iter().find_map(|timer| if let Timer::Unstarted { id } = *timer { Some(id) } else { None })
+        self.timers.iter().find_map(|timer| match *timer {
+            Timer::Unstarted { id } | Timer::Passed { id, .. } => Some(id),
+            _ => None,
+        })
     }
 
     #[inline]

@@ -30,10 +30,15 @@ pub(crate) enum Timer {
         id: u16,
         turn: Turn,
     },
-    /// A timer that a loaded save did not have. Its time is an expression, which needs the parameters.
-    #[cfg_attr(not(feature = "serde"), expect(dead_code))]
+    /// A timer that a load or `from_status` has added. Its time is an expression, which needs the parameters.
     Unstarted {
         id: u16,
+    },
+    /// The same, where this much of its time counts as passed.
+    Passed {
+        id: u16,
+        secs: u64,
+        nanos: u32,
     },
 }
 
@@ -44,6 +49,8 @@ pub(crate) enum Turn {
     /// It began to wait in this tick's second step.
     AfterNext,
     Next,
+    /// As `Next`, for one that was due before `from_status`.
+    Overdue,
     /// In the third step that is under way.
     Now,
 }
@@ -109,7 +116,7 @@ impl Timer {
     /// Forgets how far the current tick has come, for a timer that outlasts it.
     #[inline]
     pub(crate) fn settle(&mut self) {
-        if let Some((_, turn @ (Turn::AfterNext | Turn::Now))) = self.turn() {
+        if let Some((_, turn @ (Turn::AfterNext | Turn::Overdue | Turn::Now))) = self.turn() {
             *turn = Turn::Next;
         }
     }
@@ -125,6 +132,7 @@ impl fmt::Debug for Timer {
             Self::Counting { .. } => f.write_str("due"),
             Self::Waiting { .. } => f.write_str("waiting"),
             Self::Unstarted { .. } => f.write_str("unstarted"),
+            Self::Passed { secs, nanos, .. } => write!(f, "unstarted, {:?} in", Duration::new(secs, nanos)),
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use core::fmt::Display;
 
-use super::{Active, Fired, Leaf, Source, Unhandled};
+use super::{Active, Fate, Fired, Leaf, Unhandled};
+use crate::Table;
 use crate::newer_std::written_by;
 
 fn states<S: Leaf, const REST: usize>(active: Active<S, REST>) -> impl Display {
@@ -12,29 +13,61 @@ fn states<S: Leaf, const REST: usize>(active: Active<S, REST>) -> impl Display {
     })
 }
 
-pub fn fired<S: Leaf, const REST: usize>(source: &Source, fired: Fired, from: Active<S, REST>, to: Active<S, REST>) {
-    let Source { table, file, lines } = *source;
+pub fn fired<S: Leaf, const REST: usize>(
+    table: &'static Table,
+    fired: Fired,
+    from: Active<S, REST>,
+    to: Active<S, REST>,
+) {
+    let row = table.row_at(fired.row);
     tracing::debug!(
         target: "fsm",
         machine = table.name(),
         from = %states(from),
         to = %states(to),
-        trigger = fired.event.map_or_else(|| table.row_at(fired.row).trigger(), |event| table.event_at(event).name()),
-        file,
-        line = lines[fired.row],
+        trigger = table.trigger_name(fired.row, fired.event),
+        file = row.file(),
+        line = row.line(),
         "row fired",
     );
 }
 
-pub fn rejected<S: Leaf, const REST: usize>(source: &Source, unhandled: Unhandled, active: Active<S, REST>) {
+pub fn rejected<S: Leaf, const REST: usize>(table: &'static Table, unhandled: Unhandled, active: Active<S, REST>) {
     tracing::debug!(
         target: "fsm",
-        machine = source.table.name(),
+        machine = table.name(),
         from = %states(active),
         to = %states(active),
-        trigger = source.table.event_at(unhandled.event).name(),
+        trigger = table.event_at(unhandled.event).name(),
         reason = ?unhandled.reason,
         raised = unhandled.is_raised,
         "event rejected",
     );
+}
+
+pub fn kept<S: Leaf, const REST: usize>(table: &'static Table, event: usize, fate: Fate, active: Active<S, REST>) {
+    let message = match fate {
+        Fate::Deferred => "event deferred",
+        Fate::Expired => "deferred event expired",
+        Fate::Replaced => "deferred event replaced",
+        Fate::Dropped => "deferred event dropped",
+    };
+    tracing::debug!(
+        target: "fsm",
+        machine = table.name(),
+        from = %states(active),
+        to = %states(active),
+        trigger = table.event_at(event).name(),
+        "{message}",
+    );
+}
+
+/// For a move without a row.
+pub fn moved<S: Leaf, const REST: usize>(
+    table: &'static Table,
+    message: &str,
+    from: Active<S, REST>,
+    to: Active<S, REST>,
+) {
+    tracing::debug!(target: "fsm", machine = table.name(), from = %states(from), to = %states(to), "{message}");
 }

@@ -78,7 +78,7 @@ impl StateInfo {
         self.0.number(8)
     }
 
-    pub(super) fn is_region(self) -> bool {
+    pub(crate) fn is_region(self) -> bool {
         self.parent().is_some_and(Self::is_parallel)
     }
 

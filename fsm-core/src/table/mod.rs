@@ -26,12 +26,16 @@ use core::fmt;
 
 pub use items::{EventInfo, StateInfo, TagInfo};
 use record::Record;
+
 pub use row::{RowInfo, TriggerKind};
+
+use crate::__private::Places;
 
 /// The description of one machine, from its `TABLE` constant. See the [module](self).
 pub struct Table {
     pub(crate) text: &'static str,
     pub(crate) words: &'static [u8],
+    pub(crate) places: Option<&'static Places>,
 }
 
 impl Table {
@@ -78,7 +82,7 @@ impl Table {
     /// Every row and hook, as written and in order.
     #[must_use]
     pub fn rows(&'static self) -> impl ExactSizeIterator<Item = RowInfo> + Clone {
-        self.root().records(5).map(RowInfo)
+        self.root().records(5).enumerate().map(|(index, record)| RowInfo(record, index))
     }
 
     fn state_at(&'static self, index: usize) -> StateInfo {
@@ -98,7 +102,30 @@ impl Table {
     }
 
     pub(crate) fn row_at(&'static self, index: usize) -> RowInfo {
-        RowInfo(self.root().record_at(5, index))
+        RowInfo(self.root().record_at(5, index), index)
+    }
+
+    /// Generated code counts the machine itself as state 0.
+    pub(crate) fn numbered_state(&'static self, number: u16) -> Option<StateInfo> {
+        Some(self.state_at(usize::from(number).checked_sub(1)?))
+    }
+
+    pub(crate) fn leaf_at(&'static self, leaf: usize) -> StateInfo {
+        self.state_at(self.root().number_at(7, leaf))
+    }
+
+    pub(crate) fn file(&self) -> &'static str {
+        self.places.map_or("", |places| places.file)
+    }
+
+    /// What has fired `row`. For an event's row, that is `event`.
+    pub(crate) fn trigger_name(&'static self, row: usize, event: Option<usize>) -> &'static str {
+        let row = self.row_at(row);
+        match event {
+            Some(event) => self.event_at(event).name(),
+            None if row.trigger_kind() == TriggerKind::Tick => "tick",
+            None => row.trigger(),
+        }
     }
 }
 

@@ -22,7 +22,7 @@ impl Record {
 impl Table {
     pub(crate) fn event_names<A: ActiveLeaves>(&'static self, active: A) -> impl Iterator<Item = &'static str> + Clone {
         let offers_from = move |first: usize| {
-            let leaves = active.numbers().map(|leaf| self.state_at(self.root().number_at(7, leaf)));
+            let leaves = active.numbers().map(|leaf| self.leaf_at(leaf));
             let states = leaves.filter(|leaf| !leaf.finishes_machine()).flat_map(|leaf| {
                 let lineage = successors(Some(leaf), |state| state.parent());
                 lineage.map(|state| (state.0, 9)).chain([(self.root(), 6)])

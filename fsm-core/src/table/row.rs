@@ -5,13 +5,16 @@ use super::{EventInfo, StateInfo};
 
 /// A row or hook of a [`Table`](super::Table). Its text has the table's tokens, evenly spaced.
 #[derive(Clone, Copy)]
-pub struct RowInfo(pub(super) Record);
+pub struct RowInfo(pub(super) Record, pub(super) usize);
+
+/// The bit of a row's kind which says that its record ends in an attempt.
+const HAS_ATTEMPT: usize = 8;
 
 /// What makes a row fire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TriggerKind {
-    /// One or more events.
+    /// One or more events, or `*`.
     Event,
     /// `after(…)` or `every(…)`.
     Timer,
@@ -19,11 +22,29 @@ pub enum TriggerKind {
     Tick,
     /// `done`.
     Done,
-    /// `enter`, `exit`, `suspend`, `resume` or `update`.
+    /// `enter`, `exit`, `suspend`, `resume`, `update` or `transition`.
     Hook,
 }
 
 impl RowInfo {
+    /// Its place in [`Table::rows`](super::Table::rows), from 0.
+    #[must_use]
+    pub const fn index(self) -> usize {
+        self.1
+    }
+
+    /// The file in which it is written, as `file!()` gives it.
+    #[must_use]
+    pub fn file(self) -> &'static str {
+        self.0.table.file()
+    }
+
+    /// The line on which it starts, as `line!()` gives it.
+    #[must_use]
+    pub fn line(self) -> u32 {
+        self.0.table.places.map_or(0, |places| places.lines[self.1])
+    }
+
     /// The text before `+`, such as `* except Dead`.
     #[must_use]
     pub fn source(self) -> &'static str {
@@ -40,6 +61,12 @@ impl RowInfo {
     #[must_use]
     pub fn guard(self) -> Option<&'static str> {
         self.0.optional_text(2)
+    }
+
+    /// The text after `try`.
+    #[must_use]
+    pub fn attempt(self) -> Option<&'static str> {
+        (self.0.number(7) & HAS_ATTEMPT != 0).then(|| self.0.text(12))
     }
 
     /// The text after `=>`, such as `push Pause`.
@@ -70,7 +97,7 @@ impl RowInfo {
     #[must_use]
     pub fn trigger_kind(self) -> TriggerKind {
         use TriggerKind::{Done, Event, Hook, Tick, Timer};
-        [Event, Timer, Tick, Done, Hook][self.0.number(7)]
+        [Event, Timer, Tick, Done, Hook][self.0.number(7) & !HAS_ATTEMPT]
     }
 
     /// The states that it starts from, with tags expanded. For `*`, the top-level states.
@@ -91,7 +118,7 @@ impl RowInfo {
         self.0.numbers(10).map(move |index| self.0.table.event_at(index))
     }
 
-    /// The innermost states that its target names, over all arms. None for `stay` and `pop`.
+    /// The innermost states that its target names, over all arms. None for `stay`, `pop`, `reject` and `defer`.
     #[must_use]
     pub fn targets(self) -> impl ExactSizeIterator<Item = StateInfo> + Clone {
         self.0.states(11)
@@ -102,7 +129,9 @@ impl RowInfo {
 impl fmt::Display for RowInfo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} + {}", self.source(), self.trigger())?;
-        for (keyword, part) in [("if", self.guard()), ("=>", self.target()), ("do", self.action())] {
+        for (keyword, part) in
+            [("if", self.guard()), ("try", self.attempt()), ("=>", self.target()), ("do", self.action())]
+        {
             if let Some(part) = part {
                 write!(f, " {keyword} {part}")?;
             }

@@ -46,10 +46,11 @@ pub enum Lint {
     Spent,
     OneLifetime,
     Misuse,
+    LateError,
 }
 
 impl Lint {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Shadowed,
         Self::Unreachable,
         Self::DeadEnd,
@@ -59,6 +60,7 @@ impl Lint {
         Self::Spent,
         Self::OneLifetime,
         Self::Misuse,
+        Self::LateError,
     ];
 
     pub fn name(self) -> &'static str {
@@ -72,6 +74,7 @@ impl Lint {
             Self::Spent => "spent",
             Self::OneLifetime => "one_lifetime",
             Self::Misuse => "misuse",
+            Self::LateError => "late_error",
         }
     }
 }

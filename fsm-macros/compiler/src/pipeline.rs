@@ -55,7 +55,8 @@ pub fn compile(core: &TokenTree, reader: Reader, tokens: TokenStream) -> Compile
 /// Why a table that has a model gets nothing but stand-ins.
 enum Stop {
     OverBudget,
-    PastLimit(Finding),
+    /// It is past a limit, or has something that no type could hold.
+    Unfit(Finding),
     /// The reason is among the findings.
     Reported,
 }
@@ -70,7 +71,7 @@ impl Stop {
     fn into_finding(self, model: &Model) -> Option<Finding> {
         match self {
             Self::OverBudget => Some(check::too_complex(model)),
-            Self::PastLimit(finding) => Some(finding),
+            Self::Unfit(finding) => Some(finding),
             Self::Reported => None,
         }
     }
@@ -104,7 +105,7 @@ fn generate(
         return Ok(emit::generate(plan, raises, plan, None, names, reader));
     }
     let outcomes = outcomes::analyse(plan, raises, budget)?;
-    check::check_typed_items(model, &outcomes).map_err(Stop::PastLimit)?;
+    check::check_typed_items(model, &outcomes).map_err(Stop::Unfit)?;
     let tested = with_hidden_members(plan);
     let running = tested.as_ref().unwrap_or(&checked);
     Ok(emit::generate(&running.plan, &running.raises, plan, Some(&outcomes), names, reader))
@@ -117,7 +118,7 @@ fn checked<'a>(
     budget: &mut Budget,
 ) -> Result<Checked<'a>, Stop> {
     let plan = Plan::new(model, lowered, reading, budget)?;
-    check::check_storage(&plan).map_err(Stop::PastLimit)?;
+    check::check_storage(&plan).and_then(|()| check::check_kept_payloads(&plan)).map_err(Stop::Unfit)?;
     let raises = raises::analyse(&plan, budget)?;
     let findings = check::check(&plan, &raises, budget)?;
     Ok(Checked { plan, raises, findings })
@@ -125,12 +126,12 @@ fn checked<'a>(
 
 /// The plan that also tries what `plan` leaves out for a name in a pattern, which may be a constant.
 ///
-/// Gives nothing if those members would be an error or need a payload to be `Clone`: a table whose names are all
-/// bindings must not be refused for rows that can never fire.
+/// Gives nothing if those members would be an error or need a payload to be `Clone` or kept: a table whose names
+/// are all bindings must not be refused for rows that can never fire.
 fn with_hidden_members<'a>(plan: &Plan<'a>) -> Option<Checked<'a>> {
     plan.trusts_a_name().then_some(())?;
     let tested = checked(plan.model, plan.lowered, Reading::NamesMayBeConstants, &mut Budget::default()).ok()?;
-    let demands = |plan: &Plan| (cloned_events(plan), plan.start.is_const, plan.start.has_default);
+    let demands = |plan: &Plan| (cloned_events(plan), plan.kept.clone(), plan.start.is_const, plan.start.has_default);
     (tested.findings.leave_a_meaning() && demands(&tested.plan) == demands(plan)).then_some(tested)
 }
 

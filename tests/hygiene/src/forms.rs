@@ -107,3 +107,66 @@ mod unused {
     Full + Name(new) do *name = new;
     Full + Flush => Empty do out.extend([value]);
 }
+
+const fn checked(value: u32) -> ::core::result::Result<u32, u8> {
+    if value > 0 { ::core::result::Result::Ok(value) } else { ::core::result::Result::Err(1) }
+}
+
+macro_rules! in_and_out {
+    ($($head:tt)*) => {
+        ::renamed::fsm! {
+            $($head)*(body: &mut Body, label: &str);
+            error u16;
+            events Go(u32), Hit { by: u32 }, Jump, Say(&str), Pause;
+            states {
+                Boot,
+                parallel Alive(hp: u32 = 9) { Legs { Stand, Run(speed: u32), Held }, Gun { Ready, Cooling } },
+                final Dead,
+            }
+            Boot + done if let ::core::option::Option::Some(hp) = body.hp.checked_sub(1) && hp > 0 => Alive(hp);
+            Boot + done try super::checked(body.hp)? > 1 => Dead;
+            Boot + Say(text) if text == label => reject(1_u8);
+            Boot + Say => reject;
+            Boot + * => defer;
+            Stand + Go(mut speed) try { speed += 1; speed > *hp } => Run(speed);
+            Stand + Hit { by } try let left = super::checked(by)? => Run(left) do *hp += self.ticks();
+            Run + Go(speed) => defer for speed ticks;
+            Run + Jump => defer for 100ms;
+            Run + tick(dt) if let ::core::option::Option::Some(rest) = dt.checked_div(*speed) && rest.is_zero() => Stand;
+            Run + after(1s) => match super::checked(*speed)? { 1 => Stand, _ => stay raise Jump };
+            Stand + Pause => push Held;
+            Held + every(::core::time::Duration::from_secs(1)) try let 0 = super::checked(*hp)? => pop;
+            Ready + Go(speed) try body.hp += speed => Cooling;
+            Cooling + Jump => Ready;
+            Cooling + Say(text) => reject(if text.is_empty() { 1_u16 } else { 2 });
+            Cooling + exit if let 1 = *hp try let more = super::checked(body.hp)? do *hp += more raise Pause;
+            * + enter do body.hp = super::checked(body.hp)?;
+            * + transition(t) if t.enters(Group::Gun) do body.hp += 1;
+        }
+    };
+}
+
+/// Conditions that bind, errors, kept events and a status.
+pub mod in_and_out {
+    use super::Body;
+    in_and_out!(#[fsm(force, history = 2, status)] #[derive(Clone, Copy, Debug, PartialEq, Eq)] pub machine);
+}
+
+/// The same with every option, awaited.
+pub mod in_and_out_awaited {
+    use super::Body;
+    in_and_out!(#[fsm(force, history = 2, status, serde, trace, inspect)] pub async machine);
+}
+
+::renamed::fsm! {
+    #[fsm(drive, status, serde)]
+    #[derive(Clone, Debug)]
+    pub machine Queue<'a, I: ::core::iter::Iterator>(out: &mut impl ::core::iter::Extend<I::Item>, ready: bool);
+    events Put(I::Item), Name(&'a str), Flip;
+    states Shut, Open(name: &'a str = "");
+    Open + Put(item) if ready do out.extend([item]);
+    Open + Name(new) do *name = new;
+    Shut + Flip => Open;
+    Open + Flip => Shut;
+    * + * => defer;
+}

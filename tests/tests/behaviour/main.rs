@@ -2,7 +2,11 @@
 
 mod api;
 mod borrows;
+mod conditions;
 mod declarations;
+mod deferring;
+mod drive;
+mod errors;
 mod events;
 mod hero;
 mod history;
@@ -15,7 +19,10 @@ mod retries;
 mod rows;
 mod smallest;
 mod stack;
+mod status;
 mod time;
+mod transitions;
+mod triggers;
 mod typed;
 mod user_macros;
 mod user_rust;

@@ -120,3 +120,47 @@ fn the_futures_of_the_deepest_machine_are_send() {
     assert!(sent(deep.handle(DeepEvent::Go)) && deep.state_data().d0 == Some(&1));
     assert!(sent(deep.tick(ms(1000))).fired() && deep.state() == DeepState::Out);
 }
+
+fsm! {
+    async machine Gate(log: &mut Vec<&'static str>);
+    error std::num::ParseIntError;
+    states Shut, Idle, final Run(id: u8);
+    // A `Cell` is `Send` but not `Sync`.
+    events Go(String), Wake(std::cell::Cell<u8>), Check(u8);
+    Shut + Go => defer;
+    Shut + Wake => Idle;
+    Idle + Check(n) try { pause("allows", log).await; n > 0 } => Run(n);
+    Idle + Go(text) if let Some(first) = text.chars().next()
+        try let id = { pause("attempt", log).await; text.parse()? }
+        => Run(id) do { pause("action", log).await; assert_eq!(first, '4') };
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn a_row_waits_for_its_attempt_and_the_future_is_send() {
+    let task = tokio::spawn(async {
+        let log = &mut Vec::new();
+        let mut gate = Gate::new(log).await?;
+        gate.handle(GateEvent::Wake(0.into()), log).await?;
+        assert!(!gate.handle(GateEvent::Check(0), log).await?);
+        assert!(gate.handle(GateEvent::Go("x".into()), log).await.is_err());
+        let shut = Gate::new_typed(log).await?;
+        let shut: gate::Shut = shut.go("42".into(), log).await.unwrap();
+        let gate = Gate::from(shut.wake(0.into(), log).await.unwrap());
+        Ok::<_, std::num::ParseIntError>((gate.state_data().id.copied(), log.join(" ")))
+    });
+    assert_eq!(task.await.unwrap(), Ok((Some(42), "allows attempt attempt action".into())));
+}
+
+#[test]
+fn a_kept_event_stays_if_the_future_is_dropped_in_its_attempt() {
+    let log = &mut Vec::new();
+    let mut gate = pollster::block_on(Gate::new(log)).unwrap();
+    pollster::block_on(gate.handle(GateEvent::Go("42".into()), log)).unwrap();
+    {
+        let call = pin!(gate.handle(GateEvent::Wake(0.into()), log));
+        assert!(call.poll(&mut Context::from_waker(Waker::noop())).is_pending());
+    }
+    assert_eq!((gate.state(), Vec::from_iter(gate.deferred())), (GateState::Idle, vec!["Go"]));
+    pollster::block_on(gate.handle(GateEvent::Check(1), log)).unwrap();
+    assert_eq!(gate.state_data().id, Some(&42));
+}

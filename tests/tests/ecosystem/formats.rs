@@ -107,6 +107,7 @@ fn every_saved_type_round_trips_in_every_format() {
     lost.handle(GuardEvent::Lose(None));
 
     check(everything(), all_formats);
+    check(crate::kept_saves::link(), all_formats);
     check(vec![Inner::new(Guard::new()), Inner::new(lost)], all_formats);
     check((GuardState::ALL, GuardGroup::Watch, events()), all_formats);
     check((inbox, timers, history), all_formats);

@@ -5,6 +5,7 @@ mod bounds;
 mod formats;
 mod generics;
 mod inspector;
+mod kept_saves;
 mod moved_states;
 mod patched_tables;
 mod saves;

@@ -133,8 +133,8 @@ fn a_save_that_does_not_fit_names_the_cause() {
         (edited(&|states| states[0] = json!({})), "exactly one state"),
         (edited(&Vec::clear), "no active state"),
         (
-            refusal::<Quest>(json!({ "format": 2, "novel": [] })),
-            "format 2, and this version of fsm-core reads format 1",
+            refusal::<Quest>(json!({ "format": 3, "novel": [] })),
+            "format 3, and this version of fsm-core reads formats 1 to 2",
         ),
         (refusal::<Quest>(json!({ "format": 1 })), "missing field `states`"),
         (refusal::<QuestEvent>(json!("Fly")), "unknown variant `Fly`"),

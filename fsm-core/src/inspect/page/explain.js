@@ -7,6 +7,16 @@ const REASONS = {
   stack_full: 'the stack is full',
   stack_empty: 'nothing is saved to pop',
   finished: 'the machine has finished',
+  reject: 'a row rejects it',
+  queue_full: 'there is no room to defer it',
+};
+
+/** @type {Record<Fate, string>} */
+const FATES = {
+  deferred: 'was deferred',
+  expired: 'was deferred, and has expired',
+  replaced: 'was deferred, and a newer one has replaced it',
+  dropped: 'was deferred, and is dropped since no row takes it',
 };
 
 const HAPPENINGS = {
@@ -30,6 +40,7 @@ const placeOf = ({ file }, { line }) =>
  */
 function summaryOf(machine, entry) {
   if (entry.kind === 'fired') return code(machine.rows[entry.row].text);
+  if (entry.kind === 'kept') return `${machine.events[entry.event]} ${FATES[entry.fate]}`;
   if (entry.kind !== 'rejected') return HAPPENINGS[entry.kind];
   const event = `${machine.events[entry.event]}${entry.raised ? ' (raised)' : ''}`;
   const times = entry.times > 1 ? `, ${entry.times} times` : '';
@@ -47,7 +58,8 @@ function causesOf(machine, { event, reason, leaves }) {
   const stateOf = (/** @type {number} */ index) => machine.states[index];
   const rows = machine.rows.filter((row) => row.events.includes(machine.events[event]));
   const fromHere = rows.filter((row) => row.sources.some((source) => isActive(stateOf(source), leaves)));
-  if (reason === 'finished') return [];
+  // For the last two a row has matched, and the page cannot tell which.
+  if (reason === 'finished' || reason === 'reject' || reason === 'queue_full') return [];
   if (fromHere.length === 0) {
     const sources = new Set(rows.flatMap((row) => row.sources).map((source) => stateOf(source).name));
     return [[sources.size > 0 ? `It has rows from ${[...sources].join(', ')}.` : 'No row uses it.']];
@@ -73,8 +85,9 @@ function missesOf(row, reason) {
   const misses = [
     !reason && row.target === 'pop' && [REASONS.stack_empty],
     !reason && row.target?.startsWith('push ') && [REASONS.stack_full],
-    (!onlyBinds || (reason && !row.guard)) && ['the payload does not fit ', code(row.trigger)],
+    (!onlyBinds || (reason && !row.guard && !row.attempt)) && ['the payload does not fit ', code(row.trigger)],
     row.guard && [code(row.guard), ' is false'],
+    row.attempt && [code(row.attempt), ' did not pass'],
   ].filter(Array.isArray);
   return misses.flatMap((miss, place) => (place > 0 ? [', or ', ...miss] : miss));
 }
@@ -90,7 +103,8 @@ const amountOf = (amount) => (typeof amount === 'number' ? amount : amount.secs 
 function timersOf(scene, snapshot) {
   const state = scene.machine.states[snapshot.state];
   return state.timers.map(({ trigger, length }, index) => {
-    const progress = snapshot.timers[index];
+    const sent = snapshot.timers[index];
+    const progress = typeof sent === 'object' && 'passed' in sent ? 'unstarted' : sent;
     if (typeof progress === 'string') {
       const text = { spent: 'has fired', waiting: 'waits for a row to match', unstarted: 'starts at the next tick' };
       return { trigger, text: text[progress], done: progress === 'unstarted' ? 0 : 1 };
@@ -114,5 +128,5 @@ function lengthFromExpression(scene, { state, clock }, timer, left) {
   if (clock) return amountOf(left) + clock[typeof left === 'number' ? 1 : 0];
   const arrival = arrivalOf(scene, scene.machine.states[state]);
   const atFirst = arrival?.states?.find((it) => it.state === state)?.timers[timer];
-  return typeof atFirst === 'object' ? Object.values(atFirst)[0].left : left;
+  return typeof atFirst === 'object' ? (Object.values(atFirst)[0].left ?? left) : left;
 }

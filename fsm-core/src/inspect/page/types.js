@@ -16,6 +16,7 @@
  * @property {string} text
  * @property {string} trigger
  * @property {string | null} guard
+ * @property {string | null} attempt
  * @property {string | null} target
  * @property {number} line
  * @property {number[]} sources
@@ -36,9 +37,11 @@
  * @property {Progress[]} timers
  * @property {(string | null)[]} data
  *
- * @typedef {'no_row' | 'guard' | 'stack_full' | 'stack_empty' | 'finished'} Reason
+ * @typedef {'no_row' | 'guard' | 'stack_full' | 'stack_empty' | 'finished' | 'reject' | 'queue_full'} Reason
+ * @typedef {'deferred' | 'expired' | 'replaced' | 'dropped'} Fate
  * @typedef {{kind: 'rejected', event: number, reason: Reason, raised: boolean}} Rejection
- * @typedef {Rejection | {kind: 'fired', row: number} | {kind: 'seen' | 'jumped' | 'restarted' | 'ended'}} Happening
+ * @typedef {{kind: 'fired', row: number} | {kind: 'kept', event: number, fate: Fate}} Acceptance
+ * @typedef {Rejection | Acceptance | {kind: 'seen' | 'jumped' | 'restarted' | 'ended'}} Happening
  * @typedef {Happening & {at: number, times: number, leaves: number[], states: StateSnapshot[] | null}} SentEntry
  * @typedef {SentEntry & {number: number}} Entry A gap in the numbers is records that were dropped.
  * @typedef {{at: number, states: StateSnapshot[]}} Sample

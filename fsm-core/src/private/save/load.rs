@@ -26,6 +26,10 @@ pub trait Load<'de> {
     fn push_child(&mut self, parent: usize) -> bool;
     fn record(&mut self, leaf: Self::State);
     fn owe_done(&mut self, _state: usize) {}
+
+    fn read_deferred<D: Deserializer<'de>>(&mut self, from: D) -> Result<(), D::Error> {
+        super::kept::load_none(from)
+    }
 }
 
 pub enum Opening {

@@ -15,6 +15,9 @@ pub(super) enum Misfit<'a> {
     StackFull(&'a str),
     Timer { state: &'a str, trigger: &'a str },
     MissingData { owner: &'a str, name: &'a str },
+    NotOneEvent,
+    NeverDeferred(&'a str),
+    TooManyKept(usize),
 }
 
 impl fmt::Display for Misfit<'_> {
@@ -25,7 +28,11 @@ impl fmt::Display for Misfit<'_> {
         }
         match *self {
             Self::Format(format) => {
-                write!(f, "the save has format {format}, and this version of fsm-core reads format {}", super::FORMAT)
+                write!(
+                    f,
+                    "the save has format {format}, and this version of fsm-core reads formats 1 to {}",
+                    super::NEWEST_FORMAT
+                )
             }
             Self::UnknownState(name) => write!(
                 f,
@@ -47,6 +54,13 @@ impl fmt::Display for Misfit<'_> {
             }
             Self::StackFull(state) => write!(f, "the save has more states on a stack than fit: no room for `{state}`"),
             Self::Timer { state, trigger } => write!(f, "the saved progress of `{state} + {trigger}` does not fit it"),
+            Self::NotOneEvent => f.write_str("each entry of `deferred` must name exactly one event"),
+            Self::NeverDeferred(event) => {
+                write!(f, "the save has a deferred `{event}`, and no row of the table defers it")
+            }
+            Self::TooManyKept(room) => {
+                write!(f, "the save has more than the {room} deferred events that fit; raise `#[fsm(defer = …)]`")
+            }
             Self::MissingData { owner, name } => {
                 write!(f, "the save has no `{name}` for `{owner}`, and it has no default that works without parameters")
             }

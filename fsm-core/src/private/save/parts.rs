@@ -11,6 +11,11 @@ pub(crate) trait Parts<'de> {
     /// The field of a struct that a format without a null may leave out.
     const OPTIONAL: &'static str = "";
 
+    /// How many of a struct's `fields` it has, given those that have been read.
+    fn length(&self, fields: &[&str]) -> usize {
+        fields.len()
+    }
+
     /// The number that `part` will get for this key of a map.
     fn key<E: Error>(&mut self, name: &str) -> Result<usize, E> {
         Err(E::invalid_type(serde::de::Unexpected::Str(name), &Self::EXPECTING))
@@ -67,8 +72,17 @@ impl<'de, P: Parts<'de>> Visitor<'de> for Reader<'_, P> {
                 }
             }
             Form::Struct(fields) => {
-                for (index, field) in fields.iter().enumerate() {
-                    items.next_element_seed(Part(self.parts, index))?.ok_or_else(|| Error::missing_field(field))?;
+                while index < self.parts.length(fields) {
+                    items
+                        .next_element_seed(Part(self.parts, index))?
+                        .ok_or_else(|| Error::missing_field(fields[index]))?;
+                    index += 1;
+                }
+                // A format that stores no length, such as postcard, offers every field that it was asked for.
+                for _ in index..fields.len() {
+                    if items.next_element_seed(Unread)?.is_none() {
+                        return Ok(());
+                    }
                 }
                 // This also reads the end mark that CBOR may have here.
                 if items.next_element::<IgnoredAny>()?.is_some() {
@@ -97,8 +111,23 @@ impl<'de, P: Parts<'de>> Visitor<'de> for Reader<'_, P> {
             seen |= 1 << key;
             entries.next_value_seed(Part(self.parts, key))?;
         }
-        let missing = fields.iter().enumerate().find(|&(key, field)| seen & 1 << key == 0 && *field != P::OPTIONAL);
+        let length = self.parts.length(fields);
+        if let Some(extra) = (length..fields.len()).find(|key| seen & 1 << key != 0) {
+            return Err(Error::unknown_field(fields[extra], &fields[..length]));
+        }
+        let missing =
+            fields[..length].iter().enumerate().find(|&(key, field)| seen & 1 << key == 0 && *field != P::OPTIONAL);
         missing.map_or(Ok(()), |(_, field)| Err(Error::missing_field(field)))
+    }
+}
+
+struct Unread;
+
+impl<'de> DeserializeSeed<'de> for Unread {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, _: D) -> Result<(), D::Error> {
+        Ok(())
     }
 }
 

@@ -8,7 +8,7 @@ use super::misfit::Misfit;
 use super::parts::{Name, Parts, read_map, read_sequence, read_struct};
 use super::place::Marks;
 use super::restore::{Note, Presence, Restorer};
-use super::{FORMAT, MACHINE_FIELDS, OWED, STATE_FIELDS, SavedClock, timers};
+use super::{FIELDS_OF_FORMAT_1, MACHINE_FIELDS, NEWEST_FORMAT, OWED, STATE_FIELDS, SavedClock, timers};
 use crate::__private::{Clock, Progress};
 
 /// `machine` is blank. It has `STATES` states with the root, and `TIMERS` timers.
@@ -25,6 +25,7 @@ pub fn load<'de, const STATES: usize, const TIMERS: usize, M: Load<'de>, D: Dese
         progress: &mut [None; TIMERS],
         last_parent: None,
         pending: Marks::NONE,
+        format: 1,
     };
     read_struct(from, "Machine", MACHINE_FIELDS, &mut restorer)
 }
@@ -32,10 +33,17 @@ pub fn load<'de, const STATES: usize, const TIMERS: usize, M: Load<'de>, D: Dese
 impl<'de, M: Load<'de>> Parts<'de> for Restorer<'_, 'de, M> {
     const EXPECTING: &'static str = "a saved state machine";
 
+    fn length(&self, fields: &[&str]) -> usize {
+        if self.format == 1 { FIELDS_OF_FORMAT_1 } else { fields.len() }
+    }
+
     fn part<D: Deserializer<'de>>(&mut self, field: usize, value: D) -> Result<(), D::Error> {
         match MACHINE_FIELDS[field] {
             "format" => match u32::deserialize(value)? {
-                FORMAT => Ok(()),
+                format @ 1..=NEWEST_FORMAT => {
+                    self.format = format;
+                    Ok(())
+                }
                 other => Err(Error::custom(Misfit::Format(other))),
             },
             "states" => {
@@ -43,7 +51,8 @@ impl<'de, M: Load<'de>> Parts<'de> for Restorer<'_, 'de, M> {
                 self.end_entries()
             }
             "last_child" => read_map(value, &mut LastChildren(self)),
-            _ => read_sequence(value, &mut History(self)),
+            "history" => read_sequence(value, &mut History(self)),
+            _ => self.machine.read_deferred(value),
         }
     }
 }

@@ -62,6 +62,7 @@ pub(super) struct Restorer<'a, 'de, M: Load<'de>> {
     pub last_parent: Option<usize>,
     /// The marks of the parents since the last leaf.
     pub pending: Marks,
+    pub format: u32,
 }
 
 impl<'de, M: Load<'de>> Restorer<'_, 'de, M> {

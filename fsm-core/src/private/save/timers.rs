@@ -35,6 +35,9 @@ pub(super) fn set(slots: &mut [Timer], timer: &TimerShape, progress: Progress) -
     let &TimerShape { id, slot, repeats, can_wait, length, .. } = timer;
     slots[slot] = match (progress, length, repeats) {
         (Progress::Unstarted, Length::Time(None) | Length::Ticks(None), _) => Timer::Unstarted { id },
+        (Progress::Passed { time }, Length::Time(None), _) => {
+            Timer::Passed { id, secs: time.as_secs(), nanos: time.subsec_nanos() }
+        }
         (Progress::Spent, _, false) => Timer::Off,
         (Progress::Waiting, Length::Time(_), false) if !can_wait => Timer::timing(id, Duration::ZERO),
         (Progress::Waiting, _, false) => Timer::Waiting { id, turn: Turn::Next },

@@ -64,6 +64,19 @@ pub(crate) fn load_from_map<'de, T: LoadVariant<'de>, D: Deserializer<'de>>(from
     from.deserialize_map(EntryFinder(PhantomData))
 }
 
+/// Reads what `save_as_map` has written after the name with this index.
+pub(super) fn load_payload<'de, T: LoadVariant<'de>, D: Deserializer<'de>>(
+    index: usize,
+    is_omitted: bool,
+    from: D,
+) -> Result<T, D::Error> {
+    if has_payload::<T>(index) {
+        return Payload { index, is_omitted, variant: PhantomData }.deserialize(from);
+    }
+    load_fields::<(), _>(&[], from)?;
+    T::with_payload(index, ().into_deserializer())
+}
+
 fn index_of<T: Variants>(name: &str) -> Option<usize> {
     T::NAMES.iter().position(|known| *known == name)
 }

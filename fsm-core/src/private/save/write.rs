@@ -4,7 +4,7 @@ use serde::ser::{SerializeMap, SerializeSeq, SerializeStruct};
 use serde::{Serialize, Serializer};
 
 use super::fields::{Named, Values};
-use super::{FORMAT, MACHINE_FIELDS, OWED, STATE_FIELDS, SavedClock};
+use super::{FIELDS_OF_FORMAT_1, MACHINE_FIELDS, OWED, STATE_FIELDS, SavedClock};
 use crate::__private::shape::children;
 use crate::__private::{Progress, Shape, Spot};
 
@@ -20,6 +20,14 @@ pub trait Save {
     fn last_child(&self) -> &[u16];
     /// Oldest first.
     fn history(&self) -> impl ExactSizeIterator<Item = &'static str>;
+
+    /// `None` in a table without `defer`.
+    fn deferred(&self) -> Option<impl Serialize> {
+        None::<()>
+    }
+
+    /// Whether `from_status` can leave a timer with progress that format 1 does not have.
+    const CAN_HAVE_PASSED: bool = false;
 }
 
 pub trait Sink {
@@ -29,12 +37,33 @@ pub trait Sink {
 }
 
 pub fn save<M: Save, S: Serializer>(machine: &M, to: S) -> Result<S::Ok, S::Error> {
-    let mut fields = to.serialize_struct("Machine", MACHINE_FIELDS.len())?;
-    fields.serialize_field(MACHINE_FIELDS[0], &FORMAT)?;
+    // The older format is written wherever it will do.
+    let deferred = machine.deferred();
+    let needs_format_2 = deferred.is_some() || M::CAN_HAVE_PASSED && machine.walk(&mut NonePassed).is_err();
+    let (format, length) = if needs_format_2 { (2_u32, MACHINE_FIELDS.len()) } else { (1, FIELDS_OF_FORMAT_1) };
+    let mut fields = to.serialize_struct("Machine", length)?;
+    fields.serialize_field(MACHINE_FIELDS[0], &format)?;
     fields.serialize_field(MACHINE_FIELDS[1], &States(machine))?;
     fields.serialize_field(MACHINE_FIELDS[2], &LastChildren(machine))?;
     fields.serialize_field(MACHINE_FIELDS[3], &History(machine))?;
+    match deferred {
+        Some(deferred) => fields.serialize_field(MACHINE_FIELDS[4], &deferred)?,
+        None if needs_format_2 => fields.serialize_field::<[()]>(MACHINE_FIELDS[4], &[])?,
+        None => {}
+    }
     fields.end()
+}
+
+/// Fails at a timer whose progress is `Progress::Passed`.
+struct NonePassed;
+
+impl Sink for NonePassed {
+    type Error = ();
+
+    fn state(&mut self, spot: Spot<'_>, _: impl Values) -> Result<(), ()> {
+        let mut progress = spot.shape().timers.iter().map(|timer| spot.progress(timer));
+        if progress.any(|it| matches!(it, Progress::Passed { .. })) { Err(()) } else { Ok(()) }
+    }
 }
 
 struct States<'a, M>(&'a M);

@@ -19,8 +19,8 @@ pub fn write(table: &'static Table, f: &mut Formatter<'_>) -> fmt::Result {
     table.top_level().try_for_each(|state| write_state(state, 0, f))?;
     writeln!(f, "\n| Source | Trigger | Guard | Target | Action | Note |\n| --- | --- | --- | --- | --- | --- |")?;
     for row in table.rows() {
-        let [source, trigger, guard, target] =
-            [row.source(), row.trigger(), row.guard().unwrap_or(""), row.target().unwrap_or("")].map(text);
+        let [source, trigger, target] = [row.source(), row.trigger(), row.target().unwrap_or("")].map(text);
+        let guard = text(conditions(row));
         writeln!(f, "| {source} | {trigger} | {guard} | {target} | {} | {} |", text(effect(row)), text(row.doc()))?;
     }
     if table.tags().len() > 0 {
@@ -46,6 +46,14 @@ fn write_state(state: StateInfo, depth: usize, f: &mut Formatter<'_>) -> fmt::Re
     }
     writeln!(f)?;
     state.children().try_for_each(|child| write_state(child, depth + 1, f))
+}
+
+fn conditions(row: RowInfo) -> impl Display {
+    written_by(move |f| {
+        f.write_str(row.guard().unwrap_or(""))?;
+        let gap = if row.guard().is_some() { " " } else { "" };
+        row.attempt().map_or(Ok(()), |attempt| write!(f, "{gap}try {attempt}"))
+    })
 }
 
 fn effect(row: RowInfo) -> impl Display {

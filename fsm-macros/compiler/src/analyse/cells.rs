@@ -2,7 +2,7 @@
 
 use super::plan::Plan;
 use crate::lean::Lean;
-use crate::lower::{Course, Known, Member, Reading, Step, always_matches, visit_order};
+use crate::lower::{Course, Known, Member, Reading, Response, Step, always_matches, response, visit_order};
 use crate::model::{EventId, Model, Row, StateId, Target, Tree, Trigger};
 use crate::ordered::Map;
 use crate::syntax::Hook;
@@ -34,20 +34,31 @@ fn in_a_leaf(event: EventId, reading: Reading) -> Known {
 fn fits_in_a_cell(row: &Row) -> bool {
     let Target::Plain(jump) = &row.target else { return false };
     matches!(row.trigger, Trigger::Events(_))
+        && response(row) != Response::Defer
         && jump.destinations().iter().all(|named| named.recall.is_none() && named.arguments.is_empty())
         && row.events().into_iter().all(|event| always_matches(row, in_a_leaf(event, Reading::NamesBind)))
 }
 
+fn can_have_cells(model: &Model) -> bool {
+    // A cell that a `reject` leaves empty would look open to a later row with a lone name.
+    let rejects = model.rows.iter().any(|row| response(row) == Response::Reject);
+    !model.tree.has_regions
+        && model
+            .rows
+            .iter()
+            .all(|row| row.is_hook() || fits_in_a_cell(row) && !(rejects && row.lone_names().next().is_some()))
+}
+
 /// Whether the table has only events and plain targets.
 pub fn is_bare(model: &Model) -> bool {
-    !model.tree.has_regions && model.rows.iter().all(|row| fits_in_a_cell(row) && row.effect.is_empty())
+    can_have_cells(model) && model.rows.iter().all(|row| !row.is_hook() && row.effect.is_empty())
 }
 
 /// `None` if guards, payloads, stacks, history or regions have a say. Rows with a lone name in their pattern
 /// are left to `tested_cells`.
 pub fn cells<'a>(plan: &Plan<'a>) -> Option<Cells<'a>> {
     let model = plan.model;
-    (!model.tree.has_regions && model.rows.iter().all(|row| row.is_hook() || fits_in_a_cell(row))).then_some(())?;
+    can_have_cells(model).then_some(())?;
     let columns = model.event_ids().map(|event| {
         let mut column = Map::new();
         for member in plan.schedule.on_event[event.0].iter().filter(|member| !tests_a_name(member, event)) {
@@ -55,7 +66,7 @@ pub fn cells<'a>(plan: &Plan<'a>) -> Option<Cells<'a>> {
                 column.get_or_insert_with(leaf, || cell(plan.tree, member, leaf));
             }
         }
-        column
+        column.into_iter().filter(|(_, cell): &(_, Cell)| response(cell.member.row) == Response::Fire).gather()
     });
     Some(columns.gather())
 }
@@ -98,7 +109,7 @@ fn cell<'a>(tree: &Tree, member: &'a Member<'a>, leaf: StateId) -> Cell<'a> {
             Step::Remember(_) | Step::Recall(..) | Step::ResetIfDone(_) | Step::BecomeDone | Step::RaiseDone => {}
             Step::Suspend(_) | Step::Discard { .. } | Step::Save(_) | Step::Restore(_) | Step::Resume(_) => {}
             // A lookup is used only by a machine that stores nothing but its leaf.
-            Step::Clear(_) | Step::Record { .. } => {}
+            Step::Clear(_) | Step::Record { .. } | Step::NoteChange(_) => {}
         }
     }
     cell

@@ -1,14 +1,14 @@
 //! Whether a `done` has had its turn, for a save that does not say.
 
 use crate::lean::Lean;
-use crate::lower::{Known, Member, Move, always_matches};
+use crate::lower::{Known, Member, Move, always_matches, may_end_in_error};
 use crate::model::{StateId, Tree};
 
 /// What a `done` row tells about a loaded machine in which the row's source is done.
 #[derive(Clone, Copy)]
 pub enum Evidence {
-    /// It has a `stay`, so it may have fired already and left its source done. This and the next count only if its
-    /// stack and its `settled_exceptions` let it match.
+    /// It has a `stay` or can end in an error, so it may have had its turn and left its source done. This and the next
+    /// count only if its stack and its `settled_exceptions` let it match.
     MayStay,
     /// It would have left its source, so it has not had its turn.
     Leaves,
@@ -23,7 +23,7 @@ pub fn settled_exceptions(tree: &Tree, member: &Member) -> Vec<StateId> {
 
 pub fn evidence(tree: &Tree, member: &Member) -> Evidence {
     let is_not_excepted = !member.row.except.iter().any(|&other| tree.are_orthogonal(other, member.source));
-    if member.moves.iter().any(Move::stays) {
+    if member.moves.iter().any(Move::stays) || may_end_in_error(member.row) {
         Evidence::MayStay
     } else if always_matches(member.row, Known { is_not_excepted, ..Known::all_but_code(None) }) {
         Evidence::Leaves

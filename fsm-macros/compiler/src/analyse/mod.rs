@@ -5,9 +5,9 @@
 
 mod arrivals;
 pub mod cells;
-#[cfg(feature = "serde")]
 pub mod evidence;
 pub mod jumps;
+pub mod keeping;
 mod obstacle;
 mod occupants;
 pub mod outcomes;

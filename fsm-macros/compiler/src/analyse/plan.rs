@@ -7,9 +7,10 @@ use super::stacks::{self, Stack};
 use super::start::Start;
 use crate::lean::Lean;
 use crate::limits::{Budget, OverBudget};
-use crate::lower::{Lowered, Member, MemberId, Reading};
-use crate::model::{Model, StateId, Tree};
+use crate::lower::{Lowered, Member, MemberId, Reading, Response, response};
+use crate::model::{EventId, Model, StateId, Tree};
 use crate::ordered::{Map, Set};
+use crate::rust::Type;
 
 pub struct Plan<'a> {
     pub model: &'a Model,
@@ -22,6 +23,8 @@ pub struct Plan<'a> {
     pub done_turns: Vec<StateId>,
     /// By the parent whose children are saved.
     pub stacks: Map<StateId, Stack>,
+    /// The events that a row can defer.
+    pub kept: Vec<EventId>,
     pub slots: Slots,
     pub start: Start,
 }
@@ -48,7 +51,9 @@ impl<'a> Plan<'a> {
         let (live, done_turns) = (schedule.live(), in_turn(tree, schedule.on_done.keys().copied().gather()));
         let slots = Slots::new(model, lowered, &schedule, &live, &stacks);
         let start = Start::new(model, &lowered.start, &schedule);
-        Ok(Self { model, tree, lowered, schedule, live, done_turns, stacks, slots, start })
+        let is_kept = |event: &EventId| schedule.on_event[event.0].iter().any(|it| response(it.row) == Response::Defer);
+        let kept = model.event_ids().filter(is_kept).gather();
+        Ok(Self { model, tree, lowered, schedule, live, done_turns, stacks, kept, slots, start })
     }
 
     pub fn is_live(&self, member: &Member) -> bool {
@@ -57,6 +62,17 @@ impl<'a> Plan<'a> {
 
     pub fn live_members(&self) -> impl Iterator<Item = &'a Member<'a>> {
         self.live.iter().map(|id| &self.lowered.members[id.0])
+    }
+
+    pub fn can_keep(&self, event: EventId) -> bool {
+        self.kept.binary_search(&event).is_ok()
+    }
+
+    /// The types of the user's values that a machine can hold: its data, and the payloads of kept events.
+    pub fn stored_types(&self) -> Vec<&'a Type> {
+        let data = self.tree.states.iter().concat_map(|state| &state.data).map(|datum| &datum.ty);
+        let payloads = self.kept.iter().concat_map(|&event| &self.model.event(event).declared.payload);
+        data.chain(payloads.concat_map(|payload| &payload.fields).map(|field| &field.ty)).gather()
     }
 
     /// The place of `state` in `done_turns`.

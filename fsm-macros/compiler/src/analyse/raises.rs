@@ -116,9 +116,8 @@ impl<'a> Load<'a, '_> {
             }
             // These run no hook.
             Step::Remember(_) | Step::Discard { .. } | Step::Clear(_) | Step::Save(_) | Step::Restore(_) => Ok(0),
-            Step::Activate(_) | Step::Recall(..) | Step::ResetIfDone(_) | Step::Record { .. } | Step::BecomeDone => {
-                Ok(0)
-            }
+            Step::Activate(_) | Step::Recall(..) | Step::ResetIfDone(_) | Step::Record { .. } => Ok(0),
+            Step::NoteChange(_) | Step::BecomeDone => Ok(0),
         }
     }
 

@@ -89,8 +89,8 @@ pub fn without_way_out(plan: &Plan, mut leaves: Set<StateId>, budget: &mut Budge
             let remains = |leaf: StateId| {
                 entered.binary_search(&leaf).is_ok() || target.is_some_and(|&(it, _)| tree.are_orthogonal(it, leaf))
             };
-            // The source is not done while a leaf in it is not final.
-            let is_too_early = |leaf| matches!(member.row.trigger, Trigger::Done) && tree.contains(member.source, leaf);
+            // A parent is not done while a leaf in it is not final.
+            let is_too_early = |leaf| matches!(member.row.trigger, Trigger::Done) && tree.encloses(member.source, leaf);
             let scope = if tree.has_regions || tree.contains(member.source, widest) { widest } else { member.source };
             let candidates: Vec<StateId> = leaves.range(tree.span(scope)).copied().gather();
             budget.spend(entered.len() + candidates.len())?;

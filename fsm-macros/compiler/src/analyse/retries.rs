@@ -4,10 +4,11 @@ use super::plan::Plan;
 use crate::lower::{Member, Move};
 use crate::model::Trigger;
 
-/// Whether a `done` can outlast its call: through a load, or the user's code being cut short.
+/// Whether a `done` can outlast its call: through a load or `from_status`, or the user's code being cut short.
 pub fn can_owe_done(plan: &Plan) -> bool {
+    let options = &plan.model.machine.options;
     let has_code = || plan.model.rows.iter().any(|row| row.code().next().is_some());
-    !plan.schedule.on_done.is_empty() && (plan.model.machine.options.serde || has_code())
+    !plan.schedule.on_done.is_empty() && (options.serde || options.status || has_code())
 }
 
 /// Whether the member's timer or `done` is spent when `movement` begins, instead of when it ends.

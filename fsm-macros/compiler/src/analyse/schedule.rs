@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::lean::Lean;
-use crate::lower::{Known, Lowered, Member, MemberId, always_matches};
+use crate::lower::{Known, Lowered, Member, MemberId, always_matches, may_end_in_error};
 use crate::model::{EventId, Model, StateId, Tree, Trigger};
 use crate::ordered::{Map, Set, sort_by_key};
 use crate::syntax::{Hook, Timer};
@@ -31,12 +31,13 @@ pub struct Schedule<'a> {
     pub on_done: Map<StateId, Vec<&'a Member<'a>>>,
     pub timers: Vec<TimerPlan<'a>>,
     pub hooks: Map<(Hook, StateId), Vec<&'a Member<'a>>>,
+    pub on_transition: Vec<&'a Member<'a>>,
     /// The earlier rows that take what a member would, on one occasion or more.
     pub shadowed_by: Map<MemberId, Set<usize>>,
 }
 
 impl<'a> Schedule<'a> {
-    /// With every member that is not a hook.
+    /// With every member that is not the hook of a state.
     pub fn new(model: &'a Model, lowered: &'a Lowered<'a>) -> Self {
         let mut schedule = Self { on_event: vec![Vec::new(); model.events.len()], ..Self::default() };
         let mut timer_indices = Map::new();
@@ -55,7 +56,8 @@ impl<'a> Schedule<'a> {
                 Trigger::Timer(_) => {
                     schedule.timers[timer_indices[&(member.source, &member.row.written.trigger)]].members.push(member);
                 }
-                Trigger::Tick => schedule.on_tick.push(member),
+                Trigger::Transition(_) => schedule.on_transition.push(member),
+                Trigger::Tick(_) => schedule.on_tick.push(member),
                 Trigger::Done => schedule.on_done.get_or_default(member.source).push(member),
                 Trigger::Events(_) => {
                     member.row.events().into_iter().for_each(|it| schedule.on_event[it.0].push(member))
@@ -94,7 +96,8 @@ impl<'a> Schedule<'a> {
     /// The members that some occasion tries.
     pub fn live(&self) -> Set<MemberId> {
         let timed = self.timers.iter().map(|timer| &timer.members);
-        let lists = self.on_event.iter().chain([&self.on_tick]).chain(self.on_done.values()).chain(timed);
+        let lists =
+            self.on_event.iter().chain([&self.on_tick, &self.on_transition]).chain(self.on_done.values()).chain(timed);
         lists.chain(self.hooks.values()).flatten().map(|member| member.id).gather()
     }
 
@@ -129,9 +132,15 @@ impl Signal {
 }
 
 impl TimerPlan<'_> {
-    /// Whether it can come due and find no row that matches.
+    /// Whether it can come due and fire no row.
     pub fn may_miss(&self) -> bool {
         !self.members.iter().any(|member| always_matches(member.row, Known::default()))
+            || self.members.iter().any(|member| may_end_in_error(member.row))
+    }
+
+    /// Whether none of its rows leaves a state.
+    pub fn stays(&self) -> bool {
+        self.members.iter().concat_map(|member| &member.moves).all(|movement| movement.stays())
     }
 }
 

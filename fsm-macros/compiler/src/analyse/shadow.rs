@@ -6,7 +6,9 @@
 use super::schedule::Schedule;
 use crate::lean::Lean;
 use crate::limits::{Budget, OverBudget};
-use crate::lower::{Condition, Known, Member, MemberId, Need, Reading, conditions, refutable_patterns};
+use crate::lower::{
+    Condition, Known, Member, MemberId, Need, Reading, Response, conditions, refutable_patterns, response,
+};
 use crate::model::{EventId, StateId, Tree};
 use crate::ordered::{Map, Set};
 
@@ -27,6 +29,8 @@ struct Search<'a, 'b> {
     tree: &'b Tree,
     known: Known,
     never_full: &'b Set<StateId>,
+    /// Whether the event can be kept, and then offered without some regions.
+    may_skip_regions: bool,
     always: Covered,
     sometimes: Map<Proviso<'a>, Covered>,
     earlier_sources: Set<StateId>,
@@ -45,7 +49,12 @@ pub fn drop_shadowed(
         // Without regions, the states that a row covers already leave out its `except`.
         let known = Known { event, reading, is_not_excepted: !tree.has_regions, stack_allows: false };
         let (always, sometimes, earlier_sources) = Default::default();
-        Search { tree, known, never_full, always, sometimes, earlier_sources }.keep_live(members, shadowed_by, budget)
+        let may_skip_regions = members.iter().any(|member: &&Member| response(member.row) == Response::Defer);
+        Search { tree, known, never_full, may_skip_regions, always, sometimes, earlier_sources }.keep_live(
+            members,
+            shadowed_by,
+            budget,
+        )
     };
     for (event, members) in on_event.iter_mut().enumerate() {
         filter(members, Some(EventId(event)))?;
@@ -101,7 +110,7 @@ impl<'a> Search<'a, '_> {
                     proviso.pattern =
                         patterns.map(|patterns| patterns.iter().map(|pattern| pattern.text.as_str()).gather());
                 }
-                Condition::Guard => is_guarded = true,
+                Condition::Guard | Condition::Attempt => is_guarded = true,
             }
         }
         (proviso, is_guarded)
@@ -120,7 +129,7 @@ impl<'a> Search<'a, '_> {
             covers.extend(proviso.and_weaker().filter_map(|weaker| self.sometimes.get(&weaker)));
         }
         let mut rows = Set::new();
-        if is_covered(tree, member.source, except, &covers, &mut rows, budget)? {
+        if self.is_covered(member.source, except, &covers, &mut rows, budget)? {
             return Ok(Some(rows));
         }
         if !is_guarded && !may_be_skipped {
@@ -168,38 +177,39 @@ impl<'a> Search<'a, '_> {
         }
         Ok(())
     }
-}
 
-/// Whether `state` is covered wherever none of `except` is active. Adds the rows that cover it to `rows`.
-fn is_covered(
-    tree: &Tree,
-    state: StateId,
-    except: &Set<StateId>,
-    covers: &[&Covered],
-    rows: &mut Set<usize>,
-    budget: &mut Budget,
-) -> Result<bool, OverBudget> {
-    budget.spend(4)?;
-    if except.contains(&state) || tree.finishes_machine(state) {
-        return Ok(true);
-    }
-    if let Some(&row) = covers.iter().find_map(|covered| covered.get(&state)) {
-        rows.insert(row);
-        return Ok(true);
-    }
-    // One covered region is enough, but other children must all be covered.
-    let is_parallel = tree[state].is_parallel;
-    for &child in &tree[state].children {
-        let mut found = Set::new();
-        let is_child_covered = is_covered(tree, child, except, covers, &mut found, budget)?;
-        if is_child_covered {
-            rows.extend(found);
+    /// Whether `state` is covered wherever none of `except` is active. Adds the rows that cover it to `rows`.
+    fn is_covered(
+        &self,
+        state: StateId,
+        except: &Set<StateId>,
+        covers: &[&Covered],
+        rows: &mut Set<usize>,
+        budget: &mut Budget,
+    ) -> Result<bool, OverBudget> {
+        let tree = self.tree;
+        budget.spend(4)?;
+        if except.contains(&state) || tree.finishes_machine(state) {
+            return Ok(true);
         }
-        if is_child_covered == is_parallel {
-            return Ok(is_parallel);
+        if let Some(&row) = covers.iter().find_map(|covered| covered.get(&state)) {
+            rows.insert(row);
+            return Ok(true);
         }
+        // One covered region is enough, but other children must all be covered.
+        let one_will_do = tree[state].is_parallel && !self.may_skip_regions;
+        for &child in &tree[state].children {
+            let mut found = Set::new();
+            let is_child_covered = self.is_covered(child, except, covers, &mut found, budget)?;
+            if is_child_covered {
+                rows.extend(found);
+            }
+            if is_child_covered == one_will_do {
+                return Ok(one_will_do);
+            }
+        }
+        Ok(!one_will_do && !tree[state].is_leaf())
     }
-    Ok(!is_parallel && !tree[state].is_leaf())
 }
 
 impl Proviso<'_> {

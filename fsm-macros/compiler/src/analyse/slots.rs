@@ -90,8 +90,9 @@ impl Slots {
             .iter()
             .map(|row| row.code().any(|code| code.uses_self_beyond(&["is_in", "state", "previous"])))
             .gather();
-        let has_timed_row =
-            model.rows.iter().any(|row| matches!(row.trigger, Trigger::Timer(_) | Trigger::Tick | Trigger::Update(_)));
+        let has_timed_row = model.rows.iter().any(|row| {
+            matches!(row.trigger, Trigger::Timer(_) | Trigger::Tick(_) | Trigger::Update(_)) || row.deadline().is_some()
+        });
         let keeps_time = model.machine.options.clock || has_timed_row || reads_clock.contains(&true);
         let read: Set<StateId> = live
             .iter()

@@ -151,6 +151,9 @@ fn solve(
             graph.edges.get_or_default(child).insert((ROOT, Edge::Keep));
         }
     }
+    if options.status {
+        graph.starts.extend(children.iter().copied().filter(|child| !stack.only_pushed.contains(child)));
+    }
     stack.bottom = graph.reach(false);
     stack.savable = stack.beneath.values().flatten().copied().gather::<Set<_>>().into_iter().gather();
     let capacity = options.stack.unwrap_or(DEFAULT_CAPACITY.max(children.len()));

@@ -12,7 +12,7 @@ pub struct Start {
     pub needed: Vec<(StateId, usize)>,
     /// Whether starting runs none of the user's code.
     pub is_const: bool,
-    /// Whether the machine can be made from nothing, without waiting.
+    /// Whether the machine can be made from nothing, without waiting or failing.
     pub has_default: bool,
 }
 
@@ -21,6 +21,7 @@ impl Start {
         let (tree, machine) = (&model.tree, &model.machine);
         let states = start.entered().map(|top| start.route.entered(tree, top)).unwrap_or_default();
         let (mut needed, mut is_const) = (Vec::new(), newly_done(tree, schedule, &states, &start.route).is_empty());
+        is_const &= schedule.on_transition.is_empty();
         for &state in &states {
             is_const &= schedule.hooks_of(Hook::Enter, state).is_empty();
             for (index, datum) in tree[state].data.iter().enumerate() {
@@ -32,7 +33,8 @@ impl Start {
         }
         let mut started = schedule.timers.iter().filter(|timer| states.binary_search(&timer.state).is_ok());
         is_const &= started.all(|timer| timer.timer.delay.code().is_none());
-        let has_default = needed.is_empty() && (is_const || machine.parameters.is_empty() && !machine.is_async);
+        let has_default = needed.is_empty()
+            && (is_const || machine.parameters.is_empty() && !machine.is_async && machine.error.is_none());
         Self { states, needed, is_const, has_default }
     }
 }

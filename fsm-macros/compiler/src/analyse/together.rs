@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::plan::Plan;
 use crate::lean::Lean;
-use crate::lower::{Member, MemberId};
-use crate::model::EventId;
+use crate::lower::{Member, MemberId, Response, response};
+use crate::model::{EventId, StateId};
 use crate::ordered::Set;
 
 fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
@@ -19,11 +19,11 @@ pub fn lanes_left(plan: &Plan, member: &Member) -> Range<usize> {
     scopes.min().map_or(0..0, |outermost| plan.slots.lanes.of(outermost.min(member.source)))
 }
 
-/// Those of one event's `members` that take its payload while a later one may need it too.
+/// Those of one event's `members` that take its payload while a later one may need it too, or it may be kept.
 pub fn sharing_payload(plan: &Plan, members: &[&Member]) -> Set<MemberId> {
-    let (mut sharing, mut later) = (Set::new(), Set::new());
+    let (mut sharing, mut later) = (beside_a_keeper(plan, members), Set::new());
     let rows = members.chunk_by(|a, b| a.row.index == b.row.index).filter(|_| plan.tree.has_regions);
-    for same_row in rows.rev().filter(|same_row| same_row[0].row.takes_payload) {
+    for same_row in rows.rev().filter(|same_row| fires_with_payload(same_row[0])) {
         for member in same_row {
             let left = lanes_left(plan, member);
             let fires_too = |&(other, start, end): &(_, usize, usize)| {
@@ -37,6 +37,23 @@ pub fn sharing_payload(plan: &Plan, members: &[&Member]) -> Set<MemberId> {
             let left = lanes_left(plan, member);
             later.insert((member.source, left.start, left.end));
         }
+    }
+    sharing
+}
+
+fn fires_with_payload(member: &Member) -> bool {
+    member.row.takes_payload && response(member.row) == Response::Fire
+}
+
+/// A `defer` keeps the event wherever it stands. So does a later attempt that fails, if it was kept before.
+fn beside_a_keeper(plan: &Plan, members: &[&Member]) -> Set<MemberId> {
+    let deferring = members.iter().filter(|member| plan.tree.has_regions && response(member.row) == Response::Defer);
+    let (mut keepers, mut sharing): (Set<StateId>, _) = (deferring.map(|member| member.source).gather(), Set::new());
+    for member in members.iter().rev().take(if keepers.is_empty() { 0 } else { members.len() }) {
+        if fires_with_payload(member) && keepers.iter().any(|&keeper| plan.tree.are_orthogonal(keeper, member.source)) {
+            sharing.insert(member.id);
+        }
+        keepers.extend(member.row.attempt_can_fail().then_some(member.source));
     }
     sharing
 }

@@ -3,6 +3,7 @@
 use crate::analyse::Plan;
 use crate::findings::{Finding, Findings, Lint};
 use crate::lean::Lean;
+use crate::lower::{Response, response};
 use crate::model::Model;
 use crate::ordered::Set;
 use crate::spelling::with_underscores;
@@ -13,6 +14,36 @@ pub fn check(plan: &Plan, findings: &mut Findings) {
     derives(plan, findings);
     awaits(plan.model, findings);
     fixed_lifetimes(plan.model, findings);
+    drive(plan.model, findings);
+}
+
+/// A kept event outlives the call that gave it.
+pub fn check_kept_payloads(plan: &Plan) -> Result<(), Finding> {
+    for &id in &plan.kept {
+        let (event, generics) = (plan.model.event(id), &plan.model.machine.generics);
+        let mut fields = event.declared.payload.iter().concat_map(|payload| &payload.fields);
+        let keeper = plan.schedule.on_event[id.0].iter().find(|member| response(member.row) == Response::Defer);
+        if let Some((field, keeper)) = fields.find(|field| field.ty.borrows(generics)).zip(keeper) {
+            let (name, written) = (&event.name, &keeper.row.written);
+            let message = format!("`{name}` cannot be kept, because its `{}` borrows for just one call", field.ty.text);
+            let above =
+                written.any_event.map(|_| format!("; or put `{} + {name} => reject;` above this row", written.source));
+            let help = format!("give it an owned payload{}", above.unwrap_or_default());
+            return Err(Finding::new(written.target_place, message).help(help));
+        }
+    }
+    Ok(())
+}
+
+fn drive(model: &Model, findings: &mut Findings) {
+    let Some(option) = model.machine.options.drive else { return };
+    let (kind, reason) = match (model.machine.is_async, &model.machine.error) {
+        (true, _) => ("an `async machine`", "cannot await"),
+        (_, Some(_)) => ("a machine with an `error` line", "return no error"),
+        _ => return,
+    };
+    let help = format!("the methods of `Tick` and `Handle` {reason}; remove the option, and call the machine's own");
+    findings.add(Finding::new(option, format!("{kind} cannot have the option `drive`")).help(help));
 }
 
 fn aliases(model: &Model, findings: &mut Findings) {
@@ -33,7 +64,7 @@ fn derives(plan: &Plan, findings: &mut Findings) {
                 "write `#[fsm(serde)]` instead, and turn on the `serde` feature of `fsm-core`"
             }
             "Default" if !plan.start.has_default => {
-                "starting it needs arguments or awaits; call `new`, or implement `Default` yourself"
+                "starting it needs arguments, awaits or can fail; call `new`, or implement `Default` yourself"
             }
             "PartialOrd" | "Ord" => "machines have no order; compare their `state()`, which has one",
             "Copy" if options.inspect => "the inspector could not tell a copy from the original; derive only `Clone`",
@@ -73,10 +104,8 @@ fn awaits(model: &Model, findings: &mut Findings) {
         .concat_map(|row| row.guard.iter().chain(row.target.arms().iter().concat_map(|arm| &arm.guard)));
     let in_guards: Vec<_> = guards.filter_map(|guard| guard.facts.awaits).gather();
     for &span in &in_guards {
-        let help = "await in an `async machine`'s target: `=> match ready().await { true => Run, false => stay }`";
-        let caveat =
-            "unlike a guard, `stay` fires the row, which takes the event, hides later rows and spends an `after`";
-        findings.add(Finding::new(span, "a guard cannot await").help(help).help(caveat));
+        let help = "`can` runs guards too; in an `async machine`, write `try ready().await` before the row's `=>`";
+        findings.add(Finding::new(span, "a guard cannot await").help(help));
     }
     if let Some(span) = model.stray_await().filter(|_| in_guards.is_empty()) {
         let finding = Finding::new(span, "only an `async machine` can await");

@@ -3,6 +3,7 @@
 mod cycles;
 mod dead_rows;
 mod declarations;
+mod errors;
 mod lost_writes;
 mod reach;
 mod returns;
@@ -15,6 +16,7 @@ mod ticks;
 #[cfg(test)]
 mod tests;
 
+pub use declarations::check_kept_payloads;
 pub use size::{check_storage, check_typed_items, too_complex};
 
 use crate::analyse::Plan;
@@ -32,6 +34,7 @@ pub fn check(plan: &Plan, raises: &Raises, budget: &mut Budget) -> Result<Findin
     let _ = stay_arms::check(plan, &mut Budget::default(), &mut findings);
     lost_writes::check(plan, &mut findings);
     returns::check(plan.model, &mut findings);
+    errors::check(plan.model, &mut findings);
     cycles::check(plan, raises, &mut findings);
     reach::check(plan, budget, &mut findings)?;
     Ok(findings)

@@ -42,13 +42,16 @@ pub fn check(plan: &Plan, budget: &mut Budget, findings: &mut Findings) -> Resul
                 Trigger::Hooks(hooks) if hooks.iter().any(|hook| matches!(hook, Hook::Exit | Hook::Suspend)) => {
                     "a row is already under way when it runs; give that row the target"
                 }
-                Trigger::Hooks(_) => "write `raise SomeEvent` here, and change state in a row for that event",
-                _ => "keep the `do` here, and change state in a row of its own: `tick if condition => Target`",
+                Trigger::Hooks(_) => {
+                    "to move on as soon as a leaf is entered, write `done` for `enter`; or `raise` an event here"
+                }
+                Trigger::Transition(_) => "it only watches; give the target to a row",
+                _ => "write `tick(dt)` for `update(dt)`, which can have a guard, a `try` and a target",
             };
             findings.add(finding.help(help));
         } else if !members.iter().any(|member| plan.is_live(member)) {
             never_fires(plan, row, members, budget, findings)?;
-        } else if matches!(row.trigger, Trigger::Tick) {
+        } else if matches!(row.trigger, Trigger::Tick(_)) {
             ticks::check(plan, row, members, budget, findings)?;
         }
     }
@@ -136,12 +139,9 @@ fn explain(plan: &Plan, row: &Row, fault: &Fault) -> Option<Finding> {
             ))
         }
         FaultKind::NeverDone => {
-            let help = match (source.state, tree[source.state].is_leaf()) {
-                (ROOT, _) => "name the parent that has a `final` child; \
-                    for the whole machine, call `is_finished()`"
-                    .to_owned(),
-                (_, true) => "`done` is for a parent whose child is `final`; \
-                    to move on from this state, use an event, `after(…)` or `tick`"
+            let help = match source.state {
+                ROOT => "name a leaf, or a parent that has a `final` child; \
+                 for the whole machine, call `is_finished()`"
                     .to_owned(),
                 _ if tree[source.state].is_parallel => format!("give every region of `{name}` a `final` state"),
                 _ => format!("declare a child of `{name}` as `final`"),
@@ -170,7 +170,7 @@ fn never_fires(
     let is_excepted = !row.except.is_empty() && row.sources.iter().all(|source| model.excludes(row, source.state));
     let (reason, help) = if let Some(&first) = shadows.first() {
         let earlier = listed(shadows.iter().map(|&earlier| model.rows[earlier].head()), "and");
-        let is_duplicate = model.rows[first].head() == row.head() && row.guard.is_none();
+        let is_duplicate = model.rows[first].head() == row.head() && row.guard.is_none() && row.attempt.is_none();
         let help = if is_duplicate || would_hide(model, row, &model.rows[first], budget)? {
             "remove one of them, or give the earlier row a guard"
         } else {
@@ -192,6 +192,8 @@ fn never_fires(
             "`suspend` and `resume` run on the state that a `push` interrupts; \
             for the pushed state, use `enter` and `exit`",
         )
+    } else if row.written.any_event.is_some() && model.events.is_empty() {
+        ("the table has no events".to_owned(), "`*` stands for events, and not for timers, `tick` or `done`")
     } else if !row.except.is_empty() {
         ("its `except` rules out every state that it starts from".to_owned(), "take a state out of the `except`")
     } else {

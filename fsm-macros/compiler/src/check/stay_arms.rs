@@ -1,11 +1,12 @@
 //! A `stay` arm that is written as if it were a guard that fails. It fires its row, and a guard that fails does not.
 
+use super::ticks::hidden_row;
 use crate::analyse::Plan;
 use crate::findings::{Finding, Findings, Lint, Place};
 use crate::lean::Lean;
 use crate::limits::{Budget, OverBudget};
 use crate::lower::{Member, Move};
-use crate::model::{Arm, Row, Target, Trigger};
+use crate::model::{Arm, Target, Trigger};
 
 pub fn check(plan: &Plan, budget: &mut Budget, findings: &mut Findings) -> Result<(), OverBudget> {
     for members in plan.lowered.members.chunk_by(|a, b| a.row.index == b.row.index) {
@@ -17,20 +18,19 @@ pub fn check(plan: &Plan, budget: &mut Budget, findings: &mut Findings) -> Resul
             Trigger::Timer(timer) if !timer.repeats => (
                 Lint::Spent,
                 format!("this `stay` spends the `{}` for good, so the row is never tried again", timer.text),
-                "to try again on each tick, test in a guard, as in `after(…) if ready => Next`; \
+                "to try again on each tick, write `after(…) if let Some(x) = value => Next(x)`, or `try let` if it acts; \
                 to try after each period, write `every(…)`",
             ),
             Trigger::Done => (
                 Lint::Spent,
                 "this `stay` spends the `done` for good, so the row is never tried again".to_owned(),
-                "give the arm a target, or `raise` an event in it",
+                "give the arm a target; or write `done if let …` or `done try let …`, with a second `done` row below",
             ),
-            Trigger::Tick => match hidden_row(plan, members, budget)? {
+            Trigger::Tick(_) => match hidden_row(plan, members, budget)? {
                 Some(hidden) => (
                     Lint::Shadowed,
                     format!("this `stay` fires the row, which hides the later row `{}`", hidden.text()),
-                    "rule this arm out in the guard, as in `tick if item.is_some() => match item { … }`; \
-                    or move the later row up",
+                    "write `tick if let Some(x) = value => Next(x)`, or `try let` if it acts; or move the later row up",
                 ),
                 None => continue,
             },
@@ -59,22 +59,4 @@ fn idle_arm<'a>(member: &Member<'a>) -> Option<&'a Arm> {
         .position(is_idle)
         .filter(|_| !is_narrowed && !member.moves.iter().all(is_idle))
         .map(|index| &arms[index])
-}
-
-/// The first later `tick` row that is not tried when one of `members` fires.
-fn hidden_row<'a>(plan: &Plan<'a>, members: &[Member], budget: &mut Budget) -> Result<Option<&'a Row>, OverBudget> {
-    let (model, row, on_tick) = (plan.model, members[0].row, &plan.schedule.on_tick);
-    for later in &on_tick[on_tick.partition_point(|member| member.row.index <= row.index)..] {
-        let overlaps = |member: &Member| {
-            let inner = member.source.max(later.source);
-            plan.tree.contains(member.source.min(later.source), inner)
-                && !model.excludes(row, inner)
-                && !model.excludes(later.row, inner)
-        };
-        budget.spend(members.len())?;
-        if members.iter().any(overlaps) {
-            return Ok(Some(later.row));
-        }
-    }
-    Ok(None)
 }

@@ -16,18 +16,20 @@ pub fn check(
 ) -> Result<(), OverBudget> {
     let (tree, jumps, source) = (plan.tree, row.target.jumps(), &row.written.source);
     if jumps.iter().all(|jump| matches!(jump, Jump::Stay)) && row.raised().next().is_none() {
+        let Some(hidden) = hidden_row(plan, members, budget)? else { return Ok(()) };
         let finding = Finding::new(
             row.written.trigger_place,
-            "this `tick` row changes no state, and would hide the `tick` rows below it",
+            format!("this `tick` row changes no state, and would hide the later row `{}`", hidden.text()),
         );
         let guard = row.guard.as_ref().map_or("", |_| " if …");
         let each = if row.is_wildcard && tree.has_regions { "; on `*` it runs once for each active leaf" } else { "" };
         let help = format!("to run code on every tick, write a hook: `{source} + update(dt){guard} do …`{each}");
-        findings.add(finding.help(help));
+        findings.add(finding.help(help).help("or move it below the other `tick` rows, to run when none of them fires"));
         return Ok(());
     }
     // A guard that looks at the machine can tell that the row has just fired.
-    let is_self_aware = row.guard.iter().chain(row.target.code()).any(|code| code.self_span.is_some());
+    let is_self_aware =
+        row.guard.iter().chain(&row.attempt).chain(row.target.code()).any(|code| code.self_span.is_some());
     if is_self_aware || plan.model.allows(Lint::Reenter, &row.attributes) {
         return Ok(());
     }
@@ -37,8 +39,9 @@ pub fn check(
         budget.spend(entered.len())?;
         let is_active_after =
             |state| tree.contains(state, destination.state.id) || entered.binary_search(&state).is_ok();
-        let is_deliberate =
-            live.len() == 1 && live[0].source == destination.state.id && (row.guard.is_some() || jumps.len() > 1);
+        let is_deliberate = live.len() == 1
+            && live[0].source == destination.state.id
+            && (row.guard.is_some() || row.attempt.is_some() || jumps.len() > 1);
         let fires_again = live.iter().any(|member| is_active_after(member.source) && !member.moves[arm].stays());
         // An earlier `tick` row from the target takes its turn first.
         let on_tick = &plan.schedule.on_tick;
@@ -56,7 +59,7 @@ pub fn check(
             let mut later = plan.model.rows[row.index + 1..].iter();
             budget.spend(later.len())?;
             let has_rival = later.any(|later| {
-                matches!(later.trigger, Trigger::Tick)
+                matches!(later.trigger, Trigger::Tick(_))
                     && later.sources.iter().any(|source| is_active_after(source.state))
                     && !later.except.iter().any(|&state| is_active_after(state))
             });
@@ -81,4 +84,22 @@ pub fn check(
         }
     }
     Ok(())
+}
+
+/// The first later `tick` row that is not tried when one of `members` fires.
+pub fn hidden_row<'a>(plan: &Plan<'a>, members: &[Member], budget: &mut Budget) -> Result<Option<&'a Row>, OverBudget> {
+    let (model, row, on_tick) = (plan.model, members[0].row, &plan.schedule.on_tick);
+    for later in &on_tick[on_tick.partition_point(|member| member.row.index <= row.index)..] {
+        let overlaps = |member: &Member| {
+            let inner = member.source.max(later.source);
+            plan.tree.contains(member.source.min(later.source), inner)
+                && !model.excludes(row, inner)
+                && !model.excludes(later.row, inner)
+        };
+        budget.spend(members.len())?;
+        if members.iter().any(overlaps) {
+            return Ok(Some(later.row));
+        }
+    }
+    Ok(None)
 }

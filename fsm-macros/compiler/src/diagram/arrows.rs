@@ -38,6 +38,7 @@ pub fn arrows(model: &Model) -> Vec<Arrow> {
         let mut label = vec![row.written.trigger.clone()];
         label.extend((!except.is_empty()).then(|| format!("except {}", except.join(" | "))));
         label.extend(guard_label(row.guard.as_ref()));
+        label.extend(row.attempt.iter().map(|attempt| format!("try {}", attempt.text)));
         match &row.target {
             Target::Plain(jump) => {
                 sources(row).into_iter().for_each(|from| add_jump(&mut arrows, row, from, jump, &label))
@@ -89,6 +90,7 @@ fn add_jump(arrows: &mut Vec<Arrow>, row: &Row, from: End, jump: &Jump, label: &
     match jump {
         Jump::Stay if from == End::Choice(row.index) => add(End::Stay(row.index), None, None),
         Jump::Stay => add(from, Some("(stay)"), None),
+        Jump::Reject(_) | Jump::Defer(_) => add(from, Some(&format!("({})", row.written.target)), None),
         Jump::Pop => add(End::Pop(row.index), None, None),
         Jump::Go(destination) | Jump::Push(destination) => {
             for named in destination.all().into_iter().filter(|named| named.inner.is_empty()) {

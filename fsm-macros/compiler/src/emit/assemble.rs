@@ -23,7 +23,7 @@ pub fn generate<'a>(
     names: &'a Names,
     reader: Reader,
 ) -> TokenStream {
-    let signatures = Signatures::new(plan.model, names, raises.queue as usize);
+    let signatures = Signatures::new(plan, names, raises.queue as usize);
     let cx = &Context::new(plan, names, &signatures, outcomes.is_none());
     let (docs, routines) =
         (&Docs::new(documented, names, outcomes.map(|_| reader)), &mut Routines::new(names, &signatures));
@@ -31,6 +31,8 @@ pub fn generate<'a>(
         machine::enums(cx, docs, routines),
         machine::definition(cx, docs, routines),
         machine::definitions(cx),
+        machine::status(cx, routines),
+        machine::drive(cx),
         typed::wrappers(cx, docs, routines, outcomes),
         #[cfg(feature = "serde")]
         super::serde::saves(cx, routines),

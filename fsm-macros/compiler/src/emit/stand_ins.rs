@@ -46,6 +46,7 @@ pub fn stand_ins(names: &Names, event_enum: Option<TokenStream>) -> TokenStream 
     // A bare `Group` may well be a type of the user's.
     let types = [state, group, event, typed]
         .into_iter()
+        .chain(names.status.iter().flatten())
         .filter(|name| *name != event || event_enum.is_none())
         .filter(|name| *name != group || names.words.contains("tag") || machine != "Machine");
     quote! {

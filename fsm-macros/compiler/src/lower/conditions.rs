@@ -1,7 +1,7 @@
 //! What must hold for a row to match, once its source is active and its trigger has come.
 
 use crate::lean::Lean;
-use crate::model::{EventId, Row, Target};
+use crate::model::{EventId, Jump, Row, Target};
 use crate::rust::Pattern;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +13,29 @@ pub enum Condition {
     /// The event fits one of its patterns.
     Payload,
     Guard,
+    Attempt,
+}
+
+/// What a row does with its trigger once it has matched.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Response {
+    Fire,
+    /// These two end the search in the row's region, and no more.
+    Reject,
+    Defer,
+}
+
+pub fn response(row: &Row) -> Response {
+    match row.target {
+        Target::Plain(Jump::Reject(_)) => Response::Reject,
+        Target::Plain(Jump::Defer(_)) => Response::Defer,
+        Target::Plain(Jump::Stay | Jump::Go(_) | Jump::Push(_) | Jump::Pop) | Target::Match { .. } => Response::Fire,
+    }
+}
+
+/// Whether an error can keep `row` from firing, and later rows from being tried.
+pub fn may_end_in_error(row: &Row) -> bool {
+    row.attempt_can_fail() || row.scrutinee_can_fail()
 }
 
 /// What the `key` of `Press(key)` is. Only rustc knows whether a constant has that name.
@@ -35,7 +58,7 @@ pub struct Known {
 }
 
 impl Known {
-    /// For asking about the user's code alone: the pattern for `event`, and the guard.
+    /// For asking about the user's code alone: the pattern for `event`, the guard and the attempt.
     pub fn all_but_code(event: Option<EventId>) -> Self {
         Self { event, reading: Reading::NamesBind, is_not_excepted: true, stack_allows: true }
     }
@@ -48,6 +71,7 @@ pub fn conditions(row: &Row) -> Vec<Condition> {
         (Condition::Stack, matches!(&row.target, Target::Plain(jump) if jump.uses_stack()) && !row.is_hook()),
         (Condition::Payload, row.alternatives().iter().any(|written| written.payload.is_some())),
         (Condition::Guard, row.guard.is_some()),
+        (Condition::Attempt, row.attempt.is_some()),
     ];
     candidates.into_iter().filter_map(|(condition, is_there)| is_there.then_some(condition)).gather()
 }
@@ -59,7 +83,7 @@ impl Condition {
             Self::Except => known.is_not_excepted,
             Self::Stack => known.stack_allows,
             Self::Payload => known.event.is_none_or(|event| refutable_patterns(row, event, known.reading).is_none()),
-            Self::Guard => false,
+            Self::Guard | Self::Attempt => false,
         }
     }
 }

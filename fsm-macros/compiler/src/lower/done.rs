@@ -6,18 +6,23 @@ use crate::model::{StateId, Tree};
 /// A condition on the active states. Generated code tests it, and the analyses evaluate it.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Done {
-    /// One of these final states is active.
+    /// One of these leaves is active.
     Any(Vec<StateId>),
     All(Vec<Done>),
 }
 
 impl Done {
-    /// For the root, this is when the machine has finished.
+    /// For the root, this is when the machine has finished. A leaf is done whenever it is active.
     pub fn of(tree: &Tree, state: StateId) -> Self {
+        if tree[state].is_leaf() { Self::Any(vec![state]) } else { Self::by_finals(tree, state) }
+    }
+
+    /// Only final states make a parent done.
+    fn by_finals(tree: &Tree, state: StateId) -> Self {
         let children = tree[state].children.iter().copied();
         if tree[state].is_parallel {
             let of_region =
-                |region| if tree[region].is_final { Self::Any(vec![region]) } else { Self::of(tree, region) };
+                |region| if tree[region].is_final { Self::Any(vec![region]) } else { Self::by_finals(tree, region) };
             Self::All(children.map(of_region).gather())
         } else {
             Self::Any(children.filter(|&child| tree[child].is_final).gather())

@@ -1,6 +1,6 @@
 //! The lowered form as text, for people who work on the compiler.
 
-use super::conditions::{Condition, conditions};
+use super::conditions::{Condition, Response, conditions, response};
 use super::members::{Lowered, Member};
 use super::steps::{Act, Keep, Move, Need, Position, Step, When};
 use crate::findings::listed;
@@ -53,8 +53,14 @@ impl<'a> Page<'a> {
                 (Condition::Stack, _) => "the stack has room".to_owned(),
                 (Condition::Payload, _) => "the payload fits".to_owned(),
                 (Condition::Guard, _) => "the guard holds".to_owned(),
+                (Condition::Attempt, _) => "the attempt passes".to_owned(),
             };
             self.line(1, &format!("only if {text}"));
+        }
+        match response(row) {
+            Response::Fire => {}
+            Response::Reject => self.line(1, "reject the event"),
+            Response::Defer => self.line(1, "keep the event"),
         }
         for (index, movement) in member.moves.iter().enumerate() {
             let arm = row.target.arms().get(index).inspect(|arm| self.line(1, &format!("arm {}", arm.pattern.text)));
@@ -108,6 +114,7 @@ impl<'a> Page<'a> {
             Step::ResetIfDone(parent) => format!("reset {} if it is done", self.name(parent)),
             Step::Record { unless_going_back: false } => "record the former state".to_owned(),
             Step::Record { unless_going_back: true } => "record the former state, unless going back".to_owned(),
+            Step::NoteChange(position) => format!("note for the transition hooks that {} has changed", at(position)),
             Step::BecomeDone => "note what is done".to_owned(),
             Step::Enter(state) => format!("enter {}", self.name(state)),
             Step::Resume(parent) => format!("resume {}", at(Position::ChildOf(parent))),
@@ -121,6 +128,7 @@ impl<'a> Page<'a> {
                 format!("give {}.{} = {}", self.name(state), self.tree[state].data[index].name, value.text)
             }
             Act::Run(action) => format!("run {}", action.text),
+            Act::Fail(error) => format!("fail with {}", error.text),
             Act::Raise(raise) => format!("raise {}", PLAIN.raised(raise)),
         }
     }

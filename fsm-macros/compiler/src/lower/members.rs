@@ -58,7 +58,13 @@ pub enum FaultKind {
 pub fn lower<'a>(model: &'a Model, budget: &mut Budget) -> Result<Lowered<'a>, OverBudget> {
     let (tree, can_pop) = (&model.tree, popping::can_pop(model, budget)?);
     let remembers = model.destinations().any(|named| named.recall.is_some());
-    let rules = Rules { tree, can_pop: &can_pop, remembers, records: model.machine.options.history.is_some() };
+    let rules = Rules {
+        tree,
+        can_pop: &can_pop,
+        remembers,
+        records: model.machine.options.history.is_some(),
+        announces: model.has_transition_hook(),
+    };
     let (mut members, mut faults) = (Vec::new(), Vec::new());
     for row in &model.rows {
         // A hook is kept, since a saved state runs it even where `except` names that state.
@@ -95,7 +101,7 @@ fn fault(rules: &Rules, row: &Row, source: StateId) -> Option<FaultKind> {
         Jump::Push(to) if tree.is_region(to.state.id) => Some(FaultKind::PushOfRegion),
         Jump::Push(to) if !tree.contains(tree.parent(to.state.id), source) => Some(FaultKind::PushFromOutside),
         Jump::Pop if stacks_around(tree, rules.can_pop, source).is_empty() => Some(FaultKind::NothingToPop),
-        Jump::Stay | Jump::Go(_) | Jump::Push(_) | Jump::Pop => None,
+        Jump::Stay | Jump::Go(_) | Jump::Push(_) | Jump::Pop | Jump::Reject(_) | Jump::Defer(_) => None,
     })
 }
 
@@ -112,12 +118,12 @@ fn moves_of<'a>(
     let (tree, mut moves) = (rules.tree, Vec::new());
     for (index, jump) in row.target.jumps().into_iter().enumerate() {
         let movement = match jump {
-            Jump::Stay => moves::stay(),
+            Jump::Stay | Jump::Reject(_) | Jump::Defer(_) => moves::stay(),
             Jump::Go(to) => rules.go(source, &row.except, Route::of(to), budget)?,
             Jump::Push(to) => rules.push(source, &row.except, Route::of(to)),
             Jump::Pop => rules.pop(stacks_around(tree, rules.can_pop, source)),
         };
-        let mut own_acts = Vec::new();
+        let mut own_acts = if let Jump::Reject(Some(error)) = jump { vec![Act::Fail(error)] } else { Vec::new() };
         for named in jump.destinations() {
             let (state, values) = (named.state.id, named.arguments.iter().take(tree[named.state.id].data.len()));
             own_acts.extend(values.enumerate().map(|(index, value)| Act::Give { state, index, value }));

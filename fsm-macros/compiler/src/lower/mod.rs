@@ -15,7 +15,9 @@ mod visits;
 #[cfg(test)]
 mod tests;
 
-pub use conditions::{Condition, Known, Reading, always_matches, conditions, refutable_patterns};
+pub use conditions::{
+    Condition, Known, Reading, Response, always_matches, conditions, may_end_in_error, refutable_patterns, response,
+};
 pub use done::{Done, can_be_done};
 pub use listing::listing;
 pub use members::{Fault, FaultKind, Lowered, Member, MemberId, lower};

@@ -17,6 +17,8 @@ pub struct Rules<'a> {
     pub remembers: bool,
     /// Whether the machine has the option `history`.
     pub records: bool,
+    /// Whether the table has a `transition` hook.
+    pub announces: bool,
 }
 
 pub fn stay<'a>() -> Move<'a> {
@@ -26,7 +28,7 @@ pub fn stay<'a>() -> Move<'a> {
 /// How a new machine enters `state`. For the root, that is the ordinary start.
 pub fn start_in<'a>(tree: &Tree, state: StateId) -> Move<'a> {
     let route = Route::to(state);
-    let steps = arrival(tree, route.children_entered(tree, ROOT)[0], &route, None);
+    let steps = arrival(tree, route.children_entered(tree, ROOT)[0], &route, Vec::new());
     Move { courses: vec![Course { when: When::Always, steps }], route, ..Move::default() }
 }
 
@@ -38,7 +40,7 @@ pub fn stop<'a>() -> Move<'a> {
 }
 
 /// The active states change first, so that `enter` hooks see the machine as it will be after the move.
-fn arrival(tree: &Tree, entered: StateId, route: &Route, record: Option<Step>) -> Vec<Step> {
+fn arrival(tree: &Tree, entered: StateId, route: &Route, notes: Vec<Step>) -> Vec<Step> {
     let mut steps = vec![Step::Activate(entered)];
     for &(parent, recall) in &route.0 {
         if let Some(recall) = recall {
@@ -46,7 +48,7 @@ fn arrival(tree: &Tree, entered: StateId, route: &Route, record: Option<Step>) -
             steps.extend(can_be_done(tree, parent, &|_| true).then_some(Step::ResetIfDone(parent)));
         }
     }
-    steps.extend(record);
+    steps.extend(notes);
     steps.extend([Step::BecomeDone, Step::Enter(entered), Step::RaiseDone]);
     steps
 }
@@ -87,7 +89,7 @@ impl Rules<'_> {
         let course = |when, leave, put_away| {
             let mut steps = self.departure(position, leave);
             steps.extend([Step::Act, put_away]);
-            steps.append(&mut arrival(self.tree, child, &route, self.record(false)));
+            steps.append(&mut arrival(self.tree, child, &route, self.notes(position, false)));
             Course { when, steps }
         };
         let mut courses = Vec::new();
@@ -103,7 +105,7 @@ impl Rules<'_> {
             let position = Position::ChildOf(parent);
             let mut steps = self.departure(position, Step::Exit(position));
             steps.extend([Step::Act, Step::Restore(parent)]);
-            steps.extend(self.record(false));
+            steps.extend(self.notes(position, false));
             steps.extend([Step::BecomeDone, Step::Resume(parent), Step::RaiseDone]);
             Course { when: When::HasSaved(parent), steps }
         });
@@ -143,7 +145,7 @@ impl Rules<'_> {
                 steps.push(Step::Discard { entered, keep });
             }
             steps.extend([Step::Act, Step::Clear(position)]);
-            steps.append(&mut arrival(self.tree, entered, &route, self.record(may_go_back)));
+            steps.append(&mut arrival(self.tree, entered, &route, self.notes(position, may_go_back)));
             Course {
                 when: if ways_in.last() == Some(&entered) { When::Always } else { When::Inactive(entered) },
                 steps,
@@ -156,7 +158,9 @@ impl Rules<'_> {
         if self.remembers { vec![Step::Remember(position), leave] } else { vec![leave] }
     }
 
-    fn record(&self, unless_going_back: bool) -> Option<Step> {
-        self.records.then_some(Step::Record { unless_going_back })
+    /// What is written down once the active states in `position` have changed.
+    fn notes(&self, position: Position, unless_going_back: bool) -> Vec<Step> {
+        let record = self.records.then_some(Step::Record { unless_going_back });
+        record.into_iter().chain(self.announces.then_some(Step::NoteChange(position))).gather()
     }
 }

@@ -35,7 +35,7 @@ pub fn can_pop(model: &Model, budget: &mut Budget) -> Result<Map<StateId, Set<St
                             }
                         }
                     }
-                    Jump::Stay | Jump::Push(_) => {}
+                    Jump::Stay | Jump::Push(_) | Jump::Reject(_) | Jump::Defer(_) => {}
                 }
             }
         }

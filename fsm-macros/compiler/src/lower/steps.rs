@@ -82,6 +82,8 @@ pub enum Step {
     Record {
         unless_going_back: bool,
     },
+    /// Tells the `transition` hooks, which run after the move, where states have been left and entered.
+    NoteChange(Position),
     /// Notes the states that are now done, so that a call that is cut short leaves their `done` for the next.
     BecomeDone,
     /// Gives this state, and those inside it, their data, clocks, `enter` hooks and timers.
@@ -108,8 +110,11 @@ pub enum Act<'a> {
         index: usize,
         value: &'a Code,
     },
+    /// If it ends in an error, the `Raise`s right after it are skipped.
     Run(&'a Code),
     Raise(&'a Raise),
+    /// Evaluates the error of a `reject`.
+    Fail(&'a Code),
 }
 
 impl Position {

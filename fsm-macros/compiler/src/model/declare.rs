@@ -180,6 +180,15 @@ fn check_variables(machine: &syntax::Machine, tree: &Tree, findings: &mut Findin
             declared_twice(first, &parameter.name, "rename one", findings);
         }
     }
+    if let Some(lifetime) =
+        machine.error.iter().concat_map(|ty| &ty.lifetimes).find(|it| !machine.generics.declares_lifetime(it))
+    {
+        findings.add(
+            Finding::new(lifetime, "an error can borrow only for a lifetime of the machine")
+                .help("use an owned type, or write `'static`, as in `error &'static str;`"),
+        );
+    }
+
     // States come in declared order, so if any two with one name clash, two neighbours do.
     let mut data = Map::new();
     for (state, datum) in tree.ids().concat_map(|state| tree[state].data.iter().map(move |datum| (state, datum))) {

@@ -32,7 +32,7 @@ pub fn find(model: &Model, row: &Row, variables: &Set<String>) -> Vec<Finding> {
     found.extend(row.code().find_map(|code| stray_dt(row, code, variables)));
     let guards = row.guard.iter().chain(row.target.arms().iter().concat_map(|arm| &arm.guard));
     found.extend(guards.filter_map(|guard| change_in_guard(model, row, guard)));
-    let patterns = row.target.arms().iter().map(|arm| &arm.pattern).chain(row.patterns()).map(|pattern| &pattern.facts);
+    let patterns = row.target.arms().iter().map(|arm| &arm.pattern).chain(row.binders()).map(|pattern| &pattern.facts);
     let mut constructors = row.code().map(|code| &code.facts).chain(patterns).concat_map(|facts| &facts.constructors);
     found.extend(constructors.find_map(|(ty, variant)| state_with_data(model, row, ty, variant)));
     found
@@ -50,8 +50,7 @@ fn change_in_guard(model: &Model, row: &Row, guard: &Code) -> Option<Finding> {
             return None;
         }
         let message = format!("a guard cannot change `{name}`, since `can` runs guards too");
-        let help = "change it in `do`; \
-            or, to decide by the result, in the target: `=> match … { true => Next, false => stay }`";
+        let help = "change it in `do`; or, to decide by the result, write `try` in place of `if`";
         let finding = Finding::new(used.span, message).help(help);
         Some(if is_assigned { finding } else { finding.warning(Lint::Misuse) })
     })
@@ -74,13 +73,16 @@ fn state_with_data(model: &Model, row: &Row, ty: &Ident, variant: &Ident) -> Opt
     )
 }
 
-/// `dt` outside `update(dt)`, where nothing else can have declared it.
+/// `dt` outside `tick(dt)` and `update(dt)`, where nothing else can have declared it.
 fn stray_dt(row: &Row, code: &Code, variables: &Set<String>) -> Option<Finding> {
     // A constant or a function could have the name too, but hardly a method called on it.
     let (_, dt) =
         code.plain_uses().find(|(_, used)| used.name == "dt" && used.member.is_some() && used.is_outermost)?;
-    let help = "only the hook `update(dt) do …` sees the tick's time; \
-        other rows can read `self.elapsed()`, or what that hook stored";
+    let help = match row.trigger {
+        Trigger::Tick(_) => "write `tick(dt)`",
+        Trigger::Update(_) => "write `update(dt)`",
+        _ => "only `tick(dt)` and `update(dt)` see the tick's time; other rows can read `self.elapsed()`",
+    };
     let is_declared = variables.contains("dt") || row.may_bind("dt") || code.gives_to_a_macro("dt");
     (!is_declared).then(|| Finding::new(dt.span, "this row has no `dt`").help(help))
 }
@@ -122,7 +124,7 @@ fn typed(brackets: &TokenTree) -> Option<Finding> {
 }
 
 fn in_code(row: &Row, code: &Code, variables: &Set<String>) -> Option<Finding> {
-    let in_use = code.plain_uses().find_map(|(_, used)| match (used.name.as_str(), &used.member, &used.stray_word) {
+    code.plain_uses().find_map(|(_, used)| match (used.name.as_str(), &used.member, &used.stray_word) {
         ("self", Some((member, is_call)), _) => of_self(row, member, *is_call, variables),
         ("raise", _, Some(event)) if !spelling::is_reserved(&spelling::text(event)) => {
             let help = format!(
@@ -132,9 +134,6 @@ fn in_code(row: &Row, code: &Code, variables: &Set<String>) -> Option<Finding> {
             Some(Finding::new(used.span, "`raise` cannot stand inside Rust code").help(help))
         }
         _ => None,
-    });
-    in_use.or_else(|| {
-        Some(Finding::new(code.facts.question_mark?, "a row cannot return an error with `?`").help(on_failure(row)))
     })
 }
 
@@ -149,22 +148,6 @@ fn raising_sometimes(row: &Row, event: &str) -> String {
             `=> match {{ work(); condition }} {{ true => stay raise {event}, false => stay }}`, \
             with the row's target for `stay`"
         )
-    }
-}
-
-fn on_failure(row: &Row) -> String {
-    if row.is_hook() {
-        return "handle the error in the hook, or move the call to a row, whose `match` target can act on it"
-            .to_owned();
-    }
-    let choose = "choose a state by the result, as in `=> match send() { Ok(_) => Sent, Err(_) => Failed }`";
-    match &row.trigger {
-        Trigger::Timer(timer) if !timer.repeats => {
-            format!("{choose}; `Err(_) => stay` spends an `after` for good, so use `every` to try again")
-        }
-        Trigger::Done => format!("{choose}; after `Err(_) => stay`, this `done` does not come again"),
-        Trigger::Tick => format!("{choose}; `Err(_) => stay` hides the `tick` rows below this one"),
-        _ => choose.to_owned(),
     }
 }
 

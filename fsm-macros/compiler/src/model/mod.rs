@@ -1,6 +1,7 @@
 //! The table with its names resolved. This stage does not know what a row does.
 
 mod declare;
+mod failures;
 mod misuse;
 mod resolve;
 mod table;
@@ -9,6 +10,7 @@ mod tree;
 #[cfg(test)]
 mod tests;
 
+pub use failures::cannot_fail;
 pub use resolve::build;
 pub use table::{
     Arm, Destination, Effect, EventId, Jump, Model, Namespace, PLAIN, Raise, Row, Source, Tag, Target, Trigger, Use,

@@ -6,12 +6,12 @@
 use proc_macro2::{Ident, TokenStream, TokenTree};
 
 use super::declare::{Spellings, check_spelling, declare};
-use super::misuse;
 use super::table::{
     Destination, Effect, Event, EventId, Jump, Model, Namespace, Row, Source, Tag, Target, Trigger, Use,
 };
 use super::tree::{ROOT, StateId};
-use crate::findings::{Finding, Findings, listed};
+use super::{failures, misuse};
+use crate::findings::{Finding, Findings, Place, listed};
 use crate::lean::Lean;
 use crate::limits::{self, Budget};
 use crate::ordered::{Map, Set};
@@ -19,7 +19,8 @@ use crate::rust::{Pattern, tokens};
 use crate::spelling;
 use crate::syntax::{self, Arm, Attributes, EventPattern, Raise, carry_as_payload};
 
-const TRIGGER_KEYWORDS: [&str; 9] = ["enter", "exit", "suspend", "resume", "update", "tick", "done", "after", "every"];
+const TRIGGER_KEYWORDS: [&str; 10] =
+    ["enter", "exit", "suspend", "resume", "update", "transition", "tick", "done", "after", "every"];
 
 /// Each search for a spelling reads every name, so only this many are made.
 const SUGGESTIONS: usize = 40;
@@ -63,12 +64,16 @@ pub fn build(mut table: syntax::Table, budget: &mut Budget, findings: &mut Findi
 /// unless a row in another region takes that too, since the payload would then have to be `Clone`.
 fn note_taken_payloads(model: &mut Model) {
     let mut takers = vec![0; model.events.len()];
-    for row in model.rows.iter().filter(|row| model.tree.has_regions && row.uses_bound(Pattern::may_bind)) {
+    let defers = |row: &Row| matches!(row.target, Target::Plain(Jump::Defer(_)));
+    for row in
+        model.rows.iter().filter(|row| model.tree.has_regions && (row.uses_bound(Pattern::may_bind) || defers(row)))
+    {
         row.events().into_iter().for_each(|event| takers[event.0] += 1);
     }
     for row in &mut model.rows {
         let is_alone = row.events().into_iter().all(|event| takers[event.0] <= 1);
-        row.takes_payload = row.uses_bound(if is_alone { Pattern::may_bind } else { Pattern::binds });
+        let has_payload = !row.alternatives().is_empty() && !defers(row);
+        row.takes_payload = has_payload && row.uses_bound(if is_alone { Pattern::may_bind } else { Pattern::binds });
     }
 }
 
@@ -96,7 +101,8 @@ fn resolve(
     for row in rows {
         let (written, head) = (row.written.tokens.clone(), row.written.head);
         let row = resolver.row(row);
-        let mistakes = row.as_ref().map(|row| misuse::find(resolver.model, row, &variables)).unwrap_or_default();
+        let mut mistakes = row.as_ref().map(|row| misuse::find(resolver.model, row, &variables)).unwrap_or_default();
+        mistakes.extend(row.iter().concat_map(failures::find));
         let row = row.filter(|_| !mistakes.iter().any(Finding::is_error));
         resolver.findings.list.extend(mistakes);
         match row {
@@ -107,15 +113,7 @@ fn resolve(
             None => resolver.model.excused.extend(tokens::words(&written)),
         }
         if expanded > limits::EXPANDED_ROWS || resolver.model.events.len() > limits::EVENTS {
-            let message = format!(
-                "with this row, the table has more than {} events or {} rows, \
-                counting one for each state and event in a list",
-                limits::EVENTS,
-                limits::EXPANDED_ROWS
-            );
-            resolver
-                .findings
-                .add(Finding::new(head, message).help("give states that share rows a parent, or split the machine"));
+            resolver.findings.add(too_many(head));
             return None;
         }
         if resolver.budget.spend(0).is_err() {
@@ -123,7 +121,34 @@ fn resolve(
         }
     }
     broken_rows.iter().for_each(|row| resolver.events_of_broken(row));
-    Some(())
+    findings.ok(list_all_events(model, expanded))
+}
+
+/// Gives each trigger `*` its events, which later rows may have added to. `expanded` counts the rows so far.
+fn list_all_events(model: &mut Model, mut expanded: usize) -> Result<(), Finding> {
+    for row in &mut model.rows {
+        let Some(star) = row.written.any_event else { continue };
+        expanded += row.sources.len() * model.events.len().saturating_sub(1);
+        if expanded > limits::EXPANDED_ROWS {
+            return Err(too_many(row.written.head));
+        }
+        let events = model.events.iter().enumerate().map(|(index, event)| {
+            let mut ident = event.declared.name.clone();
+            ident.set_span(star);
+            EventPattern { event: Use { id: EventId(index), ident }, payload: None }
+        });
+        row.trigger = Trigger::Events(events.gather());
+    }
+    Ok(())
+}
+
+fn too_many(head: Place) -> Finding {
+    let message = format!(
+        "with this row, the table has more than {} events or {} rows, counting one for each state and event in a list",
+        limits::EVENTS,
+        limits::EXPANDED_ROWS
+    );
+    Finding::new(head, message).help("give states that share rows a parent, or split the machine")
 }
 
 impl Resolver<'_> {
@@ -313,10 +338,13 @@ impl Resolver<'_> {
             except: except?.into_iter().map(|source| source.state).gather(),
             trigger,
             guard: row.guard,
+            attempt: row.attempt,
+            chains: row.chains,
             target: target?,
             effect: effect?,
             written: row.written,
             takes_payload: false,
+            returns_errors: self.model.machine.error.is_some(),
         })
     }
 
@@ -326,7 +354,8 @@ impl Resolver<'_> {
                 Some(EventPattern { event: self.event(pattern.event, &TRIGGER_KEYWORDS)?, payload: pattern.payload })
             })?),
             syntax::Trigger::Timer(timer) => Trigger::Timer(timer),
-            syntax::Trigger::Tick => Trigger::Tick,
+            syntax::Trigger::Tick(dt) => Trigger::Tick(dt),
+            syntax::Trigger::Transition(seen) => Trigger::Transition(seen),
             syntax::Trigger::Done => Trigger::Done,
             syntax::Trigger::Hooks(hooks) => Trigger::Hooks(hooks),
             syntax::Trigger::Update(dt) => Trigger::Update(dt),
@@ -350,6 +379,8 @@ impl Resolver<'_> {
         match jump {
             syntax::Jump::Stay => Some(Jump::Stay),
             syntax::Jump::Pop => Some(Jump::Pop),
+            syntax::Jump::Reject(error) => Some(Jump::Reject(error)),
+            syntax::Jump::Defer(deadline) => Some(Jump::Defer(deadline)),
             syntax::Jump::Go(destination) => self.destination(destination).map(Jump::Go),
             syntax::Jump::Push(destination) => self.destination(destination).map(Jump::Push),
         }
@@ -357,7 +388,7 @@ impl Resolver<'_> {
 
     fn destination(&mut self, destination: syntax::Destination<Ident>) -> Option<Destination> {
         let ident = destination.state;
-        let named = self.named(&ident, &["stay", "pop"]);
+        let named = self.named(&ident, &["stay", "pop", "reject", "defer"]);
         let inner = each(destination.inner, |inner| self.destination(inner));
         match named? {
             Named::State(id) => Some(Destination {

@@ -9,7 +9,7 @@ use crate::findings::Lint;
 use crate::lean::Lean;
 use crate::ordered::{Map, Set};
 use crate::rust::{Code, Pattern, has_fragment, tokens};
-use crate::syntax::{self, Attributes, Machine, Plain, Wording, Written};
+use crate::syntax::{self, Attributes, Chains, Deadline, Machine, Plain, Wording, Written};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct EventId(pub usize);
@@ -75,11 +75,15 @@ pub struct Row {
     pub except: Set<StateId>,
     pub trigger: Trigger,
     pub guard: Option<Code>,
+    pub attempt: Option<Code>,
+    pub chains: Chains,
     pub target: Target,
     pub effect: Effect,
     pub written: Written,
     /// Whether the code that runs on firing may use a binding of the trigger.
     pub takes_payload: bool,
+    /// Whether the table has an `error` line.
+    pub returns_errors: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -113,13 +117,17 @@ impl Model {
     /// An `.await` outside a guard, in a machine that is not `async`.
     pub fn stray_await(&self) -> Option<Span> {
         let defaults = self.tree.states.iter().concat_map(|state| &state.data).concat_map(|datum| &datum.default);
-        let mut code = self.rows.iter().concat_map(Row::firing_code).chain(defaults);
+        let mut code = self.rows.iter().concat_map(Row::later_code).chain(defaults);
         code.find_map(|code| code.facts.awaits).filter(|_| !self.machine.is_async)
     }
 
     /// Whether `force` or `back` can jump between states without a row.
     pub fn can_bypass_table(&self) -> bool {
         self.machine.options.force || self.machine.options.history.is_some()
+    }
+
+    pub fn has_transition_hook(&self) -> bool {
+        self.rows.iter().any(|row| matches!(row.trigger, Trigger::Transition(_)))
     }
 
     /// Whether it has a parent or a tag.
@@ -178,7 +186,7 @@ pub const PLAIN: &dyn Wording<Use<StateId>, Use<EventId>> = &Plain;
 impl Row {
     /// The whole row, without its `;`.
     pub fn text(&self) -> String {
-        self.head() + &PLAIN.tail(self.guard.as_ref(), &self.written.target, &self.effect)
+        self.head() + &PLAIN.tail(self.guard.as_ref(), self.attempt.as_ref(), &self.written.target, &self.effect)
     }
 
     /// Its source and its trigger, which is how messages name a row.
@@ -192,16 +200,54 @@ impl Row {
     }
 
     pub fn is_hook(&self) -> bool {
-        matches!(self.trigger, Trigger::Hooks(_) | Trigger::Update(_))
+        matches!(self.trigger, Trigger::Hooks(_) | Trigger::Update(_) | Trigger::Transition(_))
     }
 
-    /// The code that runs when the row fires: all but its guard.
+    /// The code that runs when the row fires: all but its guard and its attempt.
     pub fn firing_code(&self) -> impl Iterator<Item = &Code> {
         self.target.code().into_iter().chain(self.effect.code())
     }
 
+    /// All but its guard.
+    pub fn later_code(&self) -> impl Iterator<Item = &Code> {
+        self.attempt.iter().chain(self.firing_code())
+    }
+
     pub fn code(&self) -> impl Iterator<Item = &Code> {
-        self.guard.iter().chain(self.firing_code())
+        self.guard.iter().chain(self.later_code())
+    }
+
+    /// Whether `code`, which is its attempt, its scrutinee or an action, can end in an error.
+    pub fn can_fail_in(&self, code: &Code) -> bool {
+        self.returns_errors && code.may_fail()
+    }
+
+    pub fn attempt_can_fail(&self) -> bool {
+        self.attempt.as_ref().is_some_and(|attempt| self.can_fail_in(attempt))
+    }
+
+    pub fn scrutinee_can_fail(&self) -> bool {
+        matches!(&self.target, Target::Match { scrutinee, .. } if self.can_fail_in(scrutinee))
+    }
+
+    /// The time after its `defer for`.
+    pub fn deadline(&self) -> Option<&Deadline> {
+        if let Target::Plain(Jump::Defer(deadline)) = &self.target { deadline.as_deref() } else { None }
+    }
+
+    /// The patterns of its `if let` and `try let`.
+    pub fn let_patterns(&self) -> impl Iterator<Item = &Pattern> {
+        self.chains.guard.iter().chain(&self.chains.attempt).concat_map(|link| &link.pattern)
+    }
+
+    /// What those are matched against.
+    pub fn let_values(&self) -> impl Iterator<Item = &Code> {
+        self.chains.guard.iter().chain(&self.chains.attempt).filter(|it| it.pattern.is_some()).map(|it| &it.value)
+    }
+
+    /// Those patterns, after those of its trigger: all that bind names for the code that runs on firing.
+    pub fn binders(&self) -> Vec<&Pattern> {
+        self.patterns().into_iter().chain(self.let_patterns()).gather()
     }
 
     /// Where its code first calls `self.previous`.
@@ -214,9 +260,9 @@ impl Row {
         members.map(|(member, _)| member).find(|member| *member == "previous").map(Ident::span)
     }
 
-    /// Whether a pattern of its trigger or of an arm may bind `name`.
+    /// Whether a pattern of its trigger, of a `let` or of an arm may bind `name`.
     pub fn may_bind(&self, name: &str) -> bool {
-        self.patterns()
+        self.binders()
             .into_iter()
             .chain(self.target.arms().iter().map(|arm| &arm.pattern))
             .any(|pattern| pattern.may_bind(name))
@@ -225,7 +271,8 @@ impl Row {
     /// Whether the code that runs on firing mentions a name for which `is_bound` holds in a pattern of the trigger.
     pub fn uses_bound(&self, is_bound: fn(&Pattern, &str) -> bool) -> bool {
         let patterns = self.patterns();
-        let mut mentions = self.firing_code().concat_map(|code| &code.mentions);
+        let is_bound_again = |name: &String| self.let_patterns().any(|it| it.binds(name)) && !self.has_fragment();
+        let mut mentions = self.firing_code().concat_map(|code| &code.mentions).filter(|name| !is_bound_again(name));
         !patterns.is_empty()
             && mentions.any(|name| name != "None" && patterns.iter().any(|pattern| is_bound(pattern, name)))
     }
@@ -240,8 +287,8 @@ impl Row {
     pub fn patterns(&self) -> Vec<&Pattern> {
         match &self.trigger {
             Trigger::Events(events) => events.iter().filter_map(|event| event.payload.as_ref()).gather(),
-            Trigger::Update(dt) => dt.iter().gather(),
-            _ => Vec::new(),
+            Trigger::Tick(it) | Trigger::Update(it) | Trigger::Transition(it) => it.iter().gather(),
+            Trigger::Timer(_) | Trigger::Done | Trigger::Hooks(_) => Vec::new(),
         }
     }
 

@@ -97,6 +97,28 @@ impl Code {
         self.facts.calls_a_macro || !self.facts.returns.is_empty()
     }
 
+    /// The first `?`, even if a macro is given it.
+    pub fn any_question_mark(&self) -> Option<Span> {
+        self.facts.question_mark.or(self.facts.question_mark_in_macro)
+    }
+
+    /// Whether it can end its function with an error.
+    pub fn may_fail(&self) -> bool {
+        self.facts.question_mark.is_some() || self.may_return()
+    }
+
+    /// Whether it takes its type from where it stands, as `1` and `text.into()` do.
+    pub fn has_inferred_type(&self) -> bool {
+        let tokens = tokens::unwrapped(self.tokens.clone());
+        match &tokens[..] {
+            [.., method, TokenTree::Group(_)] => is_word(Some(method), "into") || is_word(Some(method), "default"),
+            [TokenTree::Literal(it)] | [TokenTree::Punct(_), TokenTree::Literal(it)] => {
+                matches!(syn::Lit::new(it.clone()), syn::Lit::Int(number) if number.suffix().is_empty())
+            }
+            _ => false,
+        }
+    }
+
     pub fn may_await(&self) -> bool {
         self.facts.awaits.is_some() || self.facts.awaits_in_macro
     }

@@ -18,6 +18,8 @@ pub struct Facts {
     /// Those given to a macro count too.
     pub returns: Vec<Span>,
     pub question_mark: Option<Span>,
+    /// To a macro, it may mean something else.
+    pub question_mark_in_macro: Option<Span>,
     pub has_call: bool,
     pub calls_a_macro: bool,
     /// A `let` outside all brackets, which no `if` or `while` owns.

@@ -47,6 +47,29 @@ pub fn field_tests(pattern: &Pattern, labels: &[Option<&Ident>]) -> Vec<FieldTes
     tests.collect()
 }
 
+/// The place of the field that `name` or `mut name` binds whole. `labels` are as above.
+pub fn field_of(pattern: &Pattern, name: &Ident, labels: &[Option<&Ident>]) -> Option<usize> {
+    let [TokenTree::Group(group)] = &pattern.tokens[..] else { return None };
+    let written = tokens::list(group.stream());
+    let parts: Vec<&[TokenTree]> = tokens::split_at_commas(&written).collect();
+    let binds_it = |part: &&[TokenTree]| match without_label(part) {
+        [TokenTree::Ident(word)] => word == name,
+        [mode, TokenTree::Ident(word)] => word == name && tokens::is_word(Some(mode), "mut"),
+        _ => false,
+    };
+    let position = parts.iter().position(binds_it)?;
+    let index = if labels.first()?.is_some() {
+        let label =
+            if tokens::starts_with_label(parts[position]) { parts[position][0].to_string() } else { name.to_string() };
+        labels.iter().position(|it| it.is_some_and(|it| *it == label))?
+    } else if parts[..position].iter().any(|part| starts_with(part, "..")) {
+        labels.len().checked_sub(parts.len() - position)?
+    } else {
+        position
+    };
+    (index < labels.len()).then_some(index)
+}
+
 /// Without `&`, and with `_` for what is sure to bind.
 fn reduced(pattern: &Pattern, part: &[TokenTree]) -> TokenStream {
     match part.last() {

@@ -35,6 +35,20 @@ pub fn expression_with(reader: &mut Reader, braces: Braces) {
     operators(reader, braces, root);
 }
 
+/// An expression up to the next `&&` or `||` between two operands.
+pub fn conjunct(reader: &mut Reader) {
+    loop {
+        operand(reader, Braces::Struct);
+        while reader.eat("as") {
+            single_type(reader);
+        }
+        let is_end = reader.sees("&&") || reader.sees("||");
+        if is_end || !["..=", ".."].iter().chain(&OPERATORS).any(|operator| reader.eat(operator)) {
+            break;
+        }
+    }
+}
+
 /// What follows a first operand.
 fn operators(reader: &mut Reader, braces: Braces, mut root: Root) {
     let mut assigned = Vec::new();
@@ -117,8 +131,10 @@ fn postfixes(reader: &mut Reader, mut root: Root) -> Root {
     loop {
         let Inside { item, closure, macro_call, .. } = reader.inside;
         if reader.sees("?") {
-            let span = reader.peek(0).map(TokenTree::span).filter(|_| !item && !closure && !macro_call);
-            reader.notes.facts.question_mark = reader.notes.facts.question_mark.or(span);
+            let span = reader.peek(0).map(TokenTree::span).filter(|_| !item && !closure);
+            let facts = &mut reader.notes.facts;
+            let first = if macro_call { &mut facts.question_mark_in_macro } else { &mut facts.question_mark };
+            *first = first.or(span);
             reader.eat_suffix("?");
             root = None;
         } else if reader.sees(".") && !reader.sees("..") {

@@ -5,6 +5,7 @@
 //! leaves them as tokens. So rustc reports their mistakes, an editor can complete them while they are half typed, and
 //! no user builds syn's `full` feature. `tests/tests/compiler/differential` holds the reader to syn's answers.
 
+mod chain;
 mod code;
 mod coverage;
 mod facts;
@@ -26,10 +27,11 @@ mod types;
 #[cfg(test)]
 mod tests;
 
+pub use chain::{Link, chain};
 pub use code::{Code, Setting, text, type_text};
 pub use coverage::is_covered;
 pub use facts::{Facts, Usage, Use};
-pub use field_tests::{FieldTest, field_tests};
+pub use field_tests::{FieldTest, field_of, field_tests};
 pub use generics::{Generic, GenericKind, Generics, Predicate};
 pub use hygiene::{has_fragment, with_hygiene, with_receiver_renamed};
 pub use pattern::Pattern;

@@ -91,6 +91,11 @@ impl Pattern {
         matches!(&self.shape, Shape::Constructor { fields, .. } if fields.iter().any(|(_, field)| is_it(field)))
     }
 
+    /// Whether it has `mut name`, and not `ref mut name` or `&mut name`.
+    pub fn declares_mutable(&self, name: &Ident) -> bool {
+        declares_mutable(&self.tokens, name)
+    }
+
     /// Whether it has a `&`, and so cannot be matched against a reference to its value.
     pub fn dereferences(&self) -> bool {
         tokens::has_char(&self.tokens, '&')
@@ -161,6 +166,16 @@ impl ToTokens for Pattern {
 /// `x: inner` gives `inner`.
 pub fn without_label(field: &[TokenTree]) -> &[TokenTree] {
     if tokens::starts_with_label(field) { &field[2..] } else { field }
+}
+
+fn declares_mutable(tokens: &[TokenTree], name: &Ident) -> bool {
+    tokens.iter().enumerate().any(|(index, token)| match (token, &tokens[..index]) {
+        (TokenTree::Group(group), _) => declares_mutable(&tokens::list(group.stream()), name),
+        (TokenTree::Ident(word), [earlier @ .., last]) if word == name && is_word(Some(last), "mut") => {
+            !is_word(earlier.last(), "ref") && !is_char(earlier.last(), '&')
+        }
+        _ => false,
+    })
 }
 
 fn without(tokens: &[TokenTree], modes: &[&str]) -> TokenStream {

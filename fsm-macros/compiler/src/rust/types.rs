@@ -44,12 +44,12 @@ pub struct Type {
 }
 
 impl Type {
-    /// How many of `tokens` belong to the type that starts there: up to a `,` or `=` outside angle brackets.
+    /// How many of `tokens` belong to the type that starts there: up to a `,`, `=` or `;` outside angle brackets.
     pub fn length(tokens: &[TokenTree]) -> usize {
         let mut depth = 0;
         let end = (0..tokens.len()).find(|&index| {
             depth += tokens::angle_step(tokens, index);
-            depth <= 0 && [',', '='].iter().any(|&end| tokens::is_char(tokens.get(index), end))
+            depth <= 0 && [',', '=', ';'].iter().any(|&end| tokens::is_char(tokens.get(index), end))
         });
         end.unwrap_or(tokens.len())
     }
@@ -144,6 +144,11 @@ impl Type {
         self.has_qualified_path || self.projections.iter().any(|(first, _)| generics.declares(GenericKind::Type, first))
     }
 
+    /// It, with a name from `declare` in place of each `impl Trait`. That is given the bounds.
+    pub fn with_named_impls(&self, declare: &mut dyn FnMut(TokenStream) -> Ident) -> TokenStream {
+        with_named_impls(&tokens::list(self.written.clone()), declare)
+    }
+
     pub fn is_reference(&self) -> bool {
         matches!(self.parsed, syn::Type::Reference(_))
     }
@@ -185,6 +190,26 @@ impl Type {
         let ty = if let syn::Type::Reference(reference) = &self.parsed { &reference.elem } else { &self.parsed };
         last_segment(ty).map(|segment| segment.ident.to_string())
     }
+}
+
+fn with_named_impls(mut tokens: &[TokenTree], declare: &mut dyn FnMut(TokenStream) -> Ident) -> TokenStream {
+    let mut named = TokenStream::new();
+    while let Some(token) = tokens.split_off_first() {
+        if let TokenTree::Group(group) = token {
+            named.extend([tokens::with_stream(group, with_named_impls(&tokens::list(group.stream()), declare))]);
+        } else if tokens::is_word(Some(token), "impl") {
+            let mut depth = 0;
+            let end = (0..tokens.len()).find(|&index| {
+                depth += tokens::angle_step(tokens, index);
+                depth < 0 || depth == 0 && [',', ';'].iter().any(|&end| tokens::is_char(tokens.get(index), end))
+            });
+            let bounds = with_named_impls(tokens.split_off(..end.unwrap_or(tokens.len())).unwrap_or_default(), declare);
+            declare(bounds).to_tokens(&mut named);
+        } else {
+            token.to_tokens(&mut named);
+        }
+    }
+    named
 }
 
 fn without_lifetimes(tokens: &[TokenTree]) -> String {

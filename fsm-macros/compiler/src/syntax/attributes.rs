@@ -33,17 +33,22 @@ pub struct Attribute {
 pub struct Options {
     pub clock: bool,
     pub force: bool,
+    pub status: bool,
+    pub drive: Option<Span>,
     pub svg: bool,
     pub serde: bool,
     pub trace: bool,
     pub inspect: bool,
     pub stack: Option<usize>,
     pub history: Option<usize>,
+    pub defer: Option<usize>,
     pub module: Option<Ident>,
 }
 
-const OPTIONS: [&str; 11] =
-    ["clock", "stack", "history", "force", "module", "svg", "serde", "trace", "inspect", "allow", "alias"];
+const OPTIONS: [&str; 14] = [
+    "clock", "stack", "history", "defer", "force", "status", "drive", "module", "svg", "serde", "trace", "inspect",
+    "allow", "alias",
+];
 
 pub fn parse(cursor: &mut Cursor, findings: &mut Findings) -> Attributes {
     let mut attributes = Attributes::default();
@@ -230,6 +235,7 @@ impl Options {
         match (name.to_string().as_str(), &assigned[..]) {
             ("alias", _) => return Err(misplaced_alias(name)),
             ("stack", _) => self.stack = Some(capacity()?),
+            ("defer", _) => self.defer = Some(capacity()?),
             ("history", _) => {
                 self.history = Some(1);
                 self.history = Some(capacity()?);
@@ -248,6 +254,8 @@ impl Options {
             }
             ("clock", _) => self.clock = true,
             ("force", _) => self.force = true,
+            ("status", _) => self.status = true,
+            ("drive", _) => self.drive = Some(name.span()),
             ("svg", _) => self.svg = true,
             ("serde", _) => self.serde = needs_feature(name, "serde", cfg!(feature = "serde"))?,
             ("trace", _) => self.trace = needs_feature(name, "tracing", cfg!(feature = "tracing"))?,

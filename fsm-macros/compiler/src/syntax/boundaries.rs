@@ -22,7 +22,11 @@ pub fn starts_item(mut tokens: &[TokenTree]) -> bool {
     while is_char(tokens.first(), '#') && tokens.len() > 1 {
         tokens = &tokens[2..];
     }
+    // A machine may be called `error`.
+    let is_error_line =
+        is_word(tokens.first(), "error") && matches!(tokens.get(1), Some(TokenTree::Ident(next)) if next != "where");
     starts_row(tokens)
+        || is_error_line
         || ["states", "events", "tag", "machine", "pub", "async"].iter().any(|word| is_word(tokens.first(), word))
 }
 
@@ -48,11 +52,12 @@ pub const INITIAL_STATE: &str = "the first state of each list is the initial one
 
 /// Whether `tokens` go on with the table, where Rust could have gone on too.
 fn is_table_again(tokens: &[TokenTree]) -> bool {
-    let is_keyword = |at: usize| ["as", "do", "else"].iter().any(|word| is_word(tokens.get(at), word));
+    let is_keyword = |at: usize| ["as", "do", "else", "try"].iter().any(|word| is_word(tokens.get(at), word));
     let is_name = |at: usize| matches!(tokens.get(at), Some(TokenTree::Ident(_))) && !is_keyword(at);
     // In `raise raise Go` and `a * except raise Go`, the first word is a variable.
     let starts_clause = |at: usize| is_name(at + 1) && !(is_word(tokens.get(at + 1), "raise") && is_name(at + 2));
     is_word(tokens.first(), "do")
+        || is_word(tokens.first(), "try")
         || is_word(tokens.first(), "raise") && starts_clause(0)
         || is_char(tokens.first(), '*')
             && (is_char(tokens.get(1), '+') || is_word(tokens.get(1), "except") && starts_clause(1))
@@ -68,10 +73,21 @@ pub fn code(cursor: &mut Cursor, setting: Setting, what: &str) -> Result<Code> {
 pub fn action(cursor: &mut Cursor) -> Result<Code> {
     let rest = cursor.rest();
     let length = Code::length(rest, Setting::Anywhere, is_table_again);
-    let has_overrun =
-        starts_with(&rest[length..], "=>") || ["if", "do", "except"].iter().any(|word| is_word(rest.get(length), word));
+    let has_overrun = starts_with(&rest[length..], "=>")
+        || ["if", "try", "do", "except"].iter().any(|word| is_word(rest.get(length), word));
     let next_row = (1..length).rfind(|&at| has_overrun && is_char(rest.get(at - 1), '.') && starts_row(&rest[at..]));
     take_code(cursor, next_row.unwrap_or(length), "an action")
+}
+
+/// Reads the time after `defer for`, with the word that may be its unit.
+pub fn time(cursor: &mut Cursor) -> Vec<TokenTree> {
+    let length = Code::length(cursor.rest(), Setting::Anywhere, is_table_again);
+    let after = &cursor.rest()[length..];
+    let has_unit = matches!(after.first(), Some(TokenTree::Ident(_)))
+        && !is_table_again(after)
+        && !starts_item(after)
+        && !is_word(after.first(), "if");
+    cursor.take(length + usize::from(has_unit)).to_vec()
 }
 
 fn take_code(cursor: &mut Cursor, length: usize, what: &str) -> Result<Code> {

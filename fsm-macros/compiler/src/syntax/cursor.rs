@@ -118,7 +118,7 @@ impl Cursor {
 
     /// The name of a state, tag or event; `what` says which, as in "a state".
     pub fn name(&mut self, what: &str) -> Result<Ident> {
-        let is_keyword = |word: &str| spelling::is_keyword(word) || ["_", "raise", "except"].contains(&word);
+        let is_keyword = |word: &str| spelling::is_keyword(word) || ["_", "raise", "except", "try"].contains(&word);
         if self.peek_word().is_some_and(|word| is_keyword(&word)) {
             return Err(self.expected(what));
         }

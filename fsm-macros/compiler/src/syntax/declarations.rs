@@ -1,4 +1,4 @@
-//! The `machine`, `states`, `events` and `tag` lines.
+//! The `machine`, `error`, `states`, `events` and `tag` lines.
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 
@@ -13,12 +13,12 @@ use crate::rust::tokens::{self, is_char, is_word};
 use crate::rust::{self, Generics, Setting, Type};
 use crate::{limits, spelling};
 
-const KEYWORDS: [&str; 4] = ["machine", "states", "events", "tag"];
+const KEYWORDS: [&str; 5] = ["machine", "error", "states", "events", "tag"];
 
 /// Any line that starts with a lower-case word and is not a row is meant as a declaration.
 pub fn is_next(cursor: &mut Cursor) -> bool {
     let Some(word) = cursor.peek_word() else { return false };
-    let starts_clause = ["do", "raise", "if", "else", "_"].contains(&word.as_str());
+    let starts_clause = ["do", "raise", "if", "try", "else", "_"].contains(&word.as_str());
     let is_row = starts_row(cursor.rest()) || tokens::starts_with(&cursor.rest()[1..], "=>");
     !is_row && !starts_clause && (spelling::is_reserved(&word) || KEYWORDS.contains(&word.to_lowercase().as_str()))
 }
@@ -35,7 +35,8 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, table: &mut Table, fin
         } else if is_statement && table.rows.last().is_some_and(|row| row.effect.action.is_some()) {
             STRAY_STATEMENT
         } else {
-            "a table holds `machine`, `states`, `events` and `tag` lines, and rows such as `Idle + Go => Run;`"
+            "a table holds `machine`, `error`, `states`, `events` and `tag` lines, \
+             and rows such as `Idle + Go => Run;`"
         };
         return Err(Finding::new(span, format!("unknown keyword `{word}`")).help(help));
     };
@@ -46,7 +47,8 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, table: &mut Table, fin
     if keyword == "machine" {
         once(table.machine.keyword, "machine", span, "write one `fsm!` for each machine")?;
         let is_async = asyncness.is_some();
-        table.machine = Machine { attributes, visibility, keyword: Some(span), is_async, ..Machine::default() };
+        let error = table.machine.error.take();
+        table.machine = Machine { attributes, visibility, keyword: Some(span), is_async, error, ..Machine::default() };
         return machine(cursor, &mut table.machine, findings);
     }
     if let Some(first) = visibility.into_iter().next() {
@@ -61,6 +63,14 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, table: &mut Table, fin
     }
     let attributes = attributes.without_options(findings);
     match keyword {
+        "error" => {
+            let earlier = table.machine.error.as_ref().map(|ty| ty.place.start);
+            once(earlier, keyword, span, "name one type that the others convert into, with `From`")?;
+            attributes.only(&[], "the `error` line", findings);
+            table.machine.error = Some(error_type(cursor)?);
+            end_line(cursor, "`;`", findings)
+                .map_err(|it| it.help("name one type that the others convert into, with `From`"))?;
+        }
         "states" => {
             once(table.states.as_ref().map(|list| list.keyword), keyword, span, "put all states in one list")?;
             let items = top_list(cursor, findings, |cursor, findings| state(cursor, 1, findings))?;
@@ -144,8 +154,25 @@ fn where_clause(cursor: &mut Cursor, generics: &mut Generics) -> Result<()> {
 }
 
 fn ty(cursor: &mut Cursor) -> Result<Type> {
-    let tokens = tokens::unwrapped(cursor.take(Type::length(cursor.rest())).to_vec());
+    type_of_length(cursor, Type::length(cursor.rest()))
+}
+
+fn type_of_length(cursor: &mut Cursor, length: usize) -> Result<Type> {
+    let tokens = tokens::unwrapped(cursor.take(length).to_vec());
     Type::parse(&tokens, Place::of(&tokens).ok_or_else(|| cursor.expected("a type"))?)
+}
+
+fn error_type(cursor: &mut Cursor) -> Result<Type> {
+    let _ = cursor.eat_punct("=").is_some() || !cursor.sees_punct("::") && cursor.eat_punct(":").is_some();
+    // If the `;` is missing, the next line starts with a word after the word or the `>` that ends the type.
+    let rest = cursor.rest();
+    let is_next_line = |&at: &usize| {
+        starts_item(&rest[at..])
+            && !is_word(rest.get(at - 1), "dyn")
+            && (is_char(rest.get(at - 1), '>') || !matches!(rest[at - 1], TokenTree::Punct(_)))
+    };
+    let length = (1..Type::length(rest)).find(is_next_line).unwrap_or(Type::length(rest));
+    type_of_length(cursor, length)
 }
 
 fn named_type(cursor: &mut Cursor, what: &str, example: &str) -> Result<(Ident, Type)> {

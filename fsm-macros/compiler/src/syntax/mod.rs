@@ -6,6 +6,7 @@ pub mod conditional;
 mod cursor;
 mod declarations;
 mod derives;
+mod forms;
 mod items;
 mod rows;
 mod table;
@@ -21,8 +22,8 @@ pub use cursor::carry_as_payload;
 pub use derives::Derives;
 pub use items::parse;
 pub use table::{
-    Arm, Datum, Destination, Effect, Event, EventPattern, Field, Hook, Jump, Machine, Parameter, Raise, Recall, Row,
-    State, Table, Tag, Target, Trigger, Written,
+    Arm, Chains, Datum, Destination, Effect, Event, EventPattern, Field, Hook, Jump, Machine, Parameter, Raise, Recall,
+    Row, State, Table, Tag, Target, Trigger, Written,
 };
-pub use time::{Delay, Timer};
+pub use time::{Deadline, Delay, Timer};
 pub use wording::{Plain, Wording};

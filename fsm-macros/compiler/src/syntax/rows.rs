@@ -1,21 +1,22 @@
-//! `Source + Trigger [if guard] [=> Target] [do action] [raise Event]… ;`
+//! `Source + Trigger [if guard] [try attempt] [=> Target] [do action] [raise Event]… ;`
 
 use proc_macro2::{Delimiter, Ident, TokenTree};
 
 use super::attributes::Attributes;
 use super::boundaries::{INITIAL_STATE, STRAY_STATEMENT, arrow, end_line, starts_item};
 use super::cursor::Cursor;
-use super::table::{EventPattern, Hook, Jump, Row, Source, Target, Trigger, Written};
+use super::forms;
+use super::table::{Chains, EventPattern, Hook, Jump, Row, Source, Target, Trigger, Written};
 use super::wording::{Plain, Wording};
 use super::{targets, time};
 use crate::findings::{Finding, Findings, Result};
 use crate::lean::Lean;
 use crate::ordered::Set;
-use crate::rust::Pattern;
 use crate::rust::tokens::{self, is_char};
+use crate::rust::{Code, Pattern, chain};
 use crate::spelling;
 
-const FORM: &str = "a row reads `Source + Event if guard => Target do action raise Event;`";
+const FORM: &str = "a row reads `Source + Event if guard try attempt => Target do action raise Event;`";
 
 pub fn parse(cursor: &mut Cursor, attributes: Attributes, findings: &mut Findings) -> Result<Row> {
     let attributes = attributes.only(&["allow", "warn", "deny"], "a row", findings);
@@ -23,10 +24,12 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, findings: &mut Finding
     let source = source(cursor, findings)?;
     let source_text = source_text(&source);
     if cursor.eat_punct("+").is_none() {
-        let lacks_trigger = cursor.sees_punct("=>") || cursor.sees_punct("->") || cursor.sees_word("if");
+        let lacks_trigger =
+            cursor.sees_punct("=>") || cursor.sees_punct("->") || cursor.sees_word("if") || cursor.sees_word("try");
         let help = if lacks_trigger {
             format!(
-                "every row needs a trigger, as in `{source_text} + Go`; `{source_text} + tick` is tried on each tick"
+                "every row needs a trigger, as in `{source_text} + Go`; \
+                 `{source_text} + done` is tried on entry, and `{source_text} + tick` on each tick"
             )
         } else if let Some(word) = cursor.peek_word().filter(|_| source.wildcard.is_some()) {
             if spelling::is_reserved(&word) {
@@ -43,8 +46,11 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, findings: &mut Finding
     let trigger_start = cursor.mark();
     let trigger = trigger(cursor, findings)?;
     let (head, trigger_place) = (cursor.place_since(start), cursor.place_since(trigger_start));
-    let trigger_text = trigger_text(&trigger);
-    let guard = targets::guard(cursor)?;
+    let any_event = matches!(&trigger, Trigger::Events(events) if events.is_empty()).then_some(trigger_place.start);
+    let trigger_text = if any_event.is_some() { "*".to_owned() } else { trigger_text(&trigger) };
+    let (guard, attempt) = (targets::condition(cursor, "if")?, targets::condition(cursor, "try")?);
+    let links = |code: &Option<Code>| code.as_ref().map_or(Ok(Vec::new()), chain);
+    let chains = Chains { guard: links(&guard)?, attempt: links(&attempt)? };
 
     let has_target = arrow(cursor, findings);
     let target_start = cursor.mark();
@@ -59,10 +65,10 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, findings: &mut Finding
         (true, false) => "`do`, `raise` or `;`",
         (false, false) => "`=>`, `do`, `raise` or `;`",
     };
-    end_line(cursor, expected, findings).map_err(|finding| finding.help(misplaced(cursor, has_target)))?;
 
     let written = Written {
         named: source,
+        any_event,
         source: source_text,
         trigger: trigger_text,
         target: target_text,
@@ -71,7 +77,9 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, findings: &mut Finding
         target_place,
         tokens,
     };
-    let mut row = Row { attributes, trigger, guard, target, effect, written };
+    let mut row = Row { attributes, trigger, guard, attempt, chains, target, effect, written };
+    forms::check(&row)?;
+    end_line(cursor, expected, findings).map_err(|finding| finding.help(misplaced(cursor, has_target)))?;
     settle_bindings(&mut row);
     Ok(row)
 }
@@ -84,6 +92,8 @@ fn misplaced(cursor: &mut Cursor, has_target: bool) -> &'static str {
         || tokens::group(cursor.peek(), Delimiter::Bracket).is_some()
     {
         "a guard follows the trigger, as in `Idle + Go if ready => Run;`"
+    } else if cursor.sees_word("try") {
+        "a row has one `try`, between its guard and its target, as in `Idle + Go if ready try start() => Run;`"
     } else if cursor.sees_word("else") {
         "write a second row for the same event below this one; the first row that matches wins"
     } else if cursor.sees_word("except") {
@@ -112,13 +122,17 @@ fn source_text(source: &Source) -> String {
 }
 
 fn trigger_text(trigger: &Trigger<Ident>) -> String {
+    let with_pattern = |word: &str, pattern: &Option<Pattern>| {
+        pattern.as_ref().map_or(word.to_owned(), |pattern| format!("{word}({})", pattern.text))
+    };
     match trigger {
         Trigger::Events(events) => Wording::<Ident, _>::events(&Plain, events),
         Trigger::Timer(timer) => timer.text.clone(),
-        Trigger::Tick => "tick".to_owned(),
+        Trigger::Tick(dt) => with_pattern("tick", dt),
         Trigger::Done => "done".to_owned(),
         Trigger::Hooks(hooks) => hooks.iter().map(|hook| hook.name()).gather::<Vec<_>>().join(" | "),
-        Trigger::Update(dt) => dt.as_ref().map_or("update".to_owned(), |dt| format!("update({})", dt.text)),
+        Trigger::Update(dt) => with_pattern("update", dt),
+        Trigger::Transition(seen) => with_pattern("transition", seen),
     }
 }
 
@@ -128,7 +142,7 @@ fn source(cursor: &mut Cursor, findings: &mut Findings) -> Result<Source> {
         findings.add(cursor.expected("a state or `*`").help("`*` means any state"));
         wildcard = cursor.eat_word("_");
     }
-    if wildcard.is_none() && ["do", "raise", "if", "else"].iter().any(|word| cursor.sees_word(word)) {
+    if wildcard.is_none() && ["do", "raise", "if", "try", "else"].iter().any(|word| cursor.sees_word(word)) {
         return Err(cursor.expected("a row").help("if this belongs to the row above, remove the `;` before it"));
     }
     let names = if wildcard.is_some() { Vec::new() } else { state_names(cursor, false, findings)? };
@@ -164,10 +178,15 @@ fn alternative(cursor: &mut Cursor, may_end_line: bool, findings: &mut Findings)
 }
 
 fn trigger(cursor: &mut Cursor, findings: &mut Findings) -> Result<Trigger<Ident>> {
+    let first = cursor.mark();
     let mut trigger = single_trigger(cursor)?;
     while alternative(cursor, true, findings) {
         let start = cursor.mark();
         match (&mut trigger, single_trigger(cursor)?) {
+            (Trigger::Events(events), Trigger::Events(more)) if events.is_empty() || more.is_empty() => {
+                return Err(Finding::new(cursor.place_since(first), "`*` stands for every event already")
+                    .help("write just `*`; to treat an event apart, give it a row above this one"));
+            }
             (Trigger::Events(events), Trigger::Events(more)) => events.extend(more),
             (Trigger::Hooks(hooks), Trigger::Hooks(more)) => {
                 hooks.retain(|hook| !more.contains(hook));
@@ -185,8 +204,16 @@ fn trigger(cursor: &mut Cursor, findings: &mut Findings) -> Result<Trigger<Ident
 }
 
 fn single_trigger(cursor: &mut Cursor) -> Result<Trigger<Ident>> {
-    if cursor.sees_punct("*") || cursor.sees_word("_") {
-        return Err(cursor.expected("an event").help("there is no wildcard for events; list them, as in `A | B`"));
+    if cursor.sees_word("_") {
+        return Err(cursor.expected("an event or `*`").help("`*` means any event"));
+    }
+    if cursor.eat_punct("*").is_some() {
+        if cursor.sees_word("except") || cursor.eat_payload().is_some() {
+            let span = if cursor.sees_word("except") { cursor.span() } else { cursor.previous_span() };
+            return Err(Finding::new(span, "the trigger `*` stands alone")
+                .help("to treat an event apart, or to see its payload, give it a row above this one"));
+        }
+        return Ok(Trigger::Events(Vec::new()));
     }
     let name = cursor.name("an event")?;
     let word = spelling::text(&name);
@@ -198,22 +225,9 @@ fn single_trigger(cursor: &mut Cursor) -> Result<Trigger<Ident>> {
             })?;
             return Ok(Trigger::Timer(time::parse(word == "every", &argument)?));
         }
-        ("update", _) => {
-            let dt =
-                cursor.eat_group(Delimiter::Parenthesis).map(|group| tokens::list(group.stream())).unwrap_or_default();
-            return match &tokens::split_at_commas(&dt).gather::<Vec<_>>()[..] {
-                [] => Ok(Trigger::Update(None)),
-                [pattern]
-                    if !pattern.iter().any(|token| is_char(Some(token), ':'))
-                        && !matches!(pattern[0], TokenTree::Literal(_)) =>
-                {
-                    Ok(Trigger::Update(Some(Pattern::new(pattern.to_vec()))))
-                }
-                _ => Err(Finding::new(cursor.previous_span(), "`update` takes just a name for the tick's `Duration`")
-                    .help("write `update(dt)`")),
-            };
-        }
-        ("tick", _) => Trigger::Tick,
+        ("update", _) => return name_in_brackets(cursor, &word, "the tick's `Duration`", "dt").map(Trigger::Update),
+        ("tick", _) => return name_in_brackets(cursor, &word, "the tick's `Duration`", "dt").map(Trigger::Tick),
+        ("transition", _) => return name_in_brackets(cursor, &word, "the `Transition`", "t").map(Trigger::Transition),
         ("done", _) => Trigger::Done,
         (_, Some(hook)) => Trigger::Hooks(vec![hook]),
         _ => {
@@ -224,25 +238,36 @@ fn single_trigger(cursor: &mut Cursor) -> Result<Trigger<Ident>> {
     match cursor.eat_group(Delimiter::Parenthesis) {
         None => Ok(trigger),
         Some(group) => {
-            let help = if word == "tick" {
-                "only the hook `update(dt) do …` sees the tick's time; \
-                a guard can read `self.elapsed()`, or what that hook stored"
-            } else {
-                "remove the brackets"
-            };
-            Err(Finding::new(group.span(), format!("`{word}` takes no argument")).help(help))
+            Err(Finding::new(group.span(), format!("`{word}` takes no argument")).help("remove the brackets"))
         }
     }
 }
 
+/// What may follow `word`, to name `what` it is given.
+fn name_in_brackets(cursor: &mut Cursor, word: &str, what: &str, example: &str) -> Result<Option<Pattern>> {
+    let inside = cursor.eat_group(Delimiter::Parenthesis).map(|group| tokens::list(group.stream())).unwrap_or_default();
+    match &tokens::split_at_commas(&inside).gather::<Vec<_>>()[..] {
+        [] => Ok(None),
+        [pattern]
+            if !pattern.iter().any(|token| is_char(Some(token), ':'))
+                && !matches!(pattern[0], TokenTree::Literal(_)) =>
+        {
+            Ok(Some(Pattern::new(pattern.to_vec())))
+        }
+        _ => Err(Finding::new(cursor.previous_span(), format!("`{word}` takes just a name for {what}"))
+            .help(format!("write `{word}({example})`"))),
+    }
+}
+
 fn settle_bindings(row: &mut Row) {
-    let patterns: Vec<&mut Pattern> = match &mut row.trigger {
+    let mut patterns: Vec<&mut Pattern> = match &mut row.trigger {
         Trigger::Events(events) => events.iter_mut().filter_map(|event| event.payload.as_mut()).gather(),
-        Trigger::Update(dt) => dt.iter_mut().gather(),
-        _ => Vec::new(),
+        Trigger::Tick(it) | Trigger::Update(it) | Trigger::Transition(it) => it.iter_mut().gather(),
+        Trigger::Timer(_) | Trigger::Done | Trigger::Hooks(_) => Vec::new(),
     };
+    patterns.extend(row.chains.guard.iter_mut().chain(&mut row.chains.attempt).filter_map(|it| it.pattern.as_mut()));
     if !patterns.is_empty() {
-        let code = row.guard.iter().chain(row.target.code()).chain(row.effect.code());
+        let code = row.guard.iter().chain(&row.attempt).chain(row.target.code()).chain(row.effect.code());
         let mentions: Set<String> = code.concat_map(|code| code.mentions.iter().cloned()).gather();
         patterns.into_iter().for_each(|pattern| pattern.settle_bindings(&mentions));
     }

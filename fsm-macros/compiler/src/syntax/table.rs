@@ -3,11 +3,11 @@
 use proc_macro2::{Ident, Span, TokenStream};
 
 use super::attributes::{Attributes, Options};
-use super::time::Timer;
+use super::time::{Deadline, Timer};
 use crate::findings::Place;
 use crate::lean::Lean;
 use crate::ordered::Set;
-use crate::rust::{Code, Generics, Label, Pattern, Type};
+use crate::rust::{Code, Generics, Label, Link, Pattern, Type};
 use crate::spelling;
 
 #[derive(Default)]
@@ -35,6 +35,8 @@ pub struct Machine {
     pub name: Option<Ident>,
     pub generics: Generics,
     pub parameters: Vec<Parameter>,
+    /// The type on the `error` line.
+    pub error: Option<Type>,
 }
 
 pub struct Parameter {
@@ -92,15 +94,25 @@ pub struct Row {
     pub attributes: Attributes,
     pub trigger: Trigger<Ident>,
     pub guard: Option<Code>,
+    pub attempt: Option<Code>,
+    pub chains: Chains,
     pub target: Target<Ident, Ident>,
     pub effect: Effect<Ident>,
     pub written: Written,
+}
+
+/// The links of a row's guard and of its attempt. Each list is empty unless that code has a `let`.
+pub struct Chains {
+    pub guard: Vec<Link>,
+    pub attempt: Vec<Link>,
 }
 
 /// A row's text and places, for messages and docs.
 pub struct Written {
     /// The names in its source, before tags are expanded.
     pub named: Source,
+    /// The trigger, if that is `*`.
+    pub any_event: Option<Span>,
     pub source: String,
     pub trigger: String,
     pub target: String,
@@ -120,13 +132,15 @@ pub struct Source {
 // The rest is shared with the model: `S` and `E` are how a state and an event are referred to.
 
 pub enum Trigger<E> {
+    /// For `*`, the list is empty until the model has all events.
     Events(Vec<EventPattern<E>>),
     Timer(Timer),
-    Tick,
     Done,
     Hooks(Vec<Hook>),
-    /// With the pattern that binds `dt`, if there is one.
+    /// These three have the pattern in their brackets, if there is one.
+    Tick(Option<Pattern>),
     Update(Option<Pattern>),
+    Transition(Option<Pattern>),
 }
 
 pub struct EventPattern<E> {
@@ -169,6 +183,9 @@ pub enum Jump<S> {
     Go(Destination<S>),
     Push(Destination<S>),
     Pop,
+    /// With its error.
+    Reject(Option<Box<Code>>),
+    Defer(Option<Box<Deadline>>),
 }
 
 /// `P(args) { B }`, `history P`, or just `B`.
@@ -234,14 +251,14 @@ impl<S> Jump<S> {
     pub fn uses_stack(&self) -> bool {
         match self {
             Self::Push(_) | Self::Pop => true,
-            Self::Stay | Self::Go(_) => false,
+            Self::Stay | Self::Go(_) | Self::Reject(_) | Self::Defer(_) => false,
         }
     }
 
     pub fn destination(&self) -> Option<&Destination<S>> {
         match self {
             Self::Go(destination) | Self::Push(destination) => Some(destination),
-            Self::Stay | Self::Pop => None,
+            Self::Stay | Self::Pop | Self::Reject(_) | Self::Defer(_) => None,
         }
     }
 
@@ -250,7 +267,12 @@ impl<S> Jump<S> {
     }
 
     pub fn code(&self) -> impl Iterator<Item = &Code> {
-        self.destinations().into_iter().concat_map(|destination| &destination.arguments)
+        let own = match self {
+            Self::Reject(error) => error.as_deref(),
+            Self::Defer(deadline) => deadline.as_ref().and_then(|deadline| deadline.delay.code()),
+            Self::Stay | Self::Go(_) | Self::Push(_) | Self::Pop => None,
+        };
+        self.destinations().into_iter().concat_map(|destination| &destination.arguments).chain(own)
     }
 }
 

@@ -5,12 +5,16 @@ use proc_macro2::{Delimiter, Ident, TokenTree};
 use super::boundaries::{self, arrow, fields, starts_row};
 use super::cursor::Cursor;
 use super::table::{Arm, Destination, Effect, Jump, Raise, Recall, Target};
+use super::time;
 use crate::findings::{Finding, Findings, Result};
 use crate::rust::tokens::{self, starts_with};
 use crate::rust::{Code, Pattern, Setting};
 use crate::spelling;
 
 pub fn parse(cursor: &mut Cursor, findings: &mut Findings) -> Result<Target<Ident, Ident>> {
+    if let Some(jump) = declining(cursor, findings)? {
+        return Ok(Target::Plain(jump));
+    }
     if cursor.eat_word("match").is_none() {
         return jump(cursor, findings).map(Target::Plain);
     }
@@ -32,15 +36,19 @@ fn arm(cursor: &mut Cursor, findings: &mut Findings) -> Result<Arm<Ident, Ident>
         0 => return Err(cursor.expected("a pattern")),
         length => Pattern::new(cursor.take(length).to_vec()),
     };
-    let guard = guard(cursor)?;
+    let guard = arm_guard(cursor)?;
     if !arrow(cursor, findings) {
         return Err(cursor.expected("`=>`"));
     }
-    if let Some(word) = cursor.peek_word().filter(|word| ["push", "pop", "match"].contains(&word.as_str())) {
-        let help = if word == "match" {
-            "match on a tuple, as in `match (a, b) { … }`"
-        } else {
-            "write `stay raise SomeEvent` here, and do it in a row for that event"
+    if let Some(word) =
+        cursor.peek_word().filter(|word| ["push", "pop", "match", "reject", "defer"].contains(&word.as_str()))
+    {
+        let help = match word.as_str() {
+            "match" => "match on a tuple, as in `match (a, b) { … }`",
+            "reject" | "defer" => {
+                "its row has fired by then; decide with `if let` or `try let`, and give this case a row below"
+            }
+            _ => "write `stay raise SomeEvent` here, and do it in a row for that event",
         };
         return Err(Finding::new(cursor.span(), format!("an arm cannot `{word}`")).help(help));
     }
@@ -101,11 +109,11 @@ fn destination(cursor: &mut Cursor, findings: &mut Findings) -> Result<Destinati
         && cursor.peek_word().is_some_and(|next| !spelling::is_reserved(&next))
         && !starts_row(cursor.rest())
     {
-        let nearest = spelling::nearest(&word, ["push", "history", "deep history"]);
-        let help = nearest
-            .map_or("a target is a state, `stay`, `push B`, `pop`, `history P` or a `match`".to_owned(), |keyword| {
-                format!("did you mean `{keyword}`?")
-            });
+        let nearest = spelling::nearest(&word, ["push", "history", "deep history", "defer"]);
+        let help = nearest.map_or(
+            "a target is a state, `stay`, `push B`, `pop`, `history P`, `reject`, `defer` or a `match`".to_owned(),
+            |keyword| format!("did you mean `{keyword}`?"),
+        );
         return Err(Finding::new(&state, format!("unknown keyword `{word}`")).help(help));
     }
     let arguments =
@@ -153,18 +161,44 @@ pub fn effect(cursor: &mut Cursor) -> Result<Effect<Ident>> {
     Ok(Effect { action, raises })
 }
 
-pub fn guard(cursor: &mut Cursor) -> Result<Option<Code>> {
-    if cursor.eat_word("if").is_none() {
+/// The code after `if` or `try`, if that `keyword` is next.
+pub fn condition(cursor: &mut Cursor, keyword: &str) -> Result<Option<Code>> {
+    let what = if keyword == "if" { "a condition" } else { "something to try" };
+    cursor.eat_word(keyword).map(|_| boundaries::code(cursor, Setting::Anywhere, what)).transpose()
+}
+
+fn arm_guard(cursor: &mut Cursor) -> Result<Option<Code>> {
+    let guard = condition(cursor, "if")?;
+    if let Some(keyword) = guard.as_ref().and_then(|guard| guard.facts.bare_let) {
+        return Err(Finding::new(keyword, "an arm's guard cannot bind with `let`")
+            .help("bind in the row's own guard, or match on a tuple, as in `match (a, b) { … }`"));
+    }
+    if cursor.sees_word("try") {
+        return Err(Finding::new(cursor.span(), "an arm has no `try`").help("put it before the row's `=>`"));
+    }
+    Ok(guard)
+}
+
+/// `reject` or `defer`, if one of them is next.
+fn declining(cursor: &mut Cursor, findings: &mut Findings) -> Result<Option<Jump<Ident>>> {
+    if cursor.eat_word("reject").is_some() {
+        let Some(group) = cursor.eat_group(Delimiter::Parenthesis) else { return Ok(Some(Jump::Reject(None))) };
+        let errors = fields(&group, findings, |cursor, _| boundaries::code(cursor, Setting::Anywhere, "an error"))?;
+        return match <[Code; 1]>::try_from(errors) {
+            Ok([error]) => Ok(Some(Jump::Reject(Some(Box::new(error))))),
+            Err(_) => Err(Finding::new(group.span(), "`reject` takes one error, or no brackets")
+                .help("write `reject`, or `reject(MyError::Busy)`")),
+        };
+    }
+    if cursor.eat_word("defer").is_none() {
         return Ok(None);
     }
-    let guard = boundaries::code(cursor, Setting::Anywhere, "a condition")?;
-    match guard.facts.bare_let {
-        Some(keyword) => {
-            let help = "test in the guard and bind in the target: \
-                `if matches!(found, Some(_)) => match found { Some(x) => A(x), None => stay }`";
-            let caveat = "keep that guard: a `stay` arm fires the row, which hides later rows and spends an `after`";
-            Err(Finding::new(keyword, "a guard cannot bind with `let`").help(help).help(caveat))
-        }
-        None => Ok(Some(guard)),
+    if let Some(keyword) = cursor.eat_word("for") {
+        let deadline = time::deadline(keyword.into(), boundaries::time(cursor))?;
+        return Ok(Some(Jump::Defer(Some(Box::new(deadline)))));
     }
+    if matches!(cursor.peek(), Some(TokenTree::Group(_) | TokenTree::Literal(_))) {
+        return Err(cursor.expected("`for` or `;`").help("a deadline reads `defer for 150ms` or `defer for 6 ticks`"));
+    }
+    Ok(Some(Jump::Defer(None)))
 }

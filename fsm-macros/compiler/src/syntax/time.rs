@@ -1,4 +1,4 @@
-//! The argument of `after(…)` and `every(…)`.
+//! The argument of `after(…)` and `every(…)`, and the time after `defer for`.
 
 use std::time::Duration;
 
@@ -15,6 +15,11 @@ pub struct Timer {
     pub text: String,
     /// The same without the brackets that keep a `macro_rules!` fragment together. Saves know the timer by this.
     pub key: String,
+}
+
+pub struct Deadline {
+    pub delay: Delay,
+    pub text: String,
 }
 
 pub enum Delay {
@@ -42,18 +47,30 @@ const UNIT_HELP: &str =
     "write a time such as `2s`, `1.5s` or `250ms` (also `ns`, `us` and `min`), or a count such as `6 ticks`";
 
 pub fn parse(repeats: bool, group: &Group) -> Result<Timer> {
-    let (keyword, written) = (if repeats { "every" } else { "after" }, tokens::list(group.stream()));
+    let (keyword, mut written) = (if repeats { "every" } else { "after" }, tokens::list(group.stream()));
     let [text, key] = [Code::new(written.clone()).text, rust::text(&written)].map(|time| format!("{keyword}({time})"));
-    Ok(Timer { repeats, delay: delay(group)?, text, key })
+    written.pop_if(|last| is_char(Some(last), ','));
+    let delay = delay(written, Finding::new(group.span(), "this timer has no time"), &zero_timer)?;
+    Ok(Timer { repeats, delay, text, key })
 }
 
-fn delay(group: &Group) -> Result<Delay> {
-    let mut tokens = tokens::list(group.stream());
-    tokens.pop_if(|last| is_char(Some(last), ','));
-    let tokens = tokens::unwrapped(tokens);
-    let Some(place) = Place::of(&tokens) else {
-        return Err(Finding::new(group.span(), "this timer has no time").help(UNIT_HELP));
+/// `keyword` is the `for` before `written`.
+pub fn deadline(keyword: Place, written: Vec<TokenTree>) -> Result<Deadline> {
+    let text = Code::new(written.clone()).text;
+    let missing = Finding::new(keyword, "expected a time after this");
+    let zero = |place| {
+        Finding::new(place, "a deadline cannot be zero")
+            .help("to keep the event until the next tick, write `defer for 1 tick`")
     };
+    Ok(Deadline { delay: delay(written, missing, &zero)?, text })
+}
+
+/// The finding for a time of zero.
+type Zero<'a> = &'a dyn Fn(Place) -> Finding;
+
+fn delay(tokens: Vec<TokenTree>, missing: Finding, zero: Zero) -> Result<Delay> {
+    let tokens = tokens::unwrapped(tokens);
+    let place = Place::of(&tokens).ok_or_else(|| missing.help(UNIT_HELP))?;
     let fail = |message: &str, help: &str| Err(Finding::new(place, message).help(help));
     // In `a.ticks` and `2 * ticks`, the last word is a part of the expression.
     let ends_in_word = tokens.len() > 1 && Code::length(&tokens, Setting::Anywhere, |_| false) < tokens.len();
@@ -63,11 +80,14 @@ fn delay(group: &Group) -> Result<Delay> {
                 [TokenTree::Literal(literal)] => number(literal),
                 _ => None,
             };
-            literal.map_or_else(|| Ok(Delay::TicksFrom(Code::new(count.to_vec()))), |(digits, _)| ticks(&digits, place))
+            literal.map_or_else(
+                || Ok(Delay::TicksFrom(Code::new(count.to_vec()))),
+                |(digits, _)| ticks(&digits, place, zero),
+            )
         }
         [TokenTree::Literal(literal)] => match number(literal) {
-            Some((digits, unit)) if unit == "ticks" => ticks(&digits, place),
-            Some((digits, unit)) => time(&digits, &unit, place),
+            Some((digits, unit)) if unit == "ticks" => ticks(&digits, place, zero),
+            Some((digits, unit)) => time(&digits, &unit, place, zero),
             None => fail(&format!("`{literal}` is not a time"), UNIT_HELP),
         },
         [TokenTree::Literal(literal), TokenTree::Ident(unit)] => match unit_nanos(&unit.to_string()) {
@@ -106,12 +126,12 @@ fn has_unit(token: &TokenTree) -> bool {
     matches!(token, TokenTree::Literal(literal) if number(literal).is_some_and(|(_, unit)| unit_nanos(&unit).is_some()))
 }
 
-fn zero(place: Place) -> Finding {
+fn zero_timer(place: Place) -> Finding {
     Finding::new(place, "a timer cannot have a time of zero")
-        .help("to move on at once, raise an event from an `enter` hook; to move on in the next frame, use `tick`")
+        .help("to move on at once, use `done`; to move on in the next frame, use `tick`")
 }
 
-fn ticks(digits: &str, place: Place) -> Result<Delay> {
+fn ticks(digits: &str, place: Place, zero: Zero) -> Result<Delay> {
     match digits.parse() {
         Ok(0) => Err(zero(place)),
         Ok(count) => Ok(Delay::Ticks(count)),
@@ -119,7 +139,7 @@ fn ticks(digits: &str, place: Place) -> Result<Delay> {
     }
 }
 
-fn time(digits: &str, unit: &str, place: Place) -> Result<Delay> {
+fn time(digits: &str, unit: &str, place: Place, zero: Zero) -> Result<Delay> {
     let Some(unit_nanos) = unit_nanos(unit) else {
         let message = if unit.is_empty() {
             format!("`{digits}` needs a unit")

@@ -34,7 +34,8 @@ pub trait Wording<S, E> {
             Target::Plain(jump) => self.jump(jump),
             Target::Match { scrutinee, arms } => {
                 let arms = arms.iter().map(|arm| {
-                    self.other(&arm.pattern.text) + &self.tail(arm.guard.as_ref(), &self.jump(&arm.jump), &arm.effect)
+                    self.other(&arm.pattern.text)
+                        + &self.tail(arm.guard.as_ref(), None, &self.jump(&arm.jump), &arm.effect)
                 });
                 format!("match {} {{ {} }}", self.other(&scrutinee.text), arms.gather::<Vec<_>>().join(", "))
             }
@@ -45,6 +46,12 @@ pub trait Wording<S, E> {
         match jump {
             Jump::Stay => "stay".to_owned(),
             Jump::Pop => "pop".to_owned(),
+            Jump::Reject(error) => {
+                error.as_ref().map_or("reject".to_owned(), |it| format!("reject({})", self.other(&it.text)))
+            }
+            Jump::Defer(deadline) => {
+                deadline.as_ref().map_or("defer".to_owned(), |it| format!("defer for {}", self.other(&it.text)))
+            }
             Jump::Go(destination) => self.destination(destination),
             Jump::Push(destination) => format!("push {}", self.destination(destination)),
         }
@@ -78,9 +85,10 @@ pub trait Wording<S, E> {
     }
 
     /// What follows a row's trigger or an arm's pattern.
-    fn tail(&self, guard: Option<&Code>, target: &str, effect: &Effect<E>) -> String {
+    fn tail(&self, guard: Option<&Code>, attempt: Option<&Code>, target: &str, effect: &Effect<E>) -> String {
         let parts = [
             (" if ", guard.map(|guard| self.other(&guard.text)).unwrap_or_default()),
+            (" try ", attempt.map(|attempt| self.other(&attempt.text)).unwrap_or_default()),
             (" => ", target.to_owned()),
             (if effect.action.is_some() { " do " } else { " " }, self.effect(effect)),
         ];

@@ -16,6 +16,7 @@ fsm_core::fsm! {
     Heating + after(5s) => Off;
     Heating + Overheat => push Fault;
     Fault + after(1s) => pop;
+    Fault + Switch => defer for 5s;
 }
 
 /// Runs the heater for `millis`, through a save and a load, and returns its pulses.

@@ -20,7 +20,12 @@ fn argument(table: &Table, index: usize) -> Option<&Code> {
     row(table)?.target.jumps()[0].destination()?.arguments.get(index)
 }
 
-const EXPRESSIONS: [Place<Code>; 14] = [
+const EXPRESSIONS: [Place<Code>; 19] = [
+    ("A + Go if § try x => B;", |table| row(table)?.guard.as_ref()),
+    ("A + Go try § => B;", |table| row(table)?.attempt.as_ref()),
+    ("A + * if x try § raise Go;", |table| row(table)?.attempt.as_ref()),
+    ("A + Go try §;", |table| row(table)?.attempt.as_ref()),
+    ("A + Go => reject(§);", |table| row(table)?.target.jumps()[0].code().next()),
     ("A + Go if § => B;", |table| row(table)?.guard.as_ref()),
     ("A + Go if § do x;", |table| row(table)?.guard.as_ref()),
     ("A + Go if § raise Go;", |table| row(table)?.guard.as_ref()),
@@ -42,10 +47,19 @@ const EXPRESSIONS: [Place<Code>; 14] = [
     }),
 ];
 
-const TIMES: [Place<Code>; 2] = [("A + after(§) => B;", time), ("A + every(§ ticks) => B;", time)];
+const TIMES: [Place<Code>; 4] = [
+    ("A + after(§) => B;", time),
+    ("A + every(§ ticks) => B;", time),
+    ("A + Go => defer for §;", time),
+    ("A + Go => defer for § ticks;", time),
+];
 
 fn time(table: &Table) -> Option<&Code> {
-    if let Trigger::Timer(timer) = &row(table)?.trigger { timer.delay.code() } else { None }
+    if let Trigger::Timer(timer) = &row(table)?.trigger {
+        timer.delay.code()
+    } else {
+        row(table)?.target.jumps()[0].code().next()
+    }
 }
 
 /// The answers for a piece in `line`, unless the table has a finding or its next row is not read as one.
@@ -100,6 +114,14 @@ pub fn expression(expression: &syn::Expr, piece: &str) -> Checks {
     let mut checks: Checks = places
         .map(|it| compare(it, piece, |code| (Answers::of_code(code), &code.text), &expected, tidy.as_deref()))
         .collect();
+    // A link of a chain ends at `&&`, unless that belongs to a closure or the like.
+    if can_be_matched
+        && matches!(syn::parse_str(&format!("{piece} && z")), Ok(syn::Expr::Binary(it)) if matches!(it.op, syn::BinOp::And(_)) && is_operand_of_and(expression))
+    {
+        let linked: Place<Code> =
+            ("A + Go try let x = § && z => B;", |table| Some(&row(table)?.chains.attempt.first()?.value));
+        checks.push(compare(linked, piece, |code| (Answers::of_code(code), &code.text), &expected, tidy.as_deref()));
+    }
     if let Ok(call) = syn::parse_str::<syn::Expr>(&format!("({piece}, 1)")) {
         let raised: Place<Code> =
             ("A + Go raise Hit§ raise Go;", |table| row(table)?.effect.raises.first()?.payload.as_ref());
@@ -113,6 +135,10 @@ pub fn expression(expression: &syn::Expr, piece: &str) -> Checks {
         ));
     }
     checks
+}
+
+fn is_operand_of_and(expression: &syn::Expr) -> bool {
+    !matches!(expression, syn::Expr::Binary(it) if matches!(it.op, syn::BinOp::And(_)))
 }
 
 pub fn pattern(pattern: &syn::Pat, piece: &str) -> Checks {
@@ -136,6 +162,9 @@ pub fn pattern(pattern: &syn::Pat, piece: &str) -> Checks {
         expected.tokens.remove(0);
         checks.push(compare(("A + Go § | Other => B;", payload), &brackets, answer, &expected, None));
     }
+    let bound: Place<Pattern> =
+        ("A + Go if x && let § = y && z => B;", |table| row(table)?.chains.guard.get(1)?.pattern.as_ref());
+    checks.push(compare(bound, piece, answer, &expected, tidy.as_deref()));
     if matches!(pattern, syn::Pat::Ident(it) if it.subpat.is_none()) {
         let dt: Place<Pattern> = ("A + update(§) do x;", |table| match &row(table)?.trigger {
             Trigger::Update(dt) => dt.as_ref(),
@@ -147,7 +176,8 @@ pub fn pattern(pattern: &syn::Pat, piece: &str) -> Checks {
 }
 
 pub fn ty(ty: &syn::Type, piece: &str) -> Checks {
-    let places: [Place<fsm_compiler::rust::Type>; 4] = [
+    let places: [Place<fsm_compiler::rust::Type>; 5] = [
+        ("error §;", |table| table.machine.error.as_ref()),
         ("machine M(a: §, b: T);", |table| Some(&table.machine.parameters.first()?.ty)),
         ("states A(a: § = 1, b: T);", |table| Some(&table.states.as_ref()?.items[0].data[0].ty)),
         ("events A(§, T);", |table| Some(&table.events.as_ref()?.items[0].payload.as_ref()?.fields[0].ty)),

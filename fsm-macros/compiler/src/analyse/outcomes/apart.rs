@@ -6,13 +6,14 @@
 use super::replay::Replay;
 use super::search::{Searched, Sources, cover, search};
 use super::world::World;
+use crate::analyse::keeping::innermost_region;
 use crate::analyse::plan::Plan;
 use crate::analyse::raises::Raises;
 use crate::analyse::schedule::Signal;
 use crate::lean::Lean;
 use crate::limits::OverBudget;
-use crate::lower::{Known, Member, Move, always_matches};
-use crate::model::{EventId, StateId, Tree};
+use crate::lower::{Known, Member, Move, Response, always_matches, response};
+use crate::model::{EventId, StateId};
 use crate::ordered::{Map, Set};
 
 pub struct Apart {
@@ -38,7 +39,8 @@ impl Apart {
             let is_local = |movement: &Move| {
                 movement.need.is_none() && movement.entered().is_none_or(|state| tree.encloses(region, state))
             };
-            lanes.of(region).len() == 1
+            response(member.row) == Response::Fire
+                && lanes.of(region).len() == 1
                 && member.moves.iter().all(is_local)
                 && member.row.except.iter().all(|&state| tree.contains(region, state))
         };
@@ -62,11 +64,13 @@ impl Apart {
         event: EventId,
     ) -> Result<Searched, OverBudget> {
         let signal = Signal::Event(event);
-        let Some(region) = innermost_region(replay.tree, replay.home).filter(|_| self.holds[event.0]) else {
+        let Some(region) =
+            innermost_region(replay.tree, replay.home).filter(|_| self.holds[event.0] && world.leaf == replay.home)
+        else {
             let candidates = sources.candidates(replay, world, signal)?;
-            return search(replay, world, signal, &candidates);
+            return search(replay, world, signal, &candidates, false);
         };
-        let mut searched = search(replay, world, signal, &sources.on_path(replay.tree, world, signal))?;
+        let mut searched = search(replay, world, signal, &sources.on_path(replay.tree, world, signal), false)?;
         if searched.may_miss {
             let known = self.elsewhere.get(&(event, region)).copied();
             let elsewhere = known.map_or_else(|| elsewhere(replay, world, event), Ok)?;
@@ -76,10 +80,6 @@ impl Apart {
         }
         Ok(searched)
     }
-}
-
-fn innermost_region(tree: &Tree, state: StateId) -> Option<StateId> {
-    tree.lineage(state).find(|&state| tree.is_region(state))
 }
 
 fn elsewhere(replay: &mut Replay, world: &World, event: EventId) -> Result<Elsewhere, OverBudget> {

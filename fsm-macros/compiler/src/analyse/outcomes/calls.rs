@@ -19,6 +19,8 @@ const WORLDS_PER_CALL: usize = 5_000;
 pub struct Outcome {
     pub leaves: Vec<StateId>,
     pub may_reject: bool,
+    /// Whether a kept event can have left the wrapper's leaf before the rejection.
+    pub may_reject_elsewhere: bool,
 }
 
 #[derive(Default)]
@@ -26,6 +28,8 @@ pub struct Outcomes {
     pub of_new: Outcome,
     /// For each leaf, the events that have a row from there.
     pub of_leaf: Map<StateId, Vec<(EventId, Outcome)>>,
+    /// For each leaf, the kept events that its outcomes allow for.
+    pub kept_in: Map<StateId, Set<EventId>>,
     /// The analysis stopped at the limit on typed items.
     pub is_too_large: bool,
 }
@@ -36,28 +40,57 @@ pub fn analyse(plan: &Plan, raises: &Raises, budget: &mut Budget) -> Result<Outc
     let (mut outcomes, start) = (Outcomes::default(), &plan.lowered.start);
     let worlds =
         replay.fire(&World::at(ROOT), &Way { member: None, movement: start, courses: &start.courses }, true)?;
-    outcomes.of_new.leaves = queue.settle(replay, worlds, None)?;
+    outcomes.of_new.leaves = queue.settle(replay, worlds, Cause::Start)?;
 
     let (mut items, mut apart) = (0, Apart::new(plan, raises));
+    for &leaf in tree.leaves.iter().filter(|_| !plan.kept.is_empty()) {
+        outcomes.kept_in.insert(leaf, queue.kept_in(replay, leaf)?);
+    }
     for &home in &tree.leaves {
-        let (world, mut methods) = (World::at(home), Vec::new());
         replay.home = home;
+        let at_rest =
+            |leaf| World { kept: outcomes.kept_in.get(&leaf).cloned().unwrap_or_default(), ..World::at(leaf) };
+        // Where the round at the start of a call can end.
+        let starts: Vec<World> =
+            queue.settle(replay, vec![at_rest(home)], Cause::Round)?.into_iter().map(at_rest).gather();
+        let mut methods = Vec::new();
         for event in sources.events_in(plan.model, home) {
-            let Searched { fired, may_miss } = apart.search(replay, sources, &world, event)?;
-            let mut leaves = queue.settle(replay, fired, Some(event))?;
-            if leaves.is_empty() {
-                // A `pop` with nothing that could be beneath it: the method needs some type.
-                leaves.push(home);
+            let (mut fired, mut outcome) = (Vec::new(), Outcome::default());
+            for start in &starts {
+                let mut searched = if tree.finishes_machine(start.leaf) {
+                    Searched::NOTHING
+                } else {
+                    apart.search(replay, sources, start, event)?
+                };
+                fired.append(&mut searched.fired);
+                outcome.may_reject |= searched.may_miss;
+                outcome.may_reject_elsewhere |= searched.may_miss && start.leaf != home;
             }
-            items += if leaves.len() > 1 { 1 + leaves.len() } else { 1 };
+            outcome.leaves = queue.settle(replay, fired, Cause::Event(event))?;
+            if outcome.leaves.is_empty() {
+                if sources.may_reject(plan.model, home, event) {
+                    continue;
+                }
+                // A `pop` with nothing that could be beneath it: the method needs some type.
+                outcome.leaves.push(home);
+            }
+            items += if outcome.leaves.len() > 1 { 1 + outcome.leaves.len() } else { 1 };
             if items > limits::TYPED_ITEMS {
                 return Ok(Outcomes { is_too_large: true, ..outcomes });
             }
-            methods.push((event, Outcome { leaves, may_reject: may_miss }));
+            methods.push((event, outcome));
         }
         outcomes.of_leaf.insert(home, methods);
     }
     Ok(outcomes)
+}
+
+/// What has filled a queue.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Cause {
+    Start,
+    Round,
+    Event(EventId),
 }
 
 struct Queue<'a> {
@@ -66,15 +99,27 @@ struct Queue<'a> {
 }
 
 impl Queue<'_> {
-    /// Empties the queue of each world, and returns the leaves in which they end. `cause` is `None` for the start.
-    fn settle(
-        &self,
-        replay: &mut Replay,
-        first: Vec<World>,
-        cause: Option<EventId>,
-    ) -> Result<Vec<StateId>, OverBudget> {
+    /// The events that can be kept between calls while `leaf` is active. Unless an error has ended it, the last round
+    /// has dropped those that are not deferred there.
+    fn kept_in(&self, replay: &mut Replay, leaf: StateId) -> Result<Set<EventId>, OverBudget> {
+        let (plan, mut kept) = (replay.plan, Set::new());
+        replay.home = leaf;
+        for &event in plan.kept.iter().filter(|_| !plan.tree.finishes_machine(leaf)) {
+            replay.budget.spend(1)?;
+            if plan.model.machine.error.is_some()
+                || self.take(replay, &World::at(leaf), Signal::Event(event), true)?.0.may_defer
+            {
+                kept.insert(event);
+            }
+        }
+        Ok(kept)
+    }
+
+    /// Empties the queue of each world and offers its kept events, and returns the leaves in which they end.
+    fn settle(&self, replay: &mut Replay, first: Vec<World>, cause: Cause) -> Result<Vec<StateId>, OverBudget> {
         if let [only] = &first[..]
             && only.queue.is_empty()
+            && only.kept.is_empty()
         {
             return Ok(vec![only.leaf]);
         }
@@ -86,13 +131,19 @@ impl Queue<'_> {
             }
             let Some(&(signal, is_sure)) = world.queue.front().filter(|_| !tree.finishes_machine(world.leaf)) else {
                 leaves.insert(world.leaf);
+                if !world.kept.is_empty() && !tree.finishes_machine(world.leaf) && seen.insert(world.clone()) {
+                    for &event in &world.kept {
+                        replay.budget.spend(world.kept.len())?;
+                        pending.extend(self.take(replay, &world, Signal::Event(event), true)?.0.fired);
+                    }
+                }
                 continue;
             };
             if !seen.insert(world.clone()) {
                 continue;
             }
             world.queue.pop_front();
-            let (Searched { fired, may_miss }, is_current) = self.take(replay, &world, signal)?;
+            let (Searched { fired, may_miss, .. }, is_current) = self.take(replay, &world, signal, false)?;
             pending.extend(fired);
             if may_miss || !is_sure || !is_current {
                 pending.push(world);
@@ -102,7 +153,13 @@ impl Queue<'_> {
     }
 
     /// Searches for `signal`, and says whether it surely still applies. A `done` does so only while its state is done.
-    fn take(&self, replay: &mut Replay, world: &World, signal: Signal) -> Result<(Searched, bool), OverBudget> {
+    fn take(
+        &self,
+        replay: &mut Replay,
+        world: &World,
+        signal: Signal,
+        is_kept: bool,
+    ) -> Result<(Searched, bool), OverBudget> {
         let mut applies = Some(true);
         if let Signal::Done(state) = signal {
             replay.budget.spend(replay.tree[state].children.len())?;
@@ -110,19 +167,21 @@ impl Queue<'_> {
         }
         let candidates =
             if applies == Some(false) { Vec::new() } else { self.sources.candidates(replay, world, signal)? };
-        Ok((search(replay, world, signal, &candidates)?, applies == Some(true)))
+        Ok((search(replay, world, signal, &candidates, is_kept)?, applies == Some(true)))
     }
 
-    /// A wider answer that is cheap: whatever `cause` can raise may come at any time.
+    /// A wider answer that is cheap: whatever is kept, or that or `cause` can raise, may come at any time.
     fn settle_in_any_order(
         &self,
         replay: &mut Replay,
         mut leaves: Set<StateId>,
-        cause: Option<EventId>,
+        cause: Cause,
     ) -> Result<Vec<StateId>, OverBudget> {
         let links = &self.raises.links;
-        let mut signals: Set<Signal> = links.keys().copied().filter(|_| cause.is_none()).gather();
-        let mut pending: Vec<Signal> = cause.map(Signal::Event).into_iter().gather();
+        let mut signals: Set<Signal> = links.keys().copied().filter(|_| cause == Cause::Start).gather();
+        let mut pending: Vec<Signal> = replay.plan.kept.iter().copied().map(Signal::Event).gather();
+        signals.extend(pending.iter().copied());
+        pending.extend(if let Cause::Event(event) = cause { Some(Signal::Event(event)) } else { None });
         while let Some(signal) = pending.pop() {
             pending
                 .extend(links.get(&signal).into_iter().concat_map(Map::keys).filter(|&&raised| signals.insert(raised)));
@@ -131,7 +190,8 @@ impl Queue<'_> {
         while let Some(leaf) = pending.pop() {
             for &signal in signals.iter().filter(|_| !replay.tree.finishes_machine(leaf)) {
                 replay.budget.spend(1)?;
-                let (Searched { fired, .. }, _) = self.take(replay, &World::at(leaf), signal)?;
+                let is_kept = signal.event().is_some_and(|event| replay.plan.can_keep(event));
+                let (Searched { fired, .. }, _) = self.take(replay, &World::at(leaf), signal, is_kept)?;
                 pending.extend(fired.into_iter().map(|next| next.leaf).filter(|&next| leaves.insert(next)));
             }
         }

@@ -135,7 +135,7 @@ impl Replay<'_> {
                 // The scene's arrivals allow for any history.
                 Step::Remember(_) | Step::Recall(..) | Step::ResetIfDone(_) => {}
                 // A world has no storage.
-                Step::Clear(_) | Step::Save(_) | Step::Record { .. } | Step::BecomeDone => {}
+                Step::Clear(_) | Step::Save(_) | Step::Record { .. } | Step::NoteChange(_) | Step::BecomeDone => {}
             }
             worlds.push(world);
         }

@@ -5,11 +5,12 @@
 
 use super::replay::{Replay, Way};
 use super::world::World;
+use crate::analyse::keeping::innermost_region;
 use crate::analyse::plan::Plan;
 use crate::analyse::schedule::Signal;
 use crate::lean::Lean;
 use crate::limits::OverBudget;
-use crate::lower::{Course, Known, Member, MemberId, Move, Need, always_matches};
+use crate::lower::{Course, Known, Member, MemberId, Move, Need, Response, always_matches, response};
 use crate::model::{EventId, Model, StateId, Tree};
 use crate::ordered::{Map, Set};
 
@@ -25,9 +26,21 @@ struct Branch {
     left: Option<usize>,
     /// The deepest level at which a row beside the path leaves something.
     left_beside: Option<usize>,
+    /// Whether a row has matched that is no `reject`, and whether one has that is a `defer`.
+    is_taken: bool,
+    is_deferred: bool,
 }
 
 impl Branch {
+    fn with_match_of(&self, member: &Member) -> Self {
+        let response = response(member.row);
+        Self {
+            is_taken: self.is_taken || response != Response::Reject,
+            is_deferred: self.is_deferred || response == Response::Defer,
+            ..self.clone()
+        }
+    }
+
     /// Whether a row on the path has ended the search at `level`.
     fn is_closed(&self, level: usize) -> bool {
         self.matched.into_iter().chain(self.left).any(|depth| depth <= level)
@@ -49,10 +62,15 @@ struct Beside {
 }
 
 pub struct Searched {
-    /// The worlds in which a row has fired.
+    /// The worlds in which a row has fired or kept the event.
     pub fired: Vec<World>,
     /// Whether it is possible that none does.
     pub may_miss: bool,
+    pub may_defer: bool,
+}
+
+impl Searched {
+    pub const NOTHING: Self = Self { fired: Vec::new(), may_miss: true, may_defer: false };
 }
 
 /// By state: the members that start from it.
@@ -69,11 +87,19 @@ impl<'a> Sources<'a> {
         Self(by_source)
     }
 
-    /// The events that have a row from `leaf`.
+    /// The events that have a row from `leaf`, other than a `reject`.
     pub fn events_in(&self, model: &Model, leaf: StateId) -> Set<EventId> {
         let lists = model.tree.lineage(leaf).concat_map(|state| &self.0[state.0]);
-        let applying = lists.filter(|(_, members)| members.iter().any(|member| model.can_apply_in(member.row, leaf)));
+        let applying = lists.filter(|(_, members)| {
+            members.iter().any(|it| model.can_apply_in(it.row, leaf) && response(it.row) != Response::Reject)
+        });
         applying.filter_map(|(signal, _)| signal.event()).gather()
+    }
+
+    /// Whether `event` has a `reject` row from `leaf`.
+    pub fn may_reject(&self, model: &Model, leaf: StateId, event: EventId) -> bool {
+        let members = model.tree.lineage(leaf).filter_map(|state| self.0[state.0].get(&Signal::Event(event)));
+        members.flatten().any(|it| model.can_apply_in(it.row, leaf) && response(it.row) == Response::Reject)
     }
 
     /// The members whose source may be active, in table order.
@@ -92,15 +118,24 @@ impl<'a> Sources<'a> {
     }
 }
 
+/// If the event `is_kept`, any region may be closed to it.
 pub fn search(
     replay: &mut Replay,
     before: &World,
     signal: Signal,
     candidates: &[MemberId],
+    is_kept: bool,
 ) -> Result<Searched, OverBudget> {
     let (tree, members) = (replay.tree, &replay.plan.lowered.members);
-    let mut branches =
-        vec![Branch { world: before.clone(), matched: None, matched_beside: None, left: None, left_beside: None }];
+    let mut branches = vec![Branch {
+        world: before.clone(),
+        matched: None,
+        matched_beside: None,
+        left: None,
+        left_beside: None,
+        is_taken: false,
+        is_deferred: false,
+    }];
     let (mut beside, mut previous_row) = (Beside::default(), None);
     for member in candidates.iter().map(|id| &members[id.0]) {
         replay.budget.spend(member.row.except.len())?;
@@ -110,7 +145,8 @@ pub fn search(
         }
         replay.budget.spend(branches.len() * 8)?;
         // A written row fires once, so its member in another region may have taken this one's turn.
-        let may_be_skipped = previous_row.replace(member.row.index) == Some(member.row.index) && tree.has_regions;
+        let may_be_skipped = previous_row.replace(member.row.index) == Some(member.row.index) && tree.has_regions
+            || is_kept && innermost_region(tree, member.source).is_some();
         let known = Known { event: signal.event(), is_not_excepted: is_excepted.is_some(), ..Known::default() };
         let cannot_miss = !may_be_skipped && always_matches(member.row, known);
         branches = if tree.contains(member.source, before.leaf) {
@@ -123,8 +159,17 @@ pub fn search(
         }
     }
     let count = branches.len();
-    branches.retain(|branch| branch.matched.or(branch.matched_beside).is_some());
-    Ok(Searched { may_miss: branches.len() < count, fired: branches.into_iter().map(|branch| branch.world).gather() })
+    branches.retain(|branch| branch.is_taken);
+    let may_defer = branches.iter().any(|branch| branch.is_deferred);
+    for branch in branches.iter_mut().filter(|branch| branch.is_deferred) {
+        branch.world.kept.extend(signal.event());
+    }
+    // There may be no room to keep it.
+    Ok(Searched {
+        may_miss: branches.len() < count || may_defer,
+        may_defer,
+        fired: branches.into_iter().map(|branch| branch.world).gather(),
+    })
 }
 
 /// Each way for `member` to fire, with the depth of the outermost state that it counts as leaving.
@@ -156,7 +201,7 @@ fn try_on_path(
             continue;
         }
         for (way, reach) in &ways {
-            let matched = Branch { matched: Some(depth), ..branch.clone() };
+            let matched = Branch { matched: Some(depth), ..branch.with_match_of(member) };
             if branch.left.is_some() || reach.is_some_and(|reach| branch.blocks(reach)) {
                 next.push(matched);
             } else {
@@ -201,7 +246,8 @@ fn try_beside(
             merged.insert(unchanged.clone(), branch.world.clone());
         }
         for (way, reach) in &ways {
-            let mut matched = Branch { matched_beside: branch.matched_beside.max(Some(level)), ..branch.clone() };
+            let mut matched =
+                Branch { matched_beside: branch.matched_beside.max(Some(level)), ..branch.with_match_of(member) };
             if !escapes(reach) {
                 matched.left_beside = matched.left_beside.max(reach.map(|_| level));
             } else if reach.is_some_and(|reach| branch.blocks(reach)) {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use crate::analyse::schedule::Signal;
 use crate::lower::Done;
-use crate::model::{Row, StateId, Tree};
+use crate::model::{EventId, Row, StateId, Tree};
 use crate::ordered::Set;
 
 /// A longer queue is not followed in order.
@@ -19,11 +19,13 @@ pub struct World {
     pub absent: Set<StateId>,
     /// Each signal, and whether it is sure to be there.
     pub queue: VecDeque<(Signal, bool)>,
+    /// The events that may be kept, in any number and order.
+    pub kept: Set<EventId>,
 }
 
 impl World {
     pub fn at(leaf: StateId) -> Self {
-        Self { leaf, absent: Set::new(), queue: VecDeque::new() }
+        Self { leaf, absent: Set::new(), queue: VecDeque::new(), kept: Set::new() }
     }
 
     pub fn enqueue(&mut self, signal: Signal, is_sure: bool) {

@@ -1,9 +1,10 @@
 //! Generated code that names events.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use super::names::{self, Names};
+use super::pieces::number;
 use crate::lean::Lean;
 use crate::model::{EventId, Model, Row, Trigger, Use};
 use crate::rust::Pattern;
@@ -24,6 +25,15 @@ impl Events<'_> {
     pub fn any_payload(&self, event: EventId) -> TokenStream {
         let variant = self.variant(event);
         if self.model.event(event).declared.payload.is_some() { quote!(#variant { .. }) } else { variant }
+    }
+
+    /// What its fields are called in braces: their names, or their numbers.
+    pub fn labels(&self, event: EventId) -> Vec<TokenStream> {
+        let fields = self.model.event(event).declared.payload.iter().concat_map(|payload| &payload.fields);
+        fields
+            .enumerate()
+            .map(|(index, field)| field.name.as_ref().map_or(number(index).into_token_stream(), |name| quote!(#name)))
+            .gather()
     }
 
     pub fn payload_type(&self, field: &Field) -> TokenStream {

@@ -1,10 +1,10 @@
 //! Which shape the generated machine takes, so that a table pays only for what it uses.
 
-use crate::analyse::Plan;
 use crate::analyse::cells::{Cells, cells};
 use crate::analyse::retries::can_owe_done;
-use crate::lower::Member;
-use crate::model::{Model, ROOT, Target};
+use crate::analyse::{Plan, keeping};
+use crate::lower::{Member, Response, response};
+use crate::model::{Model, ROOT, StateId, Target};
 use crate::ordered::Map;
 use crate::spelling;
 use crate::syntax::Parameter;
@@ -22,6 +22,10 @@ pub struct Form<'a> {
     pub has_borrowing_match: bool,
     /// Whether the core has `owed`.
     pub can_owe_done: bool,
+    /// Whether the machine can hold values of the user's types, which decide what it can derive.
+    pub holds_values: bool,
+    /// The regions that a kept event can be closed to.
+    pub regions: Vec<StateId>,
 }
 
 impl<'a> Form<'a> {
@@ -37,6 +41,8 @@ impl<'a> Form<'a> {
             can_be_poisoned: can_be_poisoned(plan),
             has_borrowing_match: plan.live_members().any(|member| scrutinee_borrows(plan.model, member)),
             can_owe_done: can_owe_done(plan),
+            holds_values: !plan.stored_types().is_empty(),
+            regions: keeping::regions(plan),
         }
     }
 
@@ -58,7 +64,9 @@ impl Lookup {
     fn suits(plan: &Plan, has_queue: bool) -> bool {
         let machine = &plan.model.machine;
         let is_only_a_leaf = !plan.slots.keeps_time && !plan.slots.stores(ROOT) && !plan.model.can_bypass_table();
-        let is_plain = !has_queue && !machine.is_async && !machine.options.trace && !machine.options.inspect;
+        let can_refuse = machine.error.is_some() || plan.model.rows.iter().any(|row| response(row) == Response::Reject);
+        let is_watched = machine.options.trace || machine.options.inspect || plan.model.has_transition_hook();
+        let is_plain = !has_queue && !can_refuse && !machine.is_async && !is_watched;
         is_only_a_leaf && is_plain && !plan.model.rows.iter().any(|row| row.takes_payload)
     }
 

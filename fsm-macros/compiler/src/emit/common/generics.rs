@@ -3,8 +3,8 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 
+use crate::analyse::Plan;
 use crate::lean::Lean;
-use crate::model::Model;
 use crate::ordered::Set;
 use crate::rust::{Generic, GenericKind, Generics, tokens};
 
@@ -24,7 +24,7 @@ struct Parameter {
 }
 
 pub struct Scopes {
-    /// Those that its data needs, and those that no call could infer from the machine's parameters.
+    /// Those that its data and its kept events need, and those that no call could infer from the machine's parameters.
     pub machine: Scope,
     /// The others, which each method that takes the machine's parameters declares.
     pub call: Scope,
@@ -35,9 +35,8 @@ pub struct Scopes {
 }
 
 impl Scopes {
-    pub fn new(model: &Model) -> Self {
-        let generics = &model.machine.generics;
-        let data = model.tree.states.iter().concat_map(|state| &state.data).map(|datum| &datum.ty);
+    pub fn new(plan: &Plan) -> Self {
+        let (model, generics, data) = (plan.model, &plan.model.machine.generics, plan.stored_types());
 
         let inferred: Set<&String> =
             model.machine.parameters.iter().concat_map(|parameter| &parameter.ty.inferable).gather();
@@ -48,14 +47,13 @@ impl Scopes {
         of_machine.extend(uninferred.map(|(index, _)| index));
         let of_machine = with_their_bounds(generics, of_machine);
         let payloads = model.payload_fields().map(|field| &field.ty);
-        let of_event = with_their_bounds(generics, mentioned(generics, &quote!(#(#payloads)*)));
 
         let all: Set<usize> = (0..generics.parameters.len()).gather();
         Self {
             machine: Scope::new(generics, &of_machine, |used| used.is_subset(&of_machine)),
             call: Scope::new(generics, &all.without(&of_machine), |used| !used.is_subset(&of_machine)),
             all: Scope::new(generics, &all, |_| true),
-            event: Scope::new(generics, &of_event, |used| used.is_subset(&of_event)),
+            event: Scope::needed_by(generics, &quote!(#(#payloads)*)),
         }
     }
 }
@@ -119,6 +117,12 @@ impl Scope {
             parameters: parameters.gather(),
             predicates: predicates.filter(|predicate| fits(&mentioned(generics, predicate))).gather(),
         }
+    }
+
+    /// The parameters that `types` name, and those that their bounds do.
+    pub fn needed_by(generics: &Generics, types: &TokenStream) -> Self {
+        let needed = with_their_bounds(generics, mentioned(generics, types));
+        Self::new(generics, &needed, |used| used.is_subset(&needed))
     }
 
     pub fn is_empty(&self) -> bool {

@@ -22,6 +22,8 @@ pub struct Names {
     pub group: Ident,
     pub event: Ident,
     pub typed: Ident,
+    /// With the option `status`: its enum, and the one with references.
+    pub status: Option<[Ident; 2]>,
     pub module: Ident,
     /// The machine's private contents.
     pub inner: Ident,
@@ -51,6 +53,7 @@ impl Names {
             group: ident(&machine.type_name("Group")),
             event: ident(&machine.type_name("Event")),
             typed: ident(&machine.type_name("Typed")),
+            status: machine.options.status.then(|| ["Status", "StatusRef"].map(|it| ident(&machine.type_name(it)))),
             module: respanned(&module),
             inner: ident(&format!("__{name}Core")),
             error_type: ident(&format!("__{name}Error")),
@@ -72,9 +75,11 @@ impl Names {
     pub fn of_row(&self, row: &Row, part: &str) -> String {
         let source = row.written.named.names.first().map_or("any".to_owned(), spelling::text);
         let trigger = match &row.trigger {
+            Trigger::Events(_) if row.written.any_event.is_some() => "any".to_owned(),
+            Trigger::Transition(_) => "transition".to_owned(),
             Trigger::Events(events) => spelling::text(&events[0].event.ident),
             Trigger::Timer(timer) => (if timer.repeats { "every" } else { "after" }).to_owned(),
-            Trigger::Tick => "tick".to_owned(),
+            Trigger::Tick(_) => "tick".to_owned(),
             Trigger::Done => "done".to_owned(),
             Trigger::Hooks(hooks) => hooks[0].name().to_owned(),
             Trigger::Update(_) => "update".to_owned(),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 
-use super::names::DURATION;
+use super::names::{DURATION, NONE, SOME};
 
 /// One generated thing: its public items, and what goes into the anonymous block.
 #[derive(Default)]
@@ -16,6 +16,10 @@ pub struct Part {
 
 pub fn number(value: usize) -> Literal {
     Literal::usize_unsuffixed(value)
+}
+
+pub fn optional(value: Option<impl ToTokens>) -> TokenStream {
+    value.map_or(quote!(#NONE), |value| quote!(#SOME(#value)))
 }
 
 pub fn range(range: Range<usize>) -> TokenStream {

@@ -1,12 +1,13 @@
-//! What generated functions have in common: generics, `async`, the machine's parameters and the queue.
+//! What generated functions have in common: generics, `async`, the machine's parameters, the queue and errors.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::copies::handed_on;
 use super::generics::{Scope, Scopes};
-use super::names::{Names, ident, passed_on};
+use super::names::{Names, RESULT, ident, passed_on};
 use super::pieces::number;
+use crate::analyse::Plan;
 use crate::lean::Lean;
 use crate::model::{EventId, Model, Use};
 use crate::rust::GenericKind;
@@ -35,6 +36,11 @@ pub struct Signatures {
     queue: Option<TokenStream>,
     /// Declares the queue.
     pub new_queue: Option<TokenStream>,
+    /// The parameter `call` and its declaration, in a table with errors, `transition` hooks or `defer`.
+    pub call_parameter: Option<TokenStream>,
+    pub new_call: Option<TokenStream>,
+    /// The type on the `error` line.
+    pub error: Option<TokenStream>,
     /// `async` and `.await`, for an `async machine`.
     pub asyncness: Option<TokenStream>,
     pub wait: Option<TokenStream>,
@@ -49,7 +55,7 @@ pub enum Role {
     Guard,
     /// Runs the user's code, but raises nothing.
     Expression,
-    /// Runs the user's code, and takes the queue.
+    /// Runs the user's code, and takes the queue and the call.
     Action,
 }
 
@@ -73,9 +79,10 @@ impl Function {
 }
 
 impl Signatures {
-    pub fn new(model: &Model, names: &Names, queue: usize) -> Self {
+    pub fn new(plan: &Plan, names: &Names, queue: usize) -> Self {
+        let model = plan.model;
         let Names { core, machine, inner, event, lifetime, .. } = names;
-        let (scopes, declared) = (Scopes::new(model), &model.machine);
+        let (scopes, declared) = (Scopes::new(plan), &model.machine);
         let mut fields = model.payload_fields();
 
         let borrowed = fields.any(|field| field.ty.borrows(&declared.generics)).then(|| lifetime.clone());
@@ -93,11 +100,17 @@ impl Signatures {
         // No one function uses all that a parameter's type offers.
         let quiet = quote!(#[allow(clippy::ptr_arg)]);
         let (length, of_machine) = (number(queue), scopes.machine.arguments());
+        let error = declared.error.as_ref().map(ToTokens::to_token_stream);
+        let has_call = error.is_some() || model.has_transition_hook() || !plan.kept.is_empty();
+        let noted = has_call.then(|| error.clone().unwrap_or(quote!(::core::convert::Infallible)));
         Self {
             machine: quote!(#machine #of_machine),
+            call_parameter: noted.as_ref().map(|error| quote!(call: &mut #core::__private::Call<#error>,)),
+            new_call: noted.map(|error| quote!(let call = &mut #core::__private::Call::<#error>::start();)),
+            error,
             inner: quote!(#inner #of_machine),
             parameters: quote!(#(#quiet #idents: #types,)*),
-            projections: projections(model),
+            projections: projections(plan),
             tied: tied.iter().any(Option::is_some).then(|| {
                 let types = tied
                     .iter()
@@ -117,6 +130,34 @@ impl Signatures {
             event,
             any_event,
         }
+    }
+
+    /// What a method returns that gives `output`, which is empty for `()`, and can run into an error.
+    pub fn or_error(&self, output: &TokenStream) -> TokenStream {
+        match &self.error {
+            None => output.clone(),
+            Some(error) if output.is_empty() => quote!(#RESULT<(), #error>),
+            Some(error) => quote!(#RESULT<#output, #error>),
+        }
+    }
+
+    /// The same for its `value`.
+    pub fn result(&self, value: &TokenStream) -> TokenStream {
+        match &self.error {
+            None => value.clone(),
+            Some(_) if value.is_empty() => quote!(call.result(())),
+            Some(_) => quote!({ let value = #value; call.result(value) }),
+        }
+    }
+
+    /// The end of such a method's docs.
+    pub fn errors_doc(&self) -> Option<TokenStream> {
+        self.error.as_ref().map(|_| quote!(#[doc = "\n# Errors\nThe first error of the table's code. The call has run to its end, so the machine may have moved."]))
+    }
+
+    /// `#[must_use]`, unless the method returns a `Result`.
+    pub fn must_use(&self) -> Option<TokenStream> {
+        self.error.is_none().then(|| quote!(#[must_use]))
     }
 
     /// The generics of the event type.
@@ -147,8 +188,8 @@ impl Signatures {
     }
 
     /// `receiver` is the user's `self`, where the function is a method of the view.
-    pub fn define(&self, role: Role, name: &Ident, receiver: Option<Ident>, function: Function) -> TokenStream {
-        let (Self { inner, parameters, narrowed, queue, .. }, all) = (self, &self.scopes.all);
+    pub fn define(&self, role: Role, name: &Ident, receiver: Option<TokenStream>, function: Function) -> TokenStream {
+        let (Self { inner, parameters, narrowed, queue, call_parameter, .. }, all) = (self, &self.scopes.all);
         let with_event = || all.with_lifetime(self.borrowed.as_ref());
         let (scope, borrow, context) = match role {
             Role::Storage => (self.scopes.machine.clone(), quote!(&mut), quote!()),
@@ -156,7 +197,7 @@ impl Signatures {
             Role::Expression => (all.clone(), quote!(&mut), quote!(#parameters)),
             Role::Action => (with_event(), quote!(&mut), {
                 let parameters = self.tied.as_ref().unwrap_or(parameters);
-                quote!(#queue #parameters)
+                quote!(#queue #call_parameter #parameters)
             }),
         };
         let asyncness = self.asyncness.as_ref().filter(|_| matches!(role, Role::Expression | Role::Action));
@@ -179,7 +220,7 @@ impl Signatures {
         role: Role,
         raises: bool,
         name: &Ident,
-        receiver: Option<Ident>,
+        receiver: Option<TokenStream>,
         function: Function,
     ) -> TokenStream {
         let (scope, queue) =
@@ -187,15 +228,21 @@ impl Signatures {
         let (generics, bounds, receiver) = (scope.declared(), scope.where_clause(), receiver.into_iter());
         let (Function { parameters, body, .. }, output) = (&function, function.output.iter());
         let asyncness = self.asyncness.as_ref().filter(|_| role == Role::Action);
-        quote!(#asyncness fn #name #generics(#(#receiver,)* #parameters #queue) #(-> #output)* #bounds { #body })
+        let call = self.call_parameter.as_ref().filter(|_| role == Role::Action);
+        quote!(#asyncness fn #name #generics(#(#receiver,)* #parameters #queue #call) #(-> #output)* #bounds { #body })
     }
 
     /// `arguments` end in a comma.
     pub fn call_narrow(&self, role: Role, raises: bool, path: &TokenStream, arguments: &TokenStream) -> TokenStream {
         let (turbofish, queue) =
-            (self.scopes.all.turbofish(), self.queue.as_ref().filter(|_| raises).map(|_| quote!(queue)));
+            (self.scopes.all.turbofish(), self.queue.as_ref().filter(|_| raises).map(|_| quote!(queue,)));
         let wait = self.wait.as_ref().filter(|_| role == Role::Action);
-        quote!(#path #turbofish(#arguments #queue) #wait)
+        let call = self.call_argument().filter(|_| role == Role::Action);
+        quote!(#path #turbofish(#arguments #queue #call) #wait)
+    }
+
+    pub fn call_argument(&self) -> Option<TokenStream> {
+        self.call_parameter.as_ref().map(|_| quote!(call,))
     }
 
     /// The name for `Function::given_lifetime` and the event type with it, if a raised event borrows a parameter.
@@ -214,7 +261,10 @@ impl Signatures {
             Role::Storage => quote!(#path(#view machine, #own)),
             Role::Guard => quote!(#path(#view machine, #own #arguments)),
             Role::Expression => quote!(#path(#view machine, #own #arguments) #wait),
-            Role::Action => quote!(#path(#view machine, #own #queue #arguments) #wait),
+            Role::Action => {
+                let call = self.call_argument();
+                quote!(#path(#view machine, #own #queue #call #arguments) #wait)
+            }
         }
     }
 }
@@ -230,15 +280,17 @@ pub fn tied_type(model: &Model, parameter: &Parameter, lifetime: &syn::Lifetime)
         |raised: &Use<EventId>| model.event(raised.id).declared.payload.iter().concat_map(|payload| &payload.fields);
     let mut raising =
         model.rows.iter().filter(|row| row.raised().concat_map(fields).any(|field| field.ty.borrows(generics)));
-    let is_lent = raising.any(|row| row.firing_code().any(|code| code.mentions.contains(&name)));
+    // What a `let` binds may borrow from it too.
+    let is_lent =
+        raising.any(|row| row.firing_code().chain(row.let_values()).any(|code| code.mentions.contains(&name)));
     let can_shorten =
         || model.payload_fields().concat_map(|it| &it.ty.fixed_lifetimes).all(|it| generics.declares_lifetime(it));
     (is_lent && can_shorten())
         .then(|| ty.lent.as_ref().map_or(ty.with_one_lifetime.clone(), |target| quote!(&#lifetime #target)))
 }
 
-fn projections(model: &Model) -> Option<TokenStream> {
-    let all = model.tree.states.iter().concat_map(|state| &state.data).concat_map(|datum| &datum.ty.projections);
+fn projections(plan: &Plan) -> Option<TokenStream> {
+    let (model, all) = (plan.model, plan.stored_types().into_iter().concat_map(|ty| &ty.projections));
     let of_parameters = all.filter(|(first, _)| model.machine.generics.declares(GenericKind::Type, first));
     let types: Vec<&TokenStream> = of_parameters.map(|(_, projection)| projection).gather();
     (!types.is_empty() && Derives::of(&model.machine.attributes).traits().next().is_some())

@@ -120,7 +120,8 @@ impl States<'_> {
         }
     }
 
-    pub fn can_finish(&self) -> bool {
-        can_be_done(self.tree, ROOT, &|_| true)
+    pub fn if_finished(&self, then: &TokenStream) -> Option<TokenStream> {
+        let is_finished = self.is_done(ROOT);
+        can_be_done(self.tree, ROOT, &|_| true).then(|| quote!(if #is_finished { #then }))
     }
 }

@@ -1,12 +1,13 @@
 //! `TABLE`, in the packed form that `fsm-core/src/table/record.rs` describes.
 
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::quote;
+use quote::{quote, quote_spanned};
 
 use super::context::Context;
 use super::routines::Routines;
 use crate::diagram::{self, End};
 use crate::lean::Lean;
+use crate::lower::{Response, response};
 use crate::model::{Model, PLAIN, ROOT, Row, StateId, Trigger};
 use crate::ordered::{Map, Set};
 use crate::rust::Code;
@@ -82,7 +83,20 @@ impl Packer {
     }
 }
 
-/// The constant that holds it.
+/// The constant that holds it with the places of its rows. A program that never asks for those does not have them.
+pub fn placed_table(cx: &Context, routines: &mut Routines) -> Ident {
+    let (core, private, table) = (&cx.names.core, &cx.names.private, table(cx, routines));
+    routines.constant("PLACED_TABLE", |_| {
+        // With the span of a row, these macros tell where that row is.
+        let spans = || cx.model.rows.iter().map(|row| row.written.head.start);
+        let lines = spans().map(|span| quote_spanned!(span=> ::core::line!()));
+        let file = spans().next().map_or(quote!(::core::file!()), |span| quote_spanned!(span=> ::core::file!()));
+        let places = quote!(#private::Places { file: #file, lines: &[#(#lines),*] });
+        (quote!(&#core::Table), quote!(&#private::placed(#table, &#places)))
+    })
+}
+
+/// The constant that holds it without them.
 pub fn table(cx: &Context, routines: &mut Routines) -> Ident {
     let core = &cx.names.core;
     routines.constant("TABLE", |_| (quote!(&#core::Table), packed_table(cx)))
@@ -96,7 +110,8 @@ fn packed_table(cx: &Context) -> TokenStream {
     for (index, row) in model.rows.iter().enumerate() {
         for event in row.events() {
             rows_of_event[event.0].push(index);
-            row.sources.iter().for_each(|source| offers[source.state.0].extend([event.0 << 16 | index]));
+            let sources = row.sources.iter().filter(|_| response(row) != Response::Reject);
+            sources.for_each(|source| offers[source.state.0].extend([event.0 << 16 | index]));
         }
     }
     let offers: Vec<usize> = offers.into_iter().map(|offers| pack.list(offers)).gather();
@@ -155,9 +170,9 @@ fn pack_row(cx: &Context, pack: &mut Packer, row: &Row) -> usize {
     let kind = match row.trigger {
         Trigger::Events(_) => 0,
         Trigger::Timer(_) => 1,
-        Trigger::Tick => 2,
+        Trigger::Tick(_) => 2,
         Trigger::Done => 3,
-        Trigger::Hooks(_) | Trigger::Update(_) => 4,
+        Trigger::Hooks(_) | Trigger::Update(_) | Trigger::Transition(_) => 4,
     };
     let raises = row.effect.raises.iter().map(|raise| PLAIN.raised(raise));
     let sources = if row.is_wildcard {
@@ -167,7 +182,7 @@ fn pack_row(cx: &Context, pack: &mut Packer, row: &Row) -> usize {
     };
     let targets =
         row.target.jumps().into_iter().concat_map(|jump| jump.destinations()).filter(|named| named.inner.is_empty());
-    let fields = vec![
+    let mut fields = vec![
         pack.text(&row.written.source),
         pack.text(&row.written.trigger),
         pack.code(row.guard.as_ref()),
@@ -175,11 +190,12 @@ fn pack_row(cx: &Context, pack: &mut Packer, row: &Row) -> usize {
         pack.code(row.effect.action.as_ref()),
         pack.texts(raises),
         pack.text(&row.attributes.doc),
-        kind,
+        kind | usize::from(row.attempt.is_some()) << 3,
         pack.states(sources),
         pack.states(row.except.iter().copied()),
         pack.list(row.events().into_iter().map(|event| event.0)),
         pack.states(targets.map(|named| named.state.id)),
     ];
+    fields.extend(row.attempt.as_ref().map(|attempt| pack.text(&attempt.text)));
     pack.record(fields)
 }

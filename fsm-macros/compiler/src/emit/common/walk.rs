@@ -5,9 +5,9 @@ use quote::{ToTokens, quote};
 
 use super::context::Context;
 use super::generics::Scope;
-use super::names::{BOOL, NONE, OK, SOME};
+use super::names::{BOOL, OK, SOME};
 use super::nodes::data_field;
-use super::pieces::{duration, number, range};
+use super::pieces::{duration, number, optional, range};
 use super::routines::Routines;
 use crate::lean::Lean;
 use crate::model::{ROOT, StateId};
@@ -26,10 +26,6 @@ pub struct Walker<'a> {
     pub output: &'a TokenStream,
     /// Makes that `data` from the state's own.
     pub data: &'a dyn Fn(&[Typed]) -> TokenStream,
-}
-
-fn optional(value: Option<impl ToTokens>) -> TokenStream {
-    value.map_or(quote!(#NONE), |value| quote!(#SOME(#value)))
 }
 
 pub fn shape(cx: &Context, routines: &mut Routines) -> Ident {

@@ -10,6 +10,7 @@ use crate::syntax::Wording;
 pub fn page(links: Links, has_diagram: bool) -> String {
     let is_timer = |row: &Row| matches!(row.trigger, Trigger::Timer(_));
     [
+        error(links),
         if has_diagram { picture(links) } else { String::new() },
         rows(links, "Transitions", "Trigger", &|row| !row.is_hook() && !is_timer(row)),
         rows(links, "Hooks", "Hook", &Row::is_hook),
@@ -19,6 +20,11 @@ pub fn page(links: Links, has_diagram: bool) -> String {
     .concat()
 }
 
+fn error(links: Links) -> String {
+    let ty = links.model.machine.error.as_ref().map(|ty| code(&escaped(&ty.text)));
+    ty.map(|ty| format!("\n\nIts code can fail with {ty}.")).unwrap_or_default()
+}
+
 fn picture(links: Links) -> String {
     let picture = diagram::draw(links.model, Host::Rustdoc(&|state| links.state_path(state)));
     format!("\n\n{}", picture.unwrap_or_else(|reason| escaped(&reason)))
@@ -26,11 +32,13 @@ fn picture(links: Links) -> String {
 
 fn rows(links: Links, title: &str, trigger: &str, is_wanted: &dyn Fn(&Row) -> bool) -> String {
     let rows = links.model.rows.iter().filter(|row| is_wanted(row)).map(|row| {
-        let guard = row.guard.as_ref().map(|guard| escaped(&guard.text)).unwrap_or_default();
-        let parts = [links.source(row), links.trigger(row), guard, links.target_of(row), links.effect(&row.effect)];
+        let [guard, attempt] =
+            [&row.guard, &row.attempt].map(|code| code.as_ref().map(|it| escaped(&it.text)).unwrap_or_default());
+        let parts =
+            [links.source(row), links.trigger(row), guard, attempt, links.target_of(row), links.effect(&row.effect)];
         parts.iter().map(|part| code(part)).chain([cell(&row.attributes.doc)]).gather()
     });
-    table(title, &["Source", trigger, "Guard", "Target", "Action", "Note"], &rows.gather::<Vec<_>>())
+    table(title, &["Source", trigger, "Guard", "Attempt", "Target", "Action", "Note"], &rows.gather::<Vec<_>>())
 }
 
 fn tags(links: Links) -> String {

@@ -78,7 +78,10 @@ impl Links<'_> {
     }
 
     pub fn trigger(self, row: &Row) -> String {
-        if let Trigger::Events(events) = &row.trigger { self.events(events) } else { escaped(&row.written.trigger) }
+        match &row.trigger {
+            Trigger::Events(events) if row.written.any_event.is_none() => self.events(events),
+            _ => escaped(&row.written.trigger),
+        }
     }
 
     /// Nothing, if the row leaves its `=>` out.
@@ -87,7 +90,7 @@ impl Links<'_> {
     }
 
     pub fn row(self, row: &Row) -> String {
-        let tail = self.tail(row.guard.as_ref(), &self.target_of(row), &row.effect);
+        let tail = self.tail(row.guard.as_ref(), row.attempt.as_ref(), &self.target_of(row), &row.effect);
         code(&format!("{} + {}{tail}", self.source(row), self.trigger(row)))
     }
 }

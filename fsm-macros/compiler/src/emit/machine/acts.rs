@@ -22,7 +22,7 @@ use crate::syntax::Datum;
 pub fn given_by(movement: &Move) -> Given {
     let given = movement.acts().filter_map(|act| match act {
         Act::Give { state, index, .. } => Some(((state, index), user_code::given_name(state, index))),
-        Act::Run(_) | Act::Raise(_) => None,
+        Act::Run(_) | Act::Raise(_) | Act::Fail(_) => None,
     });
     given.gather()
 }
@@ -50,8 +50,11 @@ pub struct Seen<'a> {
 impl<'a> Seen<'a> {
     pub fn by(cx: &Context<'a>, member: &Member<'a>, arm_index: usize) -> Self {
         let (row, movement, arm) = (member.row, &member.moves[arm_index], member.row.target.arms().get(arm_index));
-        let (unclear, shadowing): (Vec<&Pattern>, Vec<&Pattern>) =
-            row.patterns().into_iter().partition(|_| row.has_fragment());
+        let (unclear, shadowing): (Vec<&Pattern>, Vec<&Pattern>) = if row.has_fragment() {
+            (row.patterns().into_iter().take(1).chain(row.let_patterns()).gather(), Vec::new())
+        } else {
+            (Vec::new(), row.binders())
+        };
         let of_arm = arm.map(|arm| &arm.pattern);
         let (unclear_arm, shadowing_arm) =
             (of_arm.filter(|it| has_fragment(&it.tokens)), of_arm.filter(|it| !has_fragment(&it.tokens)));
@@ -59,7 +62,7 @@ impl<'a> Seen<'a> {
             Wanted::new(code_of(&movement.own_acts), &Vec::from_iter(shadowing.iter().copied().chain(shadowing_arm)));
         let variables = scope::variables(cx, &own.and(&Wanted::new(row.effect.code(), &shadowing)), member.source);
         let is_variable = |name: &&Ident| variables.iter().any(|variable| variable.name() == *name);
-        let bound = unclear.first().into_iter().copied().chain(unclear_arm).concat_map(|pattern| &pattern.names);
+        let bound = unclear.into_iter().chain(unclear_arm).concat_map(|pattern| &pattern.names);
         let namesakes = bound.filter(is_variable).gather();
         let (mut owned, mut borrowed): (Vec<_>, Vec<_>) =
             variables.into_iter().partition(|&variable| is_left(cx, member, movement, variable));
@@ -85,7 +88,7 @@ fn can_read_in_place(row: &Row, arm: &Arm, movement: &Move, left: &[Variable]) -
 
 fn code_of<'a>(acts: &[Act<'a>]) -> Vec<&'a Code> {
     let code = acts.iter().filter_map(|act| match *act {
-        Act::Give { value: code, .. } | Act::Run(code) => Some(code),
+        Act::Give { value: code, .. } | Act::Run(code) | Act::Fail(code) => Some(code),
         Act::Raise(raise) => raise.payload.as_ref(),
     });
     code.gather()
@@ -135,7 +138,7 @@ pub fn act(
     body.extend((!own_effect.is_empty()).then(|| quote!({ #own_effect })));
 
     // The row's own action serves every arm, so it owns only what all of them leave.
-    let by_row = Wanted::new(row.effect.code(), &row.patterns());
+    let by_row = Wanted::new(row.effect.code(), &row.binders());
     let sometimes_kept =
         owned.iter().filter(|&&it| !member.moves.iter().all(|movement| is_left(cx, member, movement, it)));
     for name in sometimes_kept.map(|it| it.name()).filter(|name| by_row.has(name)) {

@@ -13,6 +13,7 @@ use super::read_only::guard_block;
 use super::returns::flagged;
 use super::scope::{self, Wanted, bind, resolved};
 use super::taking::Taken;
+use super::user_code::terminated;
 use super::{in_place, lending};
 use crate::analyse::retries::is_spent_at_start;
 use crate::emit::common::context::Context;
@@ -29,7 +30,7 @@ use crate::spelling;
 
 pub fn choice(cx: &Context, routines: &mut Routines, member: &Member, scrutinee: &Code, arms: &[Arm]) -> TokenStream {
     let row = member.row;
-    let wanted = Wanted::new(arms.iter().concat_map(|arm| &arm.guard).chain([scrutinee]), &row.patterns());
+    let wanted = Wanted::new(arms.iter().concat_map(|arm| &arm.guard).chain([scrutinee]), &row.binders());
     let variables = scope::variables(cx, &wanted, member.source);
     // The scrutinee and the guards borrow data under the names that arms take it by, so they get another hygiene.
     let owned = (0..arms.len()).concat_map(|index| Seen::by(cx, member, index).owned).map(Variable::name);
@@ -158,10 +159,10 @@ fn spend_in_arm(member: &Member, arm: usize) -> Option<TokenStream> {
 /// The arm's guard, with the `&mut` variables that it mentions borrowed as `&`.
 fn arm_guard(cx: &Context, member: &Member, arm: &Arm, hygiene: &Map<String, Span>) -> Option<TokenStream> {
     let guard = arm.guard.as_ref().filter(|guard| guard.facts.awaits.is_none())?;
-    let wanted = Wanted::new([guard], &[member.row.patterns(), vec![&arm.pattern]].concat());
+    let wanted = Wanted::new([guard], &[member.row.binders(), vec![&arm.pattern]].concat());
     let variables = scope::variables(cx, &wanted, member.source);
     let exclusive = variables.iter().filter(|variable| variable.is_exclusive());
     let narrowed = exclusive.map(|it| resolved(it.name(), hygiene)).map(|name| bind(&name, &quote!(&*#name)));
-    let holds = guard_block(member.row, guard, &variables, hygiene);
+    let holds = guard_block(member.row, guard, terminated(guard, hygiene), &variables, hygiene);
     Some(quote!(if (|| { #(#narrowed)* #holds })()))
 }

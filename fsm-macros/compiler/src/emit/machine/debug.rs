@@ -9,7 +9,7 @@ use crate::emit::common::names::{USIZE, ident};
 use crate::emit::common::pieces::{Access, number};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::{contents, generics};
-use crate::lean::Lean;
+
 use crate::model::ROOT;
 use crate::spelling;
 use crate::syntax::Derives;
@@ -18,7 +18,7 @@ use crate::syntax::Derives;
 pub fn debug_impl(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
     let (tree, slots, private, machine) = (cx.tree, &cx.plan.slots, &cx.names.private, &cx.names.machine);
     let condition =
-        if cx.tree.has_data() { Derives::of(&cx.model.machine.attributes).condition_of("Debug")? } else { quote!() };
+        if cx.form.holds_values { Derives::of(&cx.model.machine.attributes).condition_of("Debug")? } else { quote!() };
     let name = spelling::text(machine);
     // A second panic, while reporting the first, would hide it.
     let poisoned = cx.form.can_be_poisoned.then(|| {
@@ -48,16 +48,20 @@ pub fn debug_impl(cx: &Context, routines: &mut Routines) -> Option<TokenStream> 
         let child = quote!([#(#children),*][machine.last_child[#index] as #USIZE]);
         quote!(fields.field(#label, &::core::format_args!("{}", #child));)
     });
+    let kept = cx.plan.kept.first().map(|_| quote!(fields.field("deferred", &machine.kept);));
     let recent = cx.model.machine.options.history.map(|_| quote!(fields.field("history", &machine.recent);));
     let (scope, ty, core) =
         (&cx.signatures.scopes.machine, &cx.signatures.machine, contents::core_of(cx, routines, &quote!(self)));
     // `T: Debug` says nothing about `T::Item`.
-    let types = tree.states.iter().concat_map(|state| &state.data).map(|datum| &datum.ty);
-    let projected = types.filter(|ty| {
+    let projected = cx.plan.stored_types().into_iter().filter(|ty| {
         ty.has_projection(&cx.model.machine.generics)
             && !generics::mentioned(&cx.model.machine.generics, &quote!(#ty)).is_empty()
     });
-    let shown = scope.types().filter(|_| tree.has_data()).cloned().chain(projected.map(|ty| quote!(#ty)));
+    let shown = scope
+        .types()
+        .filter(|_| cx.form.holds_values || kept.is_some())
+        .cloned()
+        .chain(projected.map(|ty| quote!(#ty)));
     let shown = shown.map(|ty| quote!(#ty: ::core::fmt::Debug));
     let head = scope.clone().requiring(shown).impl_of(&quote!(::core::fmt::Debug for #ty));
     Some(quote! {
@@ -72,8 +76,7 @@ pub fn debug_impl(cx: &Context, routines: &mut Routines) -> Option<TokenStream> 
                 #time
                 #stack
                 #(#remembered)*
-                #recent
-                fields.finish()
+                #recent #kept fields.finish()
             }
         }
     })

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::storage::{self, COMPARISONS};
-use super::{data, debug, dispatch, jumps, stacks, start, tick};
+use super::{data, debug, dispatch, jumps, kept, stacks, start, tick};
 use crate::diagram;
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{BOOL, CLONE, ITERATOR, Names, OPTION, STR};
@@ -29,12 +29,13 @@ pub fn definition(cx: &Context, docs: &Docs, routines: &mut Routines) -> Part {
         tick::time_methods(cx, routines),
         Some(queries(cx, routines)),
         data::data_methods(cx, routines),
+        kept::methods(cx, routines),
         jumps::history_methods(cx, routines),
         jumps::force_methods(cx, routines),
         reports::inspect_methods(cx, routines),
     ];
     let (table, traits, debug, default) = (
-        table::table(cx, routines),
+        table::placed_table(cx, routines),
         machine_traits(cx),
         debug::debug_impl(cx, routines),
         start::default_impl(cx, routines),
@@ -78,6 +79,7 @@ fn queries(cx: &Context, routines: &mut Routines) -> TokenStream {
         (cx.names, &cx.names.private, contents::open_core(cx, routines, Access::Shared));
     let (is_finished, is_poisoned) =
         (cx.states.is_done(ROOT), if cx.form.can_be_poisoned { quote!(self.__core.poisoned) } else { quote!(false) });
+    let table = table::table(cx, routines);
     let [owned, borrowing] = [false, true].map(|borrows_self| traits::captures(cx, borrows_self));
     let state_in = cx.model.has_groups().then(|| {
         quote! {
@@ -118,11 +120,11 @@ fn queries(cx: &Context, routines: &mut Routines) -> TokenStream {
 
         #state_in
 
-        /// The names of the events that have a row from the active states, whatever its guard.
+        /// The names of the events that have a row from the active states, whatever its guard. A `reject` is none.
         #[inline]
         pub fn event_names(&self) -> impl #ITERATOR<Item = &'static #STR> + #CLONE + #owned {
             #shared
-            #private::event_names(Self::TABLE, machine.active)
+            #private::event_names(#table, machine.active)
         }
 
         #stack
@@ -141,12 +143,14 @@ fn queries(cx: &Context, routines: &mut Routines) -> TokenStream {
 
 fn machine_traits(cx: &Context) -> TokenStream {
     let (Names { core, state, .. }, private) = (cx.names, &cx.names.private);
+    let active = cx.states.active_type();
     let heads = [quote!(#private::Generated for), quote!(#core::StateMachine for)];
     let [generated, state_machine] = heads.map(|head| cx.signatures.machine_impl(&head));
     quote! {
         #generated {}
         #state_machine {
             type State = #state;
+            type __Active = #active;
             const TABLE: &'static #core::Table = Self::TABLE;
 
             #[inline]

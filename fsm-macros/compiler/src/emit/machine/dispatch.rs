@@ -1,88 +1,17 @@
-//! From an event to the rows that it fires: `pick` searches, `fire` acts, `drain` follows up.
+//! `handle`, `try_handle` and `can`.
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{done, lookup, search};
+use super::picking::pick_and_fire;
+use super::{lookup, settling, submitting};
 use crate::emit::common::contents;
 use crate::emit::common::context::Context;
-use crate::emit::common::names::{BOOL, ERR, NONE, OK, OPTION, RESULT, SOME, ident};
+use crate::emit::common::names::{BOOL, ERR, OK, RESULT, SOME, ident};
 use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::{Function, Role, Signatures};
 use crate::emit::observe::reports;
-use crate::lean::Lean;
-use crate::model::ROOT;
-
-/// Calls of `pick`, on `event: &Event`, and of `fire`, on `picked` and `event: Event`.
-fn pick_and_fire(cx: &Context, routines: &mut Routines, event_reference: &TokenStream) -> (TokenStream, TokenStream) {
-    let (fire, signatures) = (cx.names.private_item("fire"), &cx.signatures);
-    let pick = routines.function("pick", |routines, pick| {
-        let (core, event, mut candidates) =
-            (&cx.names.core, &signatures.event, search::candidates(cx, "Candidate", &cx.plan.schedule.on_event));
-        let searches = cx.model.event_ids().map(|id| {
-            let (pattern, search) = (
-                cx.events.any_payload(id),
-                search::search(cx, routines, &cx.plan.schedule.on_event[id.0], Some(id), &mut candidates),
-            );
-            quote!(#pattern => #search,)
-        });
-        let searches: TokenStream = searches.gather();
-        let finished = if_finished(cx, &quote!(return #ERR(#core::Reason::Finished);));
-        let (definition, picked, firing) =
-            (candidates.definition(), search::picked_type(cx, &candidates), search::fire_picked(&candidates));
-        let held = candidates.is_joint.then(|| quote!(let mut event: #OPTION<#event> = #SOME(event);));
-
-        let search = Function::new(quote!(event: &#event,), quote!(#finished match *event { #searches }));
-        let pick =
-            signatures.define(Role::Guard, pick, None, search.returning(&quote!(#RESULT<#picked, #core::Reason>)));
-        let firing = Function::new(quote!(picked: #picked, event: #event,), quote!(#held #firing));
-        let fire = signatures.define(Role::Action, &fire, None, firing);
-        quote!(#pick #[inline] #fire #definition)
-    });
-    (
-        signatures.call(Role::Guard, &quote!(#pick), None, &quote!(#event_reference,)),
-        signatures.call(Role::Action, &quote!(#fire), None, &quote!(picked, event,)),
-    )
-}
-
-pub fn if_finished(cx: &Context, then: &TokenStream) -> Option<TokenStream> {
-    let is_finished = cx.states.is_done(ROOT);
-    cx.states.can_finish().then(|| quote!(if #is_finished { #then }))
-}
-
-/// A call that empties the queue and says whether a row fired.
-pub fn drain(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
-    cx.signatures.new_queue.as_ref()?;
-    let call = routines.call(Role::Action, "drain", &quote!(), |routines| {
-        let (private, (pick, fire), report) = (
-            &cx.names.private,
-            pick_and_fire(cx, routines, &quote!(&event)),
-            reports::report_rejection(cx, routines, true),
-        );
-        let done = done::done_rows(cx, routines);
-        let body = quote! {
-            let mut fired = false;
-            loop {
-                fired |= match queue.take() {
-                    #NONE => return fired,
-                    #SOME(#private::Signal::Event(event)) => match #pick {
-                        #OK(picked) => { #fire; true }
-                        #ERR(reason) => { #report false }
-                    },
-                    #SOME(#private::Signal::Done(turn)) => #done,
-                };
-            }
-        };
-        Function::new(quote!(), body).returning(&BOOL)
-    });
-    Some(quote!(!queue.is_empty() && #call))
-}
-
-/// `drain`, as a statement.
-pub fn settle(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
-    drain(cx, routines).map(|drain| quote!(let _ = #drain;))
-}
 
 fn rejection(cx: &Context) -> TokenStream {
     let private = &cx.names.private;
@@ -94,7 +23,8 @@ fn rejection(cx: &Context) -> TokenStream {
 /// Hands `event` to the table. `new_queue` declares the queue, if there is none yet.
 fn offer_event(cx: &Context, routines: &mut Routines, new_queue: Option<&TokenStream>) -> TokenStream {
     let ((pick, fire), rejection) = (pick_and_fire(cx, routines, &quote!(&event)), rejection(cx));
-    let (settle, report) = (settle(cx, routines), reports::report_rejection(cx, routines, false));
+    let (settle, report) =
+        (settling::settle_quietly(cx, routines, None), settling::report_rejection(cx, routines, false));
     quote! {
         match #pick {
             #OK(picked) => { #new_queue #fire; #settle #OK(()) }
@@ -103,16 +33,34 @@ fn offer_event(cx: &Context, routines: &mut Routines, new_queue: Option<&TokenSt
     }
 }
 
-/// For a table that can owe a `done`: a call that does what `try_handle` does once it has caught up.
+/// The same where the search can act or decline. The kept events have their turn first.
+fn submit_event(cx: &Context, routines: &mut Routines) -> TokenStream {
+    let errors = submitting::may_hold_up(cx).then(|| quote!(let errors = call.errors();));
+    let (round, submit) = (
+        settling::round(cx, routines).into_iter(),
+        submitting::submit(cx, routines, &quote!(Caller), &quote!(call.errors() != errors)),
+    );
+    let (rejection, settle) = (rejection(cx), settling::settle_quietly(cx, routines, Some(&quote!(offer.fired))));
+    quote! {
+     #errors
+     #(let _ = #round;)*
+     let mut event = #SOME(event);
+     let offer = #submit;
+     // A `reject(error)` may have taken the event, but then the call returns that error.
+     if let (#SOME(reason), #SOME(event)) = (offer.rejection(), event) { return #rejection; }
+     #settle
+     #OK(())
+    }
+}
+
+/// A call that does what `try_handle` does, once it has caught up on any `done` that is owed.
 pub fn dispatch(cx: &Context, routines: &mut Routines) -> TokenStream {
     routines.call(Role::Action, "dispatch", &quote!(event,), |routines| {
         let (core, state, (given_lifetime, event)) =
             (&cx.names.core, &cx.names.state, cx.signatures.given_event(cx.names));
         let verdict = quote!(#RESULT<(), #core::Rejected<#state, #event>>);
-        Function {
-            given_lifetime,
-            ..Function::new(quote!(event: #event,), offer_event(cx, routines, None)).returning(&verdict)
-        }
+        let body = if submitting::is_needed(cx) { submit_event(cx, routines) } else { offer_event(cx, routines, None) };
+        Function { given_lifetime, ..Function::new(quote!(event: #event,), body).returning(&verdict) }
     })
 }
 
@@ -122,7 +70,7 @@ fn event_bodies(cx: &Context, routines: &mut Routines) -> [TokenStream; 3] {
     let [shared, mutable] = [Access::Shared, Access::Mutable].map(|access| contents::open_core(cx, routines, access));
     if cx.form.lookup.is_some() {
         let ((step, can), finished) =
-            (lookup::looked_up(cx, routines), if_finished(cx, &quote!(#core::Reason::Finished)).into_iter());
+            (lookup::looked_up(cx, routines), cx.states.if_finished(&quote!(#core::Reason::Finished)).into_iter());
         let try_handle = quote! {
             if { let event = &event; #step fired } {
                 return #OK(());
@@ -133,29 +81,49 @@ fn event_bodies(cx: &Context, routines: &mut Routines) -> [TokenStream; 3] {
         };
         return [quote!(let event = &event; #step fired), try_handle, can];
     }
-    let ((can, _), first_sight) = (pick_and_fire(cx, routines, &quote!(event)), reports::report_first_sight(cx));
-    let Signatures { new_queue, arguments, wait, .. } = signatures;
-    let offer = match catch_up(cx, routines) {
-        Some(catch_up) => {
-            let dispatch = dispatch(cx, routines);
-            quote!(#new_queue let _ = #catch_up; #dispatch)
-        }
-        None => offer_event(cx, routines, new_queue.as_ref()),
+    let can = if submitting::is_needed(cx) {
+        submitting::can(cx, routines)
+    } else {
+        let (pick, _) = pick_and_fire(cx, routines, &quote!(event));
+        quote!(#pick.is_ok())
     };
-    let try_handle = quote!(#mutable #first_sight #offer);
-    [quote!(Self::try_handle(self, event, #arguments) #wait.is_ok()), try_handle, quote!(#shared #can.is_ok())]
+    let (Signatures { new_queue, new_call, arguments, wait, .. }, first_sight) =
+        (signatures, reports::report_first_sight(cx));
+    let offer = if cx.form.can_owe_done || new_call.is_some() || submitting::is_needed(cx) {
+        let (catch_up, verdict) =
+            (settling::catch_up(cx, routines).into_iter(), signatures.result(&dispatch(cx, routines)));
+        quote!(#new_call #new_queue #(let _ = #catch_up;)* #verdict)
+    } else {
+        offer_event(cx, routines, new_queue.as_ref())
+    };
+    let is_ok = if signatures.error.is_some() { quote!(map(|verdict| verdict.is_ok())) } else { quote!(is_ok()) };
+    [
+        quote!(Self::try_handle(self, event, #arguments) #wait.#is_ok),
+        quote!(#mutable #first_sight #offer),
+        quote!(#shared #can),
+    ]
 }
 
 pub fn event_methods(cx: &Context, routines: &mut Routines) -> TokenStream {
     let (core, state, signatures) = (&cx.names.core, &cx.names.state, &cx.signatures);
     let Signatures { event, any_event, narrowed, scopes, .. } = signatures;
-    let handle = signatures.method("handle", &quote!(&mut self, event: #any_event,), &quote!(#BOOL));
-    let verdict = quote!(#RESULT<(), #core::Rejected<#state, #event>>);
+    let handle =
+        signatures.method("handle", &quote!(&mut self, event: #any_event,), &signatures.or_error(&quote!(#BOOL)));
+    let verdict = signatures.or_error(&quote!(#RESULT<(), #core::Rejected<#state, #event>>));
     let try_handle = signatures.event_method(&ident("try_handle"), &quote!(&mut self, event: #event,), &verdict);
     let (generics, bounds) = (scopes.call.declared(), scopes.call.where_clause());
+    let errors = signatures.errors_doc();
+    let rejected = match (&signatures.error, submitting::is_needed(cx)) {
+        (Some(_), _) => {
+            "The first error of the table's code. Without one, the inner `Result` hands back an event that no row takes."
+        }
+        (None, true) => "Hands the event back if no row takes or keeps it.",
+        (None, false) => "Hands the event back if no row matches. Nothing has changed then.",
+    };
     let [handle_body, try_handle_body, can_body] = event_bodies(cx, routines);
     quote! {
-        /// Fires the first row that matches `event`, and says whether there was one.
+        /// Fires the first row that matches `event`, and says whether there was one. A `defer` counts, and a `reject` does not.
+        #errors
         #[doc(alias("consume", "dispatch", "fire", "process_event", "send", "trigger"))]
         #[inline]
         #handle { #handle_body }
@@ -163,32 +131,13 @@ pub fn event_methods(cx: &Context, routines: &mut Routines) -> TokenStream {
         /// Like [`handle`](Self::handle), but says why no row fired.
         ///
         /// # Errors
-        /// Hands the event back if no row matches. Nothing has changed then.
+        #[doc = #rejected]
         #[inline]
         #try_handle { #try_handle_body }
 
-        /// Whether [`handle`](Self::handle) would fire a row. Runs guards, and nothing else.
+        /// Whether [`handle`](Self::handle) would give `true` if every attempt passed. Runs guards, and nothing else.
         #[inline]
         #[must_use]
         pub fn can #generics(&self, event: &#any_event, #narrowed) -> #BOOL #bounds { #can_body }
     }
-}
-
-/// A call that gives each `done` that is owed its turn, and says whether a row fired.
-pub fn catch_up(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
-    cx.form.can_owe_done.then_some(())?;
-    let call = routines.call(Role::Action, "catch_up", &quote!(), |routines| {
-        let (private, drain) = (&cx.names.private, drain(cx, routines));
-        let body = quote! {
-            #private::cold_path();
-            let mut fired = false;
-            while let #SOME(turn) = machine.owed.first() {
-                queue.done(turn);
-                fired |= #drain;
-            }
-            fired
-        };
-        Function::new(quote!(), body).returning(&BOOL)
-    });
-    Some(quote!(!machine.owed.is_empty() && #call))
 }

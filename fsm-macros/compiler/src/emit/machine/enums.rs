@@ -5,7 +5,7 @@ use quote::{ToTokens, quote};
 
 use super::next;
 use crate::emit::common::context::Context;
-use crate::emit::common::names::{self, BOOL, Names, RESULT, STR, USIZE};
+use crate::emit::common::names::{self, BOOL, Names, OPTION, RESULT, SOME, STR, USIZE};
 use crate::emit::common::pieces::{Part, number};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::table;
@@ -158,7 +158,12 @@ fn group_enum(cx: &Context, docs: &Docs) -> Part {
         }
         impl #core::StateSet<#state> for #group {
             #[inline]
-            fn contains(self, leaf: #state) -> #BOOL { match self { #arms } }
+            fn contains(self, leaf: #state) -> #BOOL {
+                match self { #arms }
+            }
+
+            #[inline]
+            fn __group_name(group: Self) -> #OPTION<&'static #STR> { #SOME(Self::name(&group)) }
         }
     });
     part
@@ -176,7 +181,7 @@ pub fn misplaced_groups(cx: &Context) -> Option<TokenStream> {
 }
 
 fn event_enum(cx: &Context, docs: &Docs, routines: &mut Routines) -> Part {
-    let (Names { core, event: name, machine, visibility, .. }, private) = (cx.names, &cx.names.private);
+    let (Names { core, state, event: name, machine, visibility, .. }, private) = (cx.names, &cx.names.private);
     let (events, no_attributes) = (&cx.model.events, Attributes::default());
     let attributes = |is_plain| {
         documented(
@@ -226,6 +231,7 @@ fn event_enum(cx: &Context, docs: &Docs, routines: &mut Routines) -> Part {
         (cx.states.active_type(), table::table(cx, routines), head(quote!(#core::MachineEvent for)));
     part.impls.extend(quote! {
         #head {
+            type MachineState = #state;
             type Active = #active;
             const TABLE: &'static #core::Table = #table;
 

@@ -1,4 +1,4 @@
-//! The functions that test a row's pattern and guard, and those that hold a hook.
+//! The functions that test a row's pattern and guard, and how other parts of a row get a function.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -8,35 +8,36 @@ use super::places::{Places, Variable};
 use super::read_only::guard_block;
 use super::scope::{self, Wanted};
 use super::user_code::{self, RowFunction};
-use super::view;
+use super::{bindings, payloads, view};
 use crate::emit::common::context::Context;
-use crate::emit::common::names::{BOOL, DURATION};
+use crate::emit::common::names::BOOL;
 use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::{Likeness, Routines};
 use crate::emit::common::signatures::{Function, Role, tied_type};
 use crate::lean::Lean;
 use crate::lower::{Condition, Member, conditions};
-use crate::model::{EventId, Row, Trigger, Use};
+use crate::model::{Row, Trigger};
 use crate::ordered::Map;
-use crate::rust::{Code, Pattern};
-use crate::syntax::{Datum, EventPattern, Hook};
+use crate::rust::Code;
+use crate::syntax::{Datum, Hook};
 
 /// A function for one part of a member's code, apart from the variables that it sees.
-struct Piece<'a> {
-    role: Role,
+pub struct Piece<'a> {
+    pub role: Role,
     /// The end of its name.
-    part: &'a str,
-    code: Vec<&'a Code>,
-    wanted: Wanted,
+    pub part: &'a str,
+    pub code: Vec<&'a Code>,
+    pub wanted: Wanted,
     /// Its own parameter and the argument for that, each with a comma.
-    input: Option<(TokenStream, TokenStream)>,
+    pub input: Option<(TokenStream, TokenStream)>,
+    pub output: Option<TokenStream>,
 }
 
 /// A call of the function for `piece`. `seen` is the leaves that its `self` shows.
 ///
 /// A *narrow* function takes the variables that it mentions, where others take the whole machine. An `exit` hook must
 /// be narrow to run while a `match` target borrows other data.
-fn call(
+pub fn call(
     cx: &Context,
     routines: &mut Routines,
     member: &Member,
@@ -49,13 +50,25 @@ fn call(
         (if role == Role::Guard { Access::Shared } else { Access::Mutable }, scope::owners(&variables));
     let name =
         routines.variant(cx.names.of_row(row, piece.part), Likeness { owners: owners.clone(), ..Likeness::default() });
-    let function = RowFunction { row, name, self_span: piece.code.iter().find_map(|code| code.self_span) };
+    let function = RowFunction {
+        lint_levels: row.attributes.lint_levels(),
+        name,
+        self_span: piece.code.iter().find_map(|code| code.self_span),
+    };
     let view =
         function.self_span.map(|_| view::view_of(cx, member.source, seen, matches!(row.trigger, Trigger::Update(_))));
     let (view, (parameter, argument)) = (view.map(|view| quote!(#view,)), piece.input.unzip());
+    // Only an attempt takes the event and may act.
+    let given_lifetime = cx
+        .signatures
+        .given_event(cx.names)
+        .0
+        .filter(|_| role == Role::Action && parameter.is_some() && !row.alternatives().is_empty());
     let with_body = |parameters, body| Function {
-        output: (role == Role::Guard).then(|| quote!(#BOOL)),
-        ..Function::new(parameters, body)
+        parameters,
+        body,
+        output: piece.output.clone(),
+        given_lifetime: given_lifetime.clone(),
     };
 
     if !(cx.form.has_borrowing_match && matches!(&row.trigger, Trigger::Hooks(hooks) if hooks.contains(&Hook::Exit))) {
@@ -91,8 +104,11 @@ fn type_of(cx: &Context, variable: Variable, access: Access) -> TokenStream {
     }
 }
 
-fn dt_input(row: &Row) -> Option<(TokenStream, TokenStream)> {
-    matches!(row.trigger, Trigger::Update(_)).then(|| (quote!(dt: #DURATION,), quote!(dt,)))
+/// The variables that the row's guard sees.
+pub fn wanted_by_guard(row: &Row) -> Wanted {
+    // A row with fragments also gets the variables that its pattern seems to hide. Hygiene decides which a name means.
+    let patterns = row.patterns();
+    Wanted::new(&row.guard, if row.has_fragment() { &[] } else { &patterns })
 }
 
 /// A call that tests the row's pattern and guard, if it has either.
@@ -103,116 +119,40 @@ pub fn guard(
     seen: &TokenStream,
     places: &Places,
 ) -> Option<TokenStream> {
-    let (row, event, patterns) = (member.row, &cx.signatures.event, member.row.patterns());
+    let (row, event) = (member.row, &cx.signatures.event);
     let tests_event = conditions(row).contains(&Condition::Payload);
     (row.guard.is_some() || tests_event).then_some(())?;
-    // A row with fragments also gets the variables that its pattern seems to hide. Hygiene decides which a name means.
-    let wanted = Wanted::new(&row.guard, if row.has_fragment() { &[] } else { &patterns });
-    let variables = scope::variables(cx, &wanted, member.source);
-    let input = tests_event.then(|| (quote!(event: &#event,), quote!(event,))).or(dt_input(row));
-    let body = || {
-        // An `.await` has been reported.
-        let guard = row.guard.as_ref().filter(|guard| guard.facts.awaits.is_none());
-        let holds = guard.map_or(quote!(true), |guard| guard_block(row, guard, &variables, &Map::new()));
-        if tests_event && cx.form.tests_only_names {
-            lone_names::fits_lone_names(cx, row, None, Constness::Plain)
-        } else if tests_event {
-            payload_test(cx, row, holds)
+    let input = tests_event.then(|| (quote!(event: &#event,), quote!(event,))).or(payloads::input_parameter(cx, row));
+    let piece = Piece {
+        role: Role::Guard,
+        part: "_guard",
+        code: row.guard.iter().gather(),
+        wanted: wanted_by_guard(row),
+        input,
+        output: Some(quote!(#BOOL)),
+    };
+    Some(call(cx, routines, member, (seen, places), piece, &|| guard_body(cx, member, &quote!())))
+}
+
+/// The body of that function. If the guard has a `let` and holds, it runs `then` with the bindings.
+pub fn guard_body(cx: &Context, member: &Member, then: &TokenStream) -> TokenStream {
+    let (row, variables) = (member.row, scope::variables(cx, &wanted_by_guard(member.row), member.source));
+    // An `.await` has been reported.
+    let holds = row.guard.as_ref().filter(|guard| guard.facts.awaits.is_none()).map_or(quote!(true), |guard| {
+        let code = if row.chains.guard.is_empty() {
+            user_code::terminated(guard, &Map::new())
         } else {
-            let dt = patterns.iter().map(|pattern| pattern.immutable());
-            quote!(#(#[allow(unused_variables)] let #dt = dt;)* #holds)
-        }
-    };
-    let piece = Piece { role: Role::Guard, part: "_guard", code: row.guard.iter().gather(), wanted, input };
-    Some(call(cx, routines, member, (seen, places), piece, &body))
-}
-
-/// Whether `event: &Event` fits the row's trigger, and `holds` with what that binds.
-fn payload_test(cx: &Context, row: &Row, mut holds: TokenStream) -> TokenStream {
-    // Return from inside a match guard, where bindings have their by-value types but nothing has moved yet.
-    let by_value = |place: TokenStream, pattern: TokenStream, holds: TokenStream| {
-        let allow = user_code::allow_unused(row);
-        quote!(match #place { #[allow(unreachable_code)] #allow #pattern if { return #holds } => false, _ => false })
-    };
-    let (patterns, by_guard) = (row.patterns(), Wanted::new(&row.guard, &[]));
-    let used = user_code::used_by(&patterns, row.firing_code());
-    if !must_borrow(cx, row, &by_guard) {
-        return by_value(quote!(*event), cx.events.of_trigger(row, Pattern::immutable), quote!({ #used #holds }));
-    }
-    for name in patterns[0].names.iter().filter(|name| by_guard.has(name) && patterns[0].names_a_field(name)) {
-        holds = by_value(quote!(*#name), quote!(#name), holds);
-    }
-    by_value(quote!(event), cx.events.of_trigger(row, Pattern::borrowing), quote!({ #used #holds }))
-}
-
-/// Whether the pattern must be matched by reference. By value, one that looks into a `&mut` would borrow it mutably.
-///
-/// If the guard uses no binding, any field is taken to hide a `&mut`. Otherwise only a declared `&mut` counts, since
-/// borrowing changes the types that the guard sees.
-fn must_borrow(cx: &Context, row: &Row, by_guard: &Wanted) -> bool {
-    let patterns = row.patterns();
-    let is_unseen = !patterns.iter().concat_map(|pattern| &pattern.names).any(|name| by_guard.has(name));
-    let looks_into_mut = |written: &EventPattern<Use<EventId>>| {
-        let both = written.payload.as_ref().zip(cx.model.event(written.event.id).declared.payload.as_ref());
-        both.filter(|(pattern, _)| !pattern.bindings.is_empty()).is_some_and(|(pattern, payload)| {
-            let options = |label| payload.field(label)?.ty.options_around_mut();
-            pattern
-                .depths()
-                .into_iter()
-                .any(|(label, depth)| options(label).or(is_unseen.then_some(0)).is_some_and(|it| depth > it))
-        })
-    };
-    !patterns.iter().any(|pattern| pattern.dereferences()) && row.alternatives().iter().any(looks_into_mut)
-}
-
-/// `body`, if the hook's `except` and guard let it run.
-pub fn if_hook_applies(
-    cx: &Context,
-    member: &Member,
-    seen: &TokenStream,
-    mut guard: Option<TokenStream>,
-    body: TokenStream,
-) -> TokenStream {
-    let mut tests = Vec::new();
-    for condition in conditions(member.row) {
-        match condition {
-            Condition::Except => tests.append(&mut user_code::not_excepted(cx, member, seen)),
-            Condition::Guard => tests.extend(guard.take()),
-            // A hook has no target and no event.
-            Condition::Stack | Condition::Payload => {}
+            let chain = bindings::chain(&row.chains.guard, &row.later_code().gather::<Vec<_>>(), then);
+            quote!(#chain;)
+        };
+        guard_block(row, guard, code, &variables, &Map::new())
+    });
+    match conditions(row).contains(&Condition::Payload) {
+        true if cx.form.tests_only_names => lone_names::fits_lone_names(cx, row, None, Constness::Plain),
+        true => payloads::payload_test(cx, row, holds),
+        false => {
+            let input = payloads::bind_input(cx, row, Access::Shared);
+            quote!(#input #holds)
         }
     }
-    if tests.is_empty() { body } else { quote!(if #(#tests)&&* { #body }) }
-}
-
-pub fn hook(
-    cx: &Context,
-    routines: &mut Routines,
-    member: &Member,
-    seen: &TokenStream,
-    places: &Places,
-) -> TokenStream {
-    let call = effect_call(cx, routines, member, seen, places);
-    if_hook_applies(cx, member, seen, guard(cx, routines, member, seen, places), call)
-}
-
-/// Runs the action and the `raise`s of a hook, or of a row that needs neither payload nor data.
-pub fn effect_call(
-    cx: &Context,
-    routines: &mut Routines,
-    member: &Member,
-    seen: &TokenStream,
-    places: &Places,
-) -> TokenStream {
-    let (row, input) = (member.row, dt_input(member.row));
-    let patterns = if input.is_some() { row.patterns() } else { Vec::new() };
-    let body = || {
-        let (used, acts) =
-            (user_code::used_by(&patterns, &row.guard), user_code::acts(cx, &member.moves[0].row_acts, &Map::new()));
-        quote!(#(let #patterns = dt;)* #used #acts)
-    };
-    let wanted = Wanted::new(row.effect.code(), &patterns);
-    let piece = Piece { role: Role::Action, part: "", code: row.effect.code().gather(), wanted, input };
-    let call = call(cx, routines, member, (seen, places), piece, &body);
-    quote!(#call;)
 }

@@ -8,7 +8,7 @@ use quote::quote;
 use super::passes::{self, Pass};
 use super::places::{Places, bind_node};
 use super::scope::{self, Wanted};
-use super::{guards, history, stacks, user_code};
+use super::{guards, history, hooks, stacks, user_code};
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{BOOL, SOME, ident};
 use crate::emit::common::pieces::Access;
@@ -58,7 +58,7 @@ pub fn departure(
             // An arm cannot `push`, and the others come after `Step::Act`.
             Step::Suspend(_) | Step::Clear(_) | Step::Save(_) | Step::Restore(_) | Step::Activate(_) => return None,
             Step::Recall(..) | Step::ResetIfDone(_) | Step::Record { .. } | Step::BecomeDone => return None,
-            Step::Enter(_) | Step::Resume(_) | Step::RaiseDone => return None,
+            Step::NoteChange(_) | Step::Enter(_) | Step::Resume(_) | Step::RaiseDone => return None,
         }
     }
     (printer.visits <= MOST_VISITS).then_some(steps)
@@ -184,12 +184,15 @@ impl InPlace<'_, '_> {
     fn hook(&mut self, hook: &Member, places: &Places) -> TokenStream {
         let (cx, seen, row, lint_levels) = (self.cx, quote!(before), hook.row, hook.row.attributes.lint_levels());
         self.visits += 1;
+        if !hooks::is_plain(row) {
+            return hooks::hook(cx, self.routines, hook, &seen, places);
+        }
         let effect = match self.scope_in_place(hook, &row.effect.code().gather::<Vec<_>>(), Access::Mutable, places) {
             Some((scope, shared)) => {
                 let acts = user_code::acts(cx, &hook.moves[0].row_acts, &shared);
                 quote!(#lint_levels { #scope #acts })
             }
-            None => guards::effect_call(cx, self.routines, hook, &seen, places),
+            None => hooks::effect_call(cx, self.routines, hook, &seen, places),
         };
         // A method could take the variable as the `&mut` that it is here, where a guard must get a `&`.
         let is_called = |used: &Use| matches!(used.usage, Usage::Called { is_direct: true, .. });
@@ -201,7 +204,7 @@ impl InPlace<'_, '_> {
             Some(quote!((|| { #lint_levels { #scope #holds } })()))
         });
         let guard = in_place.or_else(|| guards::guard(cx, self.routines, hook, &seen, places));
-        guards::if_hook_applies(cx, hook, &seen, guard, effect)
+        hooks::if_hook_applies(cx, hook, &seen, guard, effect)
     }
 
     /// A call borrows each variable whole. So `code` that may share one with the arm is written out instead, if it

@@ -4,13 +4,14 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::passes::Given;
-use super::{dispatch, moves, start};
+use super::start::{self, Start};
+use super::{hooks, moves, settling};
 use crate::analyse::jumps::{Obstacle, obstacle};
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{BOOL, ERR, ITERATOR, Names, OK, OPTION, RESULT, SOME};
 use crate::emit::common::pieces::{Access, first_of};
 use crate::emit::common::routines::Routines;
-use crate::emit::common::signatures::{Function, Role};
+use crate::emit::common::signatures::{Function, Role, Signatures};
 use crate::emit::common::{contents, traits};
 use crate::emit::observe::reports;
 use crate::lean::Lean;
@@ -50,8 +51,9 @@ fn permission(cx: &Context, routines: &mut Routines, minds_stacks: bool) -> Toke
 
 /// Goes to the leaf `state` as a `*` row would.
 fn jump(cx: &Context, routines: &mut Routines, is_recorded: bool) -> TokenStream {
-    let call = routines.call(Role::Expression, "jump", &quote!(state, #is_recorded,), |routines| {
-        let (state, new_queue, settle) = (&cx.names.state, &cx.signatures.new_queue, dispatch::settle(cx, routines));
+    let argument = cx.signatures.call_argument();
+    let call = routines.call(Role::Expression, "jump", &quote!(state, #is_recorded, #argument), |routines| {
+        let (state, Signatures { new_queue, call_parameter, .. }) = (&cx.names.state, cx.signatures);
         let arms = cx.tree.leaves.iter().zip(&cx.plan.lowered.jumps).map(|(&leaf, jump)| {
             let courses = moves::print(cx, routines, jump, &Given::new());
             let (pattern, steps) = (cx.states.leaf(leaf), moves::follow(cx, &courses, &quote!()));
@@ -59,9 +61,13 @@ fn jump(cx: &Context, routines: &mut Routines, is_recorded: bool) -> TokenStream
         });
         let arms: TokenStream = arms.gather();
         let (first_sight, report) = (reports::report_first_sight(cx), reports::report_jump(cx));
-        let catch_up = dispatch::catch_up(cx, routines).into_iter();
-        let body = quote!(#first_sight #new_queue match state { #arms } #report #settle #(let _ = #catch_up;)*);
-        Function::new(quote!(state: #state, is_recorded: #BOOL,), body)
+        let trace = reports::trace_move(cx, routines, &quote!(if is_recorded { "forced" } else { "went back" }));
+        let hooks = hooks::announce(cx, routines, &quote!(#SOME(from)), None);
+        let from = (trace.is_some() || hooks.is_some()).then(|| quote!(let from = machine.active;));
+        let rest =
+            [settling::drain, settling::catch_up, settling::round].into_iter().filter_map(|step| step(cx, routines));
+        let body = quote!(#first_sight #new_queue #from match state { #arms } #trace #report #hooks #(let _ = #rest;)*);
+        Function::new(quote!(state: #state, is_recorded: #BOOL, #call_parameter), body)
     });
     quote!(#call;)
 }
@@ -69,18 +75,36 @@ fn jump(cx: &Context, routines: &mut Routines, is_recorded: bool) -> TokenStream
 pub fn force_methods(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
     cx.model.machine.options.force.then_some(())?;
     let (Names { core, state, .. }, signatures) = (cx.names, &cx.signatures);
-    let new_in = signatures.method("new_in", &quote!(state: #state,), &quote!(#RESULT<Self, #core::Refused>));
-    let force = signatures.method("force", &quote!(&mut self, state: #state,), &quote!(#RESULT<(), #core::Refused>));
+    let new_in = signatures.method(
+        "new_in",
+        &quote!(state: #state,),
+        &signatures.or_error(&quote!(#RESULT<Self, #core::Refused>)),
+    );
+    let force = signatures.method(
+        "force",
+        &quote!(&mut self, state: #state,),
+        &signatures.or_error(&quote!(#RESULT<(), #core::Refused>)),
+    );
     let arms = cx.tree.leaves.iter().map(|&leaf| {
         let (pattern, start) = (cx.states.leaf(leaf), start_in(cx.tree, leaf));
         let steps = refused(cx, &start.courses[0], &start.route, true).map_or_else(
             || moves::print_whole(cx, routines, &start, &Given::new()),
-            |refused| quote!(return #ERR(#refused);),
+            |refused| {
+                let result = signatures.result(&quote!(#ERR(#refused)));
+                quote!(return #result;)
+            },
         );
         quote!(#pattern => { #steps })
     });
     let enter = quote!(match state { #(#arms)* });
-    let started = start::started_by(cx, routines, &enter);
+    let started = start::started_by(cx, routines, &enter, Start::New);
+    let [started, permitted] = [quote!(#OK(#started)), quote!(permission)].map(|value| signatures.result(&value));
+    let (new_call, errors) = (
+        &signatures.new_call,
+        signatures.error.as_ref().map(
+            |_| quote!(#[doc = "That is the inner `Result`. The outer one has the first error of the table's code."]),
+        ),
+    );
     let (mutable, permission, jump) =
         (contents::open_core(cx, routines, Access::Mutable), permission(cx, routines, true), jump(cx, routines, true));
     Some(quote! {
@@ -88,18 +112,21 @@ pub fn force_methods(cx: &Context, routines: &mut Routines) -> Option<TokenStrea
         ///
         /// # Errors
         /// If data on the way has no default, or only `push` leads there.
+        #errors
         #[allow(unreachable_code)]
-        #new_in { #OK(#started) }
+        #new_in { #new_call #started }
 
         /// Goes to `state` as a `*` row would, whether or not the table has one.
         ///
         /// # Errors
         /// If data on the way has no default, or only `push` leads there. Nothing has changed then.
+        #errors
         #force {
             #mutable
+            #new_call
             let permission: #RESULT<(), #core::Refused> = #permission;
             if permission.is_ok() { #jump }
-            permission
+            #permitted
         }
     })
 }
@@ -108,7 +135,9 @@ pub fn history_methods(cx: &Context, routines: &mut Routines) -> Option<TokenStr
     cx.model.machine.options.history?;
     let Names { core, state, .. } = cx.names;
     let captures = traits::captures(cx, true);
-    let back = cx.signatures.method("back", &quote!(&mut self,), &quote!(#BOOL));
+    let back = cx.signatures.method("back", &quote!(&mut self,), &cx.signatures.or_error(&quote!(#BOOL)));
+    let [is_empty, has_moved] = [quote!(false), quote!(permission.is_ok())].map(|value| cx.signatures.result(&value));
+    let (new_call, errors) = (&cx.signatures.new_call, cx.signatures.errors_doc());
     let ([shared, mutable], permission, jump) = (
         [Access::Shared, Access::Mutable].map(|access| contents::open_core(cx, routines, access)),
         permission(cx, routines, false),
@@ -127,15 +156,16 @@ pub fn history_methods(cx: &Context, routines: &mut Routines) -> Option<TokenStr
 
         /// Takes the newest state off the history and enters it afresh. Returns `false`, with nothing
         /// changed, if the history is empty or data on the way has no default.
+        #errors
         #back {
             #mutable
-            let #SOME(&state) = machine.recent.newest() else { return false };
+            #new_call
+            let #SOME(&state) = machine.recent.newest() else { return #is_empty };
             let permission: #RESULT<(), #core::Refused> = #permission;
             if permission.is_ok() {
                 machine.recent.pop();
-                #jump
-            }
-            permission.is_ok()
+                #jump }
+            #has_moved
         }
     })
 }

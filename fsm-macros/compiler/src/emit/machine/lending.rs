@@ -45,7 +45,7 @@ pub fn in_arm(places: &Places, arm: &Arm) -> Places {
 fn unpacked(cx: &Context, member: &Member, scrutinee: &Code) -> Vec<StateId> {
     let (tree, arms) = (cx.tree, member.row.target.arms());
     let borrowed =
-        scope::owners(&scope::variables(cx, &Wanted::new([scrutinee], &member.row.patterns()), member.source));
+        scope::owners(&scope::variables(cx, &Wanted::new([scrutinee], &member.row.binders()), member.source));
     // Without a binding, only a temporary that has a destructor can keep a borrow alive.
     let makes_temporaries = scrutinee.facts.calls_a_macro || scrutinee.facts.has_call;
     let lefts = member.moves.iter().enumerate().filter_map(|(index, movement)| {

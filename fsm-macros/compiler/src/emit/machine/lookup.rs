@@ -6,7 +6,7 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::places::Places;
-use super::{guards, passes};
+use super::{hooks, passes};
 use crate::analyse::cells::{Cell, Work};
 use crate::emit::common::context::Context;
 use crate::emit::common::form::{FIELD, Lookup};
@@ -93,7 +93,7 @@ fn calls(cx: &Context, routines: &mut Routines, cell: &Cell) -> Calls {
             Work::Hooks(hook, state) => calls.extend(passes::hooks(cx, routines, hook, state)),
             Work::Act if cell.member.row.effect.is_empty() => {}
             Work::Act => {
-                calls.extend(guards::effect_call(cx, routines, cell.member, &quote!(before), &Places::default()))
+                calls.extend(hooks::effect_call(cx, routines, cell.member, &quote!(before), &Places::default()))
             }
             Work::Activate => before = Some(std::mem::take(&mut calls)),
         }

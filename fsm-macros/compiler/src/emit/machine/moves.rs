@@ -102,6 +102,7 @@ fn print_course(
             Step::Recall(parent, Recall::Shallow) => steps.extend(history::recall(cx, routines, parent)),
             Step::ResetIfDone(parent) => steps.extend(history::reset_if_done(cx, parent)),
             Step::Record { unless_going_back } => steps.extend(history::record(unless_going_back)),
+            Step::NoteChange(position) => steps.extend(note_change(cx, position)),
             Step::BecomeDone => steps.extend(owe_done(cx, &done)),
             Step::Enter(state) => steps.extend(passes::enter(cx, routines, state, route, given)),
             Step::Resume(parent) => steps.extend(passes::visit_inside(cx, routines, Pass::Hooks(Hook::Resume), parent)),
@@ -109,6 +110,12 @@ fn print_course(
         }
     }
     Printed { condition: condition(cx, routines, course.when), departure, arrival: steps }
+}
+
+pub fn note_change(cx: &Context, position: Position) -> TokenStream {
+    let (private, scope) = (&cx.names.private, number(position.scope().0));
+    let kind = if matches!(position, Position::Own(_)) { quote!(Own) } else { quote!(ChildOf) };
+    quote!(call.changes(#private::Position::#kind(#scope));)
 }
 
 fn owe_done(cx: &Context, states: &[StateId]) -> Option<TokenStream> {

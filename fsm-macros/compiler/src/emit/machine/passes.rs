@@ -6,7 +6,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::places::Places;
-use super::{clocks, guards, history, stacks, storage, user_code};
+use super::{clocks, history, hooks, stacks, storage, user_code};
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{DURATION, SOME, USIZE};
 use crate::emit::common::pieces::Access;
@@ -171,7 +171,7 @@ pub fn hooks(cx: &Context, routines: &mut Routines, hook: Hook, state: StateId) 
         .schedule
         .hooks_of(hook, state)
         .iter()
-        .map(|member| guards::hook(cx, routines, member, &seen, &Places::default()))
+        .map(|member| hooks::hook(cx, routines, member, &seen, &Places::default()))
         .gather()
 }
 

@@ -8,16 +8,22 @@ use quote::quote;
 
 use super::places::Variable;
 use super::scope::resolved;
-use super::user_code::terminated;
+
 use crate::emit::common::names::BOOL;
 use crate::model::Row;
 use crate::ordered::Map;
 use crate::rust::{Code, with_receiver_renamed};
 use crate::spelling;
 
-/// `guard` as a block, where `variables` are bound by shared references.
-pub fn guard_block(row: &Row, guard: &Code, variables: &[Variable], hygiene: &Map<String, Span>) -> TokenStream {
-    let (mut copies, mut code) = (TokenStream::new(), terminated(guard, hygiene));
+/// `guard` as a block, where `variables` are bound by shared references. `code` is its statement.
+pub fn guard_block(
+    row: &Row,
+    guard: &Code,
+    mut code: TokenStream,
+    variables: &[Variable],
+    hygiene: &Map<String, Span>,
+) -> TokenStream {
+    let mut copies = TokenStream::new();
     for variable in variables.iter().filter(|variable| variable.is_exclusive()) {
         let (original, name) = (resolved(variable.name(), hygiene), spelling::text(variable.name()));
         let copy = format!("{name}_as_guards_see_it");

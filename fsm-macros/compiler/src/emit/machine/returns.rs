@@ -10,7 +10,8 @@ use crate::emit::common::names::BOOL;
 use crate::model::{Jump, Row};
 
 fn is_watched(row: &Row) -> bool {
-    row.target.jumps().iter().any(|jump| !matches!(jump, Jump::Stay)) && row.value_code().any(|code| code.may_return())
+    row.target.jumps().iter().any(|jump| !matches!(jump, Jump::Stay | Jump::Reject(_) | Jump::Defer(_)))
+        && row.value_code().any(|code| code.may_return())
 }
 
 /// The parameter of the row's function, and the argument for it.
@@ -36,10 +37,5 @@ pub fn checked_for_return(cx: &Context, row: &Row, call: TokenStream) -> TokenSt
     let imported = quote_spanned!(span=> stray_return);
     quote!({
         let mut is_midway = false;
-        #call;
-        if is_midway {
-            use #private::#imported;
-            #panic
-        }
-    })
+        let result = #call; if is_midway { use #private::#imported; #panic } result })
 }

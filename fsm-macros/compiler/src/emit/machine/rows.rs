@@ -3,22 +3,24 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::bindings::{self, Carried};
 use super::places::Places;
 use super::returns::{self, flagged, midway_flag};
 use super::scope::{self, Wanted};
 use super::taking::Taken;
-use super::user_code::{self, RowFunction, used_by};
-use super::{acts, choices, guards, moves, stacks, view};
+use super::user_code::{self, RowFunction, enclosed, fallible, used_by};
+use super::{acts, choices, guards, hooks, moves, payloads, stacks, trials, view};
 use crate::analyse::retries::is_spent_at_start;
 use crate::emit::common::context::Context;
 use crate::emit::common::form::scrutinee_borrows;
+use crate::emit::common::names::{OK, SOME};
 use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::{Likeness, Routines};
 use crate::emit::common::signatures::{Function, Role};
 use crate::emit::observe::reports;
 use crate::lean::Lean;
 use crate::lower::{Condition, Member, Need, conditions};
-use crate::model::{Jump, Target};
+use crate::model::{EventId, Jump, Row, Target};
 
 /// A call that fires a member.
 pub struct Firing {
@@ -28,9 +30,21 @@ pub struct Firing {
     pub takes_event: bool,
 }
 
-/// What must hold, in order, for a member whose source is active. If `explains`, a failure is noted in `search`.
-pub fn tests(cx: &Context, routines: &mut Routines, member: &Member, explains: bool) -> Vec<TokenStream> {
+/// Where a row is tried.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trying {
+    /// For a timer or a `done`, which need no reason for a miss.
+    Quietly,
+    /// In a search that only reads, where `event` is a reference. A miss is noted in `search`.
+    Reading,
+    /// In one that may act, where it is a `&mut Option`.
+    Acting,
+}
+
+/// What must hold, in order, for a member whose source is active, up to its attempt.
+pub fn tests(cx: &Context, routines: &mut Routines, member: &Member, trying: Trying) -> Vec<TokenStream> {
     let (active, mut tests, mut conditions) = (quote!(machine.active), Vec::new(), conditions(member.row));
+    let (private, explains) = (&cx.names.private, trying != Trying::Quietly);
     // One function tests both, since the guard sees what the pattern binds.
     conditions.dedup_by(|later, earlier| (*earlier, *later) == (Condition::Payload, Condition::Guard));
     for condition in conditions {
@@ -38,9 +52,15 @@ pub fn tests(cx: &Context, routines: &mut Routines, member: &Member, explains: b
             Condition::Except => tests.extend(user_code::not_excepted(cx, member, &active)),
             Condition::Stack => tests.extend(stack_condition(cx, routines, member, explains)),
             Condition::Payload | Condition::Guard => {
-                let guard = guards::guard(cx, routines, member, &active, &Places::default());
+                let guard = trials::carrying_guard(cx, member).filter(|_| trying != Trying::Reading).or_else(|| {
+                    let call = guards::guard(cx, routines, member, &active, &Places::default())?;
+                    let needs_event = trying == Trying::Acting && condition == Condition::Payload;
+                    Some(if needs_event { quote!({ let event = #private::offered(event); #call }) } else { call })
+                });
                 tests.extend(guard.map(|guard| if explains { quote!(search.guard(#guard)) } else { guard }));
             }
+            // Callers know what an error in it leads to.
+            Condition::Attempt => {}
         }
     }
     tests
@@ -66,31 +86,88 @@ pub fn stack_condition(cx: &Context, routines: &mut Routines, member: &Member, e
 }
 
 pub fn firing(cx: &Context, routines: &mut Routines, member: &Member) -> Firing {
-    let row = member.row;
-    let (name, takes_event) = (row_function_name(cx, routines, member), row.takes_payload);
-    let ((occasions, occasion), (flags, flag)) = (choices::occasion(cx, row).unzip(), midway_flag(row).unzip());
-    let define = |routines: &mut Routines| {
-        let event = &cx.signatures.event;
-        let (private, mut body) = (&cx.names.private, transition(cx, routines, member));
-        if takes_event {
-            let (pattern, used) =
-                (cx.events.of_trigger(row, |pattern| quote!(#pattern)), used_by(&row.patterns(), &row.guard));
-            let allow = user_code::allow_unused(row);
-            body = quote!(match event { #allow #pattern => { #used #body } _ => #private::impossible() });
-        }
-        let event = takes_event.then(|| quote!(mut event: #event,));
-        Function::new(quote!(#event #occasions #flags), body)
+    let (row, takes_event) = (member.row, member.row.takes_payload);
+    let (name, code) = (row_function_name(cx, routines, member), row.firing_code().gather::<Vec<_>>());
+    let call = if Carried::to_firing(row).is_empty() {
+        firing_call(cx, routines, member, &name)
+    } else {
+        let (event, flag) = (
+            takes_event.then(|| quote!(let mut event = event;)),
+            midway_flag(row).map(|_| quote!(let is_midway = &mut is_midway;)),
+        );
+        let (body, is_async) = (firing_body(cx, routines, member), cx.model.machine.is_async);
+        let body = if row.scrutinee_can_fail() {
+            fallible(cx, is_async, &quote!(()), &quote!({ #body };), &quote!(()))
+        } else {
+            enclosed(&code, is_async, &body)
+        };
+        trials::in_host(cx, member, &code, &quote!(#event #flag #body))
     };
-    let function =
-        RowFunction { row, name: name.clone(), self_span: row.firing_code().find_map(|code| code.self_span) };
-    let path = function.path(cx, routines, |routines, name, receiver| {
-        cx.signatures.define(Role::Action, name, receiver, define(routines))
-    });
-    let view = function.self_span.map(|_| view::view_of(cx, member.source, &quote!(machine.active), false));
-    let event = takes_event.then(|| quote!(event,));
-    let call =
-        cx.signatures.call(Role::Action, &path, view.map(|view| quote!(#view,)), &quote!(#event #occasion #flag));
     Firing { name, call: returns::checked_for_return(cx, row, call), takes_event }
+}
+
+fn takes_input(row: &Row) -> bool {
+    row.alternatives().is_empty() && row.firing_code().any(|code| payloads::mentions_binding(row, code))
+}
+
+fn firing_call(cx: &Context, routines: &mut Routines, member: &Member, name: &str) -> TokenStream {
+    let (row, event) = (member.row, &cx.signatures.event);
+    let event = row.takes_payload.then(|| (quote!(mut event: #event,), quote!(event,)));
+    let inputs = [
+        event,
+        payloads::input_parameter(cx, row).filter(|_| takes_input(row)),
+        choices::occasion(cx, row),
+        midway_flag(row),
+    ];
+    let (parameters, arguments): (TokenStream, TokenStream) = inputs.into_iter().flatten().unzip();
+    let self_span = row.firing_code().find_map(|code| code.self_span);
+    let function = RowFunction { lint_levels: row.attributes.lint_levels(), name: name.to_owned(), self_span };
+    let path = function.path(cx, routines, |routines, name, receiver| {
+        let body = firing_body(cx, routines, member);
+        let function = if row.scrutinee_can_fail() {
+            Function::new(parameters, quote!({ #body }; #[allow(unreachable_code)] #OK(())))
+                .returning(&cx.signatures.or_error(&quote!()))
+        } else {
+            Function::new(parameters, body)
+        };
+        cx.signatures.define(Role::Action, name, receiver, function)
+    });
+    let view = self_span.map(|_| view::view_of(cx, member.source, &quote!(machine.active), false));
+    cx.signatures.call(Role::Action, &path, view.map(|view| quote!(#view,)), &arguments)
+}
+
+/// Binds what the trigger and the `let`s give, and makes the move.
+fn firing_body(cx: &Context, routines: &mut Routines, member: &Member) -> TokenStream {
+    let (row, private, transition) = (member.row, &cx.names.private, transition(cx, routines, member));
+    let carried = Carried::to_firing(row).unpack(cx, &bindings::held_for_firing(member));
+    if !row.takes_payload {
+        let input = payloads::bind_input(cx, row, Access::Mutable).filter(|_| takes_input(row));
+        return quote!(#input #carried #transition);
+    }
+    let (pattern, allow) = (cx.events.of_trigger(row, |pattern| quote!(#pattern)), user_code::allow_unused(row));
+    let used = used_by(&row.patterns(), row.guard.iter().chain(&row.attempt));
+    quote!(match event { #allow #pattern => { #used #carried #transition } _ => #private::impossible() })
+}
+
+/// `call`, which fires `member`, and then its report and the `transition` hooks. If the row's scrutinee can fail, this
+/// says whether it has fired.
+pub fn announced(
+    cx: &Context,
+    routines: &mut Routines,
+    member: &Member,
+    event: Option<EventId>,
+    call: TokenStream,
+) -> TokenStream {
+    let report = reports::report_firing(cx, routines, member, event);
+    let hooks = hooks::announce(cx, routines, &quote!(#SOME(from)), Some((member, event)));
+    let from = (cx.model.machine.options.trace || hooks.is_some()).then(|| quote!(let from = machine.active;));
+    if member.row.scrutinee_can_fail() {
+        quote!({ #from let result = #call; call.ok(result).is_some() && { #report #hooks true } })
+    } else if report.is_some() || hooks.is_some() {
+        quote!({ #from #call; #report #hooks })
+    } else {
+        call
+    }
 }
 
 fn row_function_name(cx: &Context, routines: &mut Routines, member: &Member) -> String {
@@ -99,7 +176,7 @@ fn row_function_name(cx: &Context, routines: &mut Routines, member: &Member) -> 
         row.target.jumps().first().copied().filter(|_| row.firing_code().next().is_none() && row.effect.is_empty());
     let stem = match jump {
         None => cx.names.of_row(row, ""),
-        Some(Jump::Stay) => "stay".to_owned(),
+        Some(Jump::Stay | Jump::Reject(_) | Jump::Defer(_)) => "stay".to_owned(),
         Some(Jump::Pop) => "pop".to_owned(),
         Some(Jump::Go(destination)) => cx.states.routine_for("go_to", destination.state.id),
         Some(Jump::Push(destination)) => cx.states.routine_for("push", destination.state.id),
@@ -115,7 +192,8 @@ fn row_function_name(cx: &Context, routines: &mut Routines, member: &Member) -> 
 
 /// Fires the first of `members` that matches, and says whether one did. They are on a timer or on `done`.
 ///
-/// `spend` marks that as having had its turn. After a scrutinee, an arm may have done so already.
+/// `spend` marks that as having had its turn. After a scrutinee, an arm may have done so already. An error counts as a
+/// miss.
 pub fn first_match(
     cx: &Context,
     routines: &mut Routines,
@@ -123,25 +201,36 @@ pub fn first_match(
     spend: Option<&TokenStream>,
     on_miss: &TokenStream,
 ) -> TokenStream {
-    let mut branches = TokenStream::new();
+    let (mut branches, mut last) = (TokenStream::new(), quote!({ #on_miss false }));
     for member in members {
-        let (conditions, call) = (tests(cx, routines, member, false), firing(cx, routines, member).call);
-        let call = reports::reported(cx, routines, member, None, call);
+        let mut conditions = tests(cx, routines, member, Trying::Quietly);
+        conditions.extend(trials::attempt(cx, routines, member, &quote!(#on_miss break 'rows false)));
+        let call = firing(cx, routines, member).call;
+        let call = announced(cx, routines, member, None, call);
         let is_plain = matches!(member.row.target, Target::Plain(_));
-        let fire = if is_plain && is_spent_at_start(member, &member.moves[0]) {
+        let fire = if member.row.scrutinee_can_fail() {
+            quote!({ if #call { #spend true } else { #on_miss false } })
+        } else if is_plain && is_spent_at_start(member, &member.moves[0]) {
             quote!({ #spend #call; true })
         } else {
             quote!({ #call; #spend true })
         };
         if conditions.is_empty() {
-            return quote!(#branches #fire);
+            last = fire;
+            break;
         }
         branches.extend(quote!(if #(#conditions)&&* #fire else));
     }
-    quote!(#branches { #on_miss false })
+    let holders: TokenStream = members.iter().map(|member| bindings::declare(member)).gather();
+    let label = members.iter().any(|member| member.row.attempt_can_fail()).then(|| quote!('rows:));
+    if label.is_none() && holders.is_empty() {
+        quote!(#branches #last)
+    } else {
+        quote!((#label { #holders #branches #last }))
+    }
 }
 
-/// The body of the function that fires `member`.
+/// The steps of `member`.
 fn transition(cx: &Context, routines: &mut Routines, member: &Member) -> TokenStream {
     if let Target::Match { scrutinee, arms } = &member.row.target {
         return choices::choice(cx, routines, member, scrutinee, arms);

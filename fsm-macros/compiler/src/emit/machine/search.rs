@@ -5,14 +5,15 @@ use std::ops::Range;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
-use super::{moves, rows};
+use super::moves;
+use super::rows::{self, Trying};
 use crate::analyse::together::{lanes_left, sharing_payload};
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{ERR, NONE, OK, SOME, ident};
 use crate::emit::common::pieces::{first_of, number, range};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::{Function, Role};
-use crate::emit::observe::reports;
+
 use crate::lean::Lean;
 use crate::lower::{Member, Move, Need, When};
 use crate::model::{EventId, ROOT};
@@ -58,10 +59,13 @@ impl Candidates {
     }
 }
 
-/// Candidates for `searches`. Sources that share their first lane never lie in different regions.
+/// Whether several of `members` can match at once. Sources that share their first lane never lie in different regions.
+pub fn is_joint(cx: &Context, members: &[&Member]) -> bool {
+    members.windows(2).any(|pair| first_lane(cx, pair[0]) != first_lane(cx, pair[1]))
+}
+
 pub fn candidates(cx: &Context, name: &str, searches: &[Vec<&Member>]) -> Candidates {
-    let lane = |member: &Member| first_lane(cx, member);
-    let is_joint = searches.iter().any(|members| members.windows(2).any(|pair| lane(pair[0]) != lane(pair[1])));
+    let is_joint = searches.iter().any(|members| is_joint(cx, members));
     let (by_call, variants, arms) = Default::default();
     Candidates { name: cx.names.private_item(name), by_call, variants, arms, is_joint }
 }
@@ -87,17 +91,15 @@ pub fn search(
     let sharing = sharing_payload(cx.plan, members);
     let tried = members.iter().map(|&member| {
         let firing = rows::firing(cx, routines, member);
+        let call = rows::announced(cx, routines, member, event, firing.call);
+        let call = if member.row.scrutinee_can_fail() { quote!({ let _ = #call; }) } else { call };
         let call = if firing.takes_event && candidates.is_joint {
-            with_payload(cx, member, event.filter(|_| sharing.contains(&member.id)), &firing.call)
+            with_payload(cx, member, event.filter(|_| sharing.contains(&member.id)), &call)
         } else {
-            firing.call
+            call
         };
-        let conditions = rows::tests(cx, routines, member, true);
-        Try {
-            member,
-            conditions,
-            candidate: candidates.add(&firing.name, &reports::reported(cx, routines, member, event, call)),
-        }
+        let conditions = rows::tests(cx, routines, member, Trying::Reading);
+        Try { member, conditions, candidate: candidates.add(&firing.name, &call) }
     });
     let tried: Vec<Try<'_>> = tried.gather();
     let search = quote!(let mut search = #private::Search::start(););
@@ -113,7 +115,40 @@ pub fn search(
     quote!({ #search #found })
 }
 
-/// One `match` for each run of members that claim the same lanes, since at most one of those matches.
+/// Members that follow each other and claim the same lanes, so that at most one of them matches.
+pub struct Run {
+    /// Their places among those of the search.
+    pub members: Range<usize>,
+    /// The lanes of their sources, and those that they leave.
+    pub source: TokenStream,
+    pub leaves: TokenStream,
+    /// Whether `picks` still lets them be tried. The first run has none.
+    is_open: Option<TokenStream>,
+}
+
+impl Run {
+    pub fn if_open(&self, tries: TokenStream) -> TokenStream {
+        self.is_open.as_ref().map_or(tries.clone(), |is_open| quote!(if #is_open { #tries }))
+    }
+}
+
+pub fn runs(cx: &Context, routines: &mut Routines, members: &[&Member]) -> Vec<Run> {
+    let source = |member: &Member| cx.plan.slots.lanes.of(member.source);
+    let rows = members.chunk_by(|a, b| a.row.index == b.row.index);
+    let spread_rows: Set<usize> = rows.filter(|row| is_joint(cx, row)).map(|row| row[0].row.index).gather();
+    let spread_row = |member: &Member| Some(member.row.index).filter(|row| spread_rows.contains(row));
+    let claim = |member: &Member| (source(member), claims(cx, member), spread_row(member));
+    let mut start = 0;
+    let runs = members.chunk_by(|a, b| claim(a) == claim(b)).map(|run| {
+        let (members, source) = (start..start + run.len(), range(source(run[0])));
+        let is_new = spread_row(run[0]).map(number).map(|row| quote!(&& !picks.has(#row)));
+        let is_open = (std::mem::replace(&mut start, members.end) > 0).then(|| quote!(picks.is_open(#source) #is_new));
+        Run { members, source, leaves: claimed_lanes(cx, routines, run[0]), is_open }
+    });
+    runs.gather()
+}
+
+/// One `match` for each run.
 fn joint_tries(
     cx: &Context,
     routines: &mut Routines,
@@ -121,34 +156,24 @@ fn joint_tries(
     has_event: bool,
     candidates: &Candidates,
 ) -> TokenStream {
-    let source = |it: &Try<'_>| cx.plan.slots.lanes.of(it.member.source);
-    let rows = tried.chunk_by(|a, b| a.member.row.index == b.member.row.index);
-    let spread_rows: Set<usize> = rows
-        .filter(|row| row.iter().any(|it| source(it).start != source(&row[0]).start))
-        .map(|row| row[0].member.row.index)
-        .gather();
-    let spread_row = |it: &Try<'_>| Some(it.member.row.index).filter(|row| spread_rows.contains(row));
-    let claim = |it: &Try<'_>| (source(it), claims(cx, it.member), spread_row(it));
-    let runs = tried.chunk_by(|a, b| claim(a) == claim(b)).enumerate().map(|(index, run)| {
-        let (first, is_spread) = (&run[0], spread_row(&run[0]).is_some());
-        let (row, source, leaves) =
-            (number(first.member.row.index), range(source(first)), claimed_lanes(cx, routines, first.member));
-        let (candidate, is_new) =
-            (match_on_lane(cx, run, &SOME, &quote!(#NONE)), is_spread.then(|| quote!(&& !picks.has(#row))));
-        let add = quote!(if let #SOME(candidate) = #candidate { picks.add(candidate, #row, #source, #leaves); });
-        let attempt = if index == 0 { add } else { quote!(if picks.is_open(#source) #is_new { #add }) };
-        if tried.len() > INLINED_TRIES { set_apart(cx, attempt, has_event, candidates) } else { attempt }
+    let members: Vec<&Member> = tried.iter().map(|it| it.member).gather();
+    let runs = runs(cx, routines, &members).into_iter().map(|run| {
+        let (row, Run { source, leaves, .. }) = (number(members[run.members.start].row.index), &run);
+        let candidate = match_on_lane(cx, &tried[run.members.clone()], &SOME, &quote!(#NONE));
+        let tries =
+            run.if_open(quote!(if let #SOME(candidate) = #candidate { picks.add(candidate, #row, #source, #leaves); }));
+        if tried.len() > INLINED_TRIES { set_apart(cx, tries, has_event, candidates) } else { tries }
     });
     runs.gather()
 }
 
-/// Puts `attempt` in a function of its own.
-fn set_apart(cx: &Context, attempt: TokenStream, has_event: bool, candidates: &Candidates) -> TokenStream {
+/// Puts `tries` in a function of its own.
+fn set_apart(cx: &Context, tries: TokenStream, has_event: bool, candidates: &Candidates) -> TokenStream {
     let (private, signatures, name, picks) =
-        (&cx.names.private, &cx.signatures, cx.names.private_item("attempt"), picked_type(cx, candidates));
+        (&cx.names.private, &cx.signatures, cx.names.private_item("try_run"), picked_type(cx, candidates));
     let event = &signatures.event;
     let (parameter, argument) = has_event.then(|| (quote!(event: &#event,), quote!(event,))).unzip();
-    let function = Function::new(quote!(#parameter search: &mut #private::Search, picks: &mut #picks,), attempt);
+    let function = Function::new(quote!(#parameter search: &mut #private::Search, picks: &mut #picks,), tries);
     let definition = signatures.define(Role::Guard, &name, None, function);
     let call = signatures.call(Role::Guard, &quote!(#name), None, &quote!(#argument &mut search, &mut picks,));
     quote!({ #[inline(never)] #definition #call; })
@@ -187,29 +212,13 @@ fn claimed_lanes(cx: &Context, routines: &mut Routines, member: &Member) -> Toke
     first_of(claims(cx, member).into_iter().map(|(when, lanes)| (moves::condition(cx, routines, when), range(lanes))))
 }
 
-/// Gives `call` the event. If it is `shared` with a later row, that is a copy.
-fn with_payload(cx: &Context, member: &Member, shared: Option<EventId>, call: &TokenStream) -> TokenStream {
-    let Some((event, payload)) =
-        shared.and_then(|event| Some((event, cx.model.event(event).declared.payload.as_ref()?)))
-    else {
+/// Gives `call` the event. If it is `shared` with a later row, or may be kept, that is a copy.
+pub fn with_payload(cx: &Context, member: &Member, shared: Option<EventId>, call: &TokenStream) -> TokenStream {
+    let Some(event) = shared.filter(|&event| cx.model.event(event).declared.payload.is_some()) else {
         return quote!(if let #SOME(event) = event.take() { #call });
     };
-    let (variant, place) = (cx.events.variant(event), member.row.written.trigger_place.start);
-    let labels: Vec<TokenStream> = payload
-        .fields
-        .iter()
-        .enumerate()
-        .map(|(index, field)| {
-            field.name.as_ref().map_or_else(
-                || {
-                    let index = number(index);
-                    quote!(#index)
-                },
-                |name| quote!(#name),
-            )
-        })
-        .gather();
-    let core = &cx.names.core;
+    let (core, variant, labels, place) =
+        (&cx.names.core, cx.events.variant(event), cx.events.labels(event), member.row.written.trigger_place.start);
     let values: Vec<Ident> = (0..labels.len()).map(|index| format_ident!("part_{index}", span = place)).gather();
     quote! {{
         let copy = match &event {

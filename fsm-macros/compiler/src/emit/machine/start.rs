@@ -5,15 +5,16 @@ use quote::quote;
 
 use super::passes::Given;
 use super::user_code::typed;
-use super::{clocks, dispatch, moves};
+use super::{clocks, hooks, moves, settling};
 use crate::emit::common::context::Context;
-use crate::emit::common::names::{NONE, Names, SOME, passed_on};
+use crate::emit::common::names::{NONE, Names, OK, SOME, passed_on};
 use crate::emit::common::pieces::{Access, number};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::Signatures;
 use crate::emit::common::{contents, copies};
 use crate::emit::observe::reports;
 use crate::lean::Lean;
+use crate::lower::Position;
 use crate::model::{ROOT, StateId};
 
 /// The data that `new` must be given.
@@ -48,6 +49,7 @@ fn core_value(cx: &Context, store: impl FnOnce() -> TokenStream) -> TokenStream 
     let store = slots.stores(ROOT).then(store).into_iter();
     let remembered = Some(slots.remembering.len()).filter(|&count| count > 0).map(number).into_iter();
     let recent = cx.model.machine.options.history.map(|_| quote!(recent: #core::History::new(),));
+    let kept = cx.plan.kept.first().map(|_| quote!(kept: #private::Kept::empty(),));
     let poisoned = cx.form.can_be_poisoned.then(|| quote!(poisoned: false,));
     let owed = cx.form.can_owe_done.then(|| quote!(owed: #private::Owed::NOTHING,));
     let watch = cx.model.machine.options.inspect.then(|| quote!(watch: #private::Watch::NEW,));
@@ -55,7 +57,8 @@ fn core_value(cx: &Context, store: impl FnOnce() -> TokenStream) -> TokenStream 
     quote! {
         #inner {
             active: #private::Active { first: #first, rest: [#(#rest),*] },
-            #time #(store: #store,)* #(last_child: [0; #remembered],)* #recent #poisoned #owed #watch #phantom
+            #time #(store: #store,)*
+            #kept #(last_child: [0; #remembered],)* #recent #poisoned #owed #watch #phantom
         }
     }
 }
@@ -65,19 +68,47 @@ pub fn blank_core(cx: &Context) -> TokenStream {
     core_value(cx, || cx.nodes.new_node(ROOT, &[], |_| None))
 }
 
+/// Whether a start is the machine's first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Start {
+    New,
+    /// It reads `from`, the leaves before.
+    Again,
+}
+
 /// Builds a machine by running `enter` on a blank core.
-pub fn started_by(cx: &Context, routines: &mut Routines, enter: &TokenStream) -> TokenStream {
-    let Signatures { inner, new_queue, .. } = &cx.signatures;
-    let (core, settle, stored) = (blank_core(cx), dispatch::settle(cx, routines), contents::stored(cx, &quote!(core)));
-    let value = contents::machine_value(cx, &stored);
+pub fn started_by(cx: &Context, routines: &mut Routines, enter: &TokenStream, start: Start) -> TokenStream {
+    let Signatures { inner, new_queue, error, .. } = &cx.signatures;
+    let (core, stored) = (blank_core(cx), contents::stored(cx, &quote!(core)));
+    let (before, trace) = match start {
+        Start::New => (quote!(#NONE), None),
+        Start::Again => (quote!(#SOME(from)), reports::trace_move(cx, routines, &quote!("restarted"))),
+    };
+    let hooks = hooks::announce(cx, routines, &before, None).map(|hooks| {
+        let change = moves::note_change(cx, Position::ChildOf(ROOT));
+        quote!(#change #hooks)
+    });
+    let (settle, value) = (settling::settle_quietly(cx, routines, None), contents::machine_value(cx, &stored));
+    // The caller gets no machine that it could stop.
+    let undo = error.as_ref().filter(|_| start == Start::New).and_then(|_| leave(cx, routines)).into_iter();
     quote! {{
-        let mut core: #inner = #core;
-        let machine = &mut core;
-        #new_queue
-        #enter
-        #settle
-        #value
+     let mut core: #inner = #core;
+     let machine = &mut core;
+     #new_queue
+     #enter
+     #trace
+     #hooks
+     #settle
+     #(if call.has_failed() #undo)*
+     #value
     }}
+}
+
+/// A block that runs every `exit` hook, if there is any.
+fn leave(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
+    let (new_queue, exit) =
+        (&cx.signatures.new_queue, moves::print_whole(cx, routines, &cx.plan.lowered.stop, &Given::new()));
+    (!exit.is_empty()).then(|| quote!({ let before = machine.active; #new_queue #exit }))
 }
 
 /// The node of an initial state, as a constant expression.
@@ -106,52 +137,74 @@ fn const_start(cx: &Context, routines: &mut Routines, start: &InitialData) -> To
     quote!(let mut machine = #core; #time #value)
 }
 
-pub fn start_methods(cx: &Context, routines: &mut Routines) -> TokenStream {
-    let (start, signatures) = (&initial_data(cx), &cx.signatures);
-    let (InitialData { parameters: data, arguments: given, .. }, Signatures { arguments, wait, new_queue, .. }) =
-        (start, signatures);
+fn new_method(cx: &Context, routines: &mut Routines, start: &InitialData) -> TokenStream {
+    let signatures = cx.signatures;
     let body = if cx.plan.start.is_const {
         let (forget, value) = (copies::forget_parameters(cx.model), const_start(cx, routines, start));
-        quote!(#forget #value)
+        if signatures.error.is_some() { quote!(#forget #OK({ #value })) } else { quote!(#forget #value) }
     } else {
-        let enter = moves::print_whole(cx, routines, &cx.plan.lowered.start, &start.given);
-        started_by(cx, routines, &enter)
+        let (new_call, enter) =
+            (&signatures.new_call, moves::print_whole(cx, routines, &cx.plan.lowered.start, &start.given));
+        let value = signatures.result(&started_by(cx, routines, &enter, Start::New));
+        quote!(#new_call #value)
     };
-    let mut new = signatures.method("new", data, &quote!(Self));
+    let mut new = signatures.method("new", &start.parameters, &signatures.or_error(&quote!(Self)));
     if cx.plan.start.is_const && !cx.model.machine.is_async {
         let after_pub = new.into_iter().skip(1);
         new = quote!(pub const #(#after_pub)*);
     }
-    let restart = signatures.method("restart", &quote!(&mut self, #data), &quote!());
-    let stop = signatures.method("stop", &quote!(mut self,), &quote!());
-
-    let mutable = contents::open_core(cx, routines, Access::Mutable);
-    let poison = cx.form.can_be_poisoned.then(|| quote!(machine.poisoned = true;));
-    let exit = moves::print_whole(cx, routines, &cx.plan.lowered.stop, &Given::new());
-    let leave = Some(exit)
-        .filter(|exit| !exit.is_empty())
-        .map(|exit| quote!({ let before = machine.active; #new_queue #exit }));
-    let drop_data = cx.plan.slots.stores(ROOT).then(|| cx.nodes.new_node(ROOT, &[], |_| None)).into_iter();
-    let start_again = reports::keeping_identity(cx, &quote!(*self = Self::new(#given #arguments) #wait;));
+    let errors = signatures.error.as_ref().map(|_| quote!(#[doc = "\n# Errors\nThe first error of the table's code. The states are then left again, as by `stop`."]));
+    let must_use = signatures.must_use();
     quote! {
-        /// Enters the initial states.
-        #[inline]
-        #[must_use]
-        #new {  #body }
+     /// Enters the initial states.
+     #errors
+     #[inline]
+     #must_use
+     #new { #body }
+    }
+}
 
-        /// Leaves every state, as [`stop`](Self::stop) does, and starts again with no history.
-        #[inline]
-        #restart { #mutable #poison #leave #(machine.store = #drop_data;)* #start_again }
+/// The end of `restart`.
+fn start_again(cx: &Context, routines: &mut Routines, start: &InitialData) -> TokenStream {
+    let (Signatures { arguments, wait, new_call, .. }, given) = (cx.signatures, &start.arguments);
+    if new_call.is_none() && !cx.model.machine.options.trace {
+        return quote!(*self = Self::new(#given #arguments) #wait;);
+    }
+    let enter = moves::print_whole(cx, routines, &cx.plan.lowered.start, &start.given);
+    let value = started_by(cx, routines, &enter, Start::Again);
+    quote!(let from = machine.active; *self = #value;)
+}
 
-        /// Leaves every state, saved ones too, and runs their `exit` hooks. Dropping a machine runs none.
-        #[inline]
-        #stop { #mutable #leave }
+pub fn start_methods(cx: &Context, routines: &mut Routines) -> TokenStream {
+    let (start, signatures) = (&initial_data(cx), cx.signatures);
+    let (new, data, output) = (new_method(cx, routines, start), &start.parameters, signatures.or_error(&quote!()));
+    let restart = signatures.method("restart", &quote!(&mut self, #data), &output);
+    let stop = signatures.method("stop", &quote!(mut self,), &output);
+    let (mutable, leave) = (contents::open_core(cx, routines, Access::Mutable), leave(cx, routines));
+    let poison = cx.form.can_be_poisoned.then(|| quote!(machine.poisoned = true;));
+    let drop_data = cx.plan.slots.stores(ROOT).then(|| cx.nodes.new_node(ROOT, &[], |_| None)).into_iter();
+    let drop_kept = cx.plan.kept.first().map(|_| quote!(machine.kept.clear();));
+    let start_again = reports::keeping_identity(cx, &start_again(cx, routines, start));
+    let (new_call, errors, result) = (&signatures.new_call, signatures.errors_doc(), signatures.result(&quote!()));
+    quote! {
+     #new
+
+     /// Leaves every state, as [`stop`](Self::stop) does, and starts again with no history.
+     #errors
+     #[inline]
+     #restart { #mutable #new_call #poison #leave #(machine.store = #drop_data;)* #drop_kept #start_again #result }
+
+     /// Leaves every state, saved ones too, and runs their `exit` hooks. Dropping a machine runs none.
+     #errors
+     #[inline]
+     #stop { #mutable #new_call #leave #result }
     }
 }
 
 pub fn default_impl(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
     cx.plan.start.has_default.then_some(())?;
-    let needs_nothing = cx.model.machine.parameters.is_empty() && !cx.model.machine.is_async;
+    let needs_nothing =
+        cx.model.machine.parameters.is_empty() && !cx.model.machine.is_async && cx.signatures.error.is_none();
     let body = if needs_nothing { quote!(Self::new()) } else { const_start(cx, routines, &initial_data(cx)) };
     let head = cx.signatures.machine_impl(&quote!(::core::default::Default for));
     Some(quote!(#head { #[inline] fn default() -> Self { #body } }))

@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::kept;
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{BOOL, Names, OPTION, U16};
 use crate::emit::common::nodes::data_field;
@@ -36,12 +37,12 @@ pub fn definitions(cx: &Context) -> Part {
     let watch = cx.model.machine.options.inspect.then(|| quote!(watch: #private::Watch,));
     let scope = &cx.signatures.scopes.machine;
     let (generics, bounds, phantom) = (scope.declared(), scope.where_clause(), cx.nodes.phantom_declaration());
-    let items = quote! {
-        #derives
-        struct #inner #generics #bounds {
+    let (kept, Part { items: kept_enum, impls }) = (kept::field(cx), kept::definition(cx, &derives));
+    let items = quote! { #derives struct #inner #generics #bounds {
             active: #active,
             #time
             #(store: #store,)*
+            #kept
             #remembered
             #(recent: #core::History<#state, #recent>,)*
             #poisoned
@@ -50,13 +51,14 @@ pub fn definitions(cx: &Context) -> Part {
             #phantom
         }
         #(#nodes)*
+        #kept_enum
     };
-    Part { items, impls: TokenStream::new() }
+    Part { items, impls }
 }
 
 /// The derives that the machine gets from the macro.
 pub fn supplied_derives(cx: &Context) -> Option<TokenStream> {
-    (!cx.tree.has_data())
+    (!cx.form.holds_values)
         .then(|| quote!(#[derive(::core::clone::Clone, ::core::cmp::PartialEq, ::core::cmp::Eq, ::core::hash::Hash)]))
 }
 

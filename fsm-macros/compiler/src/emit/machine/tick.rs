@@ -3,17 +3,20 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::offers::{self, Offering};
 use super::passes::{self, Pass};
-use super::{clocks, dispatch, rows, search};
+use super::rows::{self, Trying};
+use super::{clocks, kept, search, settling, trials};
 use crate::analyse::TimerPlan;
 use crate::emit::common::contents;
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{BOOL, DURATION, OK, OPTION, RESULT, SOME, U16, U32};
 use crate::emit::common::pieces::{Access, duration, number};
 use crate::emit::common::routines::Routines;
-use crate::emit::common::signatures::{Function, Role};
+use crate::emit::common::signatures::{Function, Role, Signatures};
 use crate::emit::observe::reports;
 use crate::lean::Lean;
+use crate::lower::Member;
 use crate::model::ROOT;
 use crate::syntax::{Delay, Hook};
 
@@ -24,10 +27,24 @@ fn counts_ticks(timer: &TimerPlan) -> bool {
 pub fn time_methods(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
     cx.plan.slots.keeps_time.then_some(())?;
     let (core, tick, shared) = (&cx.names.core, tick(cx, routines), contents::open_core(cx, routines, Access::Shared));
-    let signature = cx.signatures.method("tick", &quote!(&mut self, dt: #DURATION,), &quote!(#core::Ticked));
+    let signature = cx.signatures.method(
+        "tick",
+        &quote!(&mut self, dt: #DURATION,),
+        &cx.signatures.or_error(&quote!(#core::Ticked)),
+    );
+    let errors = cx.signatures.errors_doc();
+    let overdue = cx
+        .model
+        .machine
+        .options
+        .status
+        .then(|| quote!(if machine.time.has_overdue() { return #SOME(#DURATION::ZERO); }));
+    let timer = quote!(machine.time.time_to_next_timer());
+    let soonest = if kept::has_deadlines(cx) { quote!(machine.kept.sooner(#timer)) } else { timer };
     let owed = cx.form.can_owe_done.then(|| quote!(if !machine.owed.is_empty() { return #SOME(#DURATION::ZERO); }));
     Some(quote! {
         /// Moves time on by `dt`: runs `update` hooks, fires the timers that are due, then tries the `tick` rows.
+        #errors
         #[doc(alias("advance", "update"))]
         #[inline]
         #signature { #tick }
@@ -47,111 +64,128 @@ pub fn time_methods(cx: &Context, routines: &mut Routines) -> Option<TokenStream
         #[must_use]
         pub const fn just_entered(&self) -> #BOOL { Self::ticks(self) == 0 }
 
-        /// The time until a timer of an active state is due. Timers in ticks, and waiting ones, do not count.
+        /// The time until a timer or a deadline is due. Those in ticks, and timers that wait, do not count.
         #[inline]
         #[must_use]
-        pub fn time_to_next_timer(&self) -> #OPTION<#DURATION> { #shared #owed machine.time.time_to_next_timer() }
+        pub fn time_to_next_timer(&self) -> #OPTION<#DURATION> { #shared #owed #overdue #soonest }
     })
 }
 
+/// Leaves `tick` early.
+fn end(cx: &Context) -> TokenStream {
+    let report = cx.signatures.result(&quote!(tick.report()));
+    quote!(return #report;)
+}
+
 fn tick(cx: &Context, routines: &mut Routines) -> TokenStream {
-    let (private, new_queue) = (&cx.names.private, &cx.signatures.new_queue);
-    let (sample, late_timers) = (reports::report_sample(cx), start_late_timers(cx, routines));
-    let (mutable, stop) =
-        (contents::open_core(cx, routines, Access::Mutable), dispatch::if_finished(cx, &quote!(return tick.report();)));
+    let (private, Signatures { new_queue, new_call, .. }, note) =
+        (&cx.names.private, cx.signatures, &quote!(tick.fired |=));
+    let (sample, late_timers) = (reports::report_sample(cx), clocks::start_late_timers(cx, routines));
+    let (mutable, stop) = (contents::open_core(cx, routines, Access::Mutable), cx.states.if_finished(&end(cx)));
+    let round = settling::round(cx, routines);
+    let catch_up = settling::catch_up(cx, routines).map(|catch_up| match &round {
+        Some(round) => quote!(if #catch_up { tick.fired = true; let _ = #round; } #stop),
+        None => quote!(tick.fired |= #catch_up; #stop),
+    });
     let update = passes::visit_inside(cx, routines, Pass::Hooks(Hook::Update), ROOT);
-    let drain = dispatch::drain(cx, routines).map(|drain| quote!(tick.fired |= #drain;));
-    let after_update = drain.as_ref().filter(|_| update.is_some()).map(|drain| quote!(#drain #stop));
-    let catch_up = dispatch::catch_up(cx, routines).map(|catch_up| quote!(tick.fired |= #catch_up; #stop));
-    let timers = pass_time(cx, routines, drain.as_ref());
+    let after_update = update.as_ref().and(new_queue.as_ref()).map(|_| {
+        let settle = settling::settle(cx, routines, None, note);
+        quote!(#settle #stop)
+    });
+    let timers = pass_time(cx, routines);
     let count_down = cx.plan.schedule.timers.iter().any(counts_ticks).then(|| quote!(machine.time.count_down();));
-    let rows = tick_rows(cx, routines).map(|rows| quote!(tick.fired |= #rows; #drain));
+    let (count_deadlines, expire) = (
+        kept::has_deadlines(cx).then(|| quote!(machine.kept.count_tick();)),
+        kept::expire(cx, routines, &quote!(Round)),
+    );
+    let round = round.map(|round| quote!(tick.fired |= #round; #expire #stop));
+    let rows = tick_rows(cx, routines).map(|rows| settling::settle(cx, routines, Some(&rows), note));
+    let report = cx.signatures.result(&quote!(tick.report()));
     quote! {
-        #mutable
-        #sample
-        let mut tick = #private::Tick::new(dt);
-        #stop
-        #late_timers
-        #new_queue
-        #catch_up
-        #update
-        machine.time.count_tick();
-        #count_down
-        #after_update
-        #timers
-        #rows
-        tick.report()
+     #mutable
+     #sample
+     #new_call
+     let mut tick = #private::Tick::new(dt);
+     #stop
+     #late_timers
+     #new_queue
+     #count_deadlines
+     #catch_up
+     #update
+     machine.time.count_tick();
+     #count_down
+     #after_update
+     #timers
+     #round
+     #rows
+     #report
     }
 }
 
 /// Advances the clocks and fires the timers. Most ticks have no timer to try, so that code is a function of its own.
-fn pass_time(cx: &Context, routines: &mut Routines, drain: Option<&TokenStream>) -> TokenStream {
-    let Some(rows) = timer_rows(cx, routines) else { return quote!(machine.time.advance(dt);) };
-    let run_timers = routines.call(Role::Action, "run_timers", &quote!(dt,), |_| {
-        let (private, stop) = (&cx.names.private, dispatch::if_finished(cx, &quote!(return tick;)));
-        let fire = quote!(tick.fired |= #rows; #drain #stop);
-        let later_timers = has_later_timers(cx).then(|| {
-            quote! {
-                machine.time.call_counted_and_waiting();
-                while let #SOME(timer) = machine.time.next_called() { #fire }
-            }
-        });
-        let settle = later_timers.as_ref().map(|_| quote!(machine.time.settle();));
-        let may_be_zero = |timer: &TimerPlan| timer.timer.repeats && matches!(timer.timer.delay, Delay::TimeFrom(_));
-        let ids = number(cx.plan.schedule.timers.iter().rposition(may_be_zero).map_or(0, |last| last + 1));
-        let body = quote! {
-            let (mut tick, mut beats) = (#private::Tick::new(dt), #private::ZeroBeats::<#ids>::none());
-            #settle
-            while let #SOME(timer) = tick.next_timed(&mut machine.time, &mut beats) { #fire }
-            if tick.is_cut_short() {
-                return tick;
-            }
-            #later_timers
-            tick
-        };
-        Function::new(quote!(dt: #DURATION,), body).returning(&quote!(#private::Tick))
+fn pass_time(cx: &Context, routines: &mut Routines) -> TokenStream {
+    let (private, expire) = (&cx.names.private, kept::expire(cx, routines, &quote!(Rest(dt))));
+    let Some(rows) = timer_rows(cx, routines) else { return quote!(machine.time.advance(dt); #expire) };
+    let run_timers = routines.call(Role::Action, "run_timers", &quote!(dt,), |routines| {
+        Function::new(quote!(dt: #DURATION,), run_timers(cx, routines, &rows)).returning(&quote!(#private::Tick))
     });
-    let (private, stop) = (&cx.names.private, dispatch::if_finished(cx, &quote!(return tick.report();)));
+    let (end, stop) = (end(cx), cx.states.if_finished(&end(cx)));
     let has_called = has_later_timers(cx).then(|| quote!(&&!machine.time.has_counted_or_waiting()));
     quote! {
-        if !machine.time.has_timer_within(dt) #has_called {
-            machine.time.advance(dt);
-        } else {
-            #private::cold_path();
-            let timers = #run_timers;
-            tick = tick.then(timers);
-            if tick.is_cut_short() {
-                return tick.report();
-            }
-            #stop
+     if !machine.time.has_timer_within(dt) #has_called {
+      machine.time.advance(dt);
+      #expire
+     } else {
+      #private::cold_path();
+      let timers = #run_timers;
+      tick = tick.then(timers);
+      if tick.is_cut_short() { #end }
+      #stop
+     }
+    }
+}
+
+/// Steps 2 and 3. `rows` tries those of `timer`.
+fn run_timers(cx: &Context, routines: &mut Routines, rows: &TokenStream) -> TokenStream {
+    let (private, stop) = (&cx.names.private, cx.states.if_finished(&quote!(return tick;)));
+    let settle = settling::settle(cx, routines, Some(rows), &quote!(tick.fired |=));
+    let fire = quote!(#settle #stop);
+    let later_timers = has_later_timers(cx).then(|| {
+        quote! {
+         machine.time.call_counted_and_waiting();
+         while let #SOME(timer) = machine.time.next_called() { #fire }
         }
+    });
+    let settle = later_timers.as_ref().map(|_| quote!(machine.time.settle();));
+    let may_be_zero = |timer: &TimerPlan| timer.timer.repeats && matches!(timer.timer.delay, Delay::TimeFrom(_));
+    let ids = number(cx.plan.schedule.timers.iter().rposition(may_be_zero).map_or(0, |last| last + 1));
+    let left = kept::has_deadlines(cx).then(|| quote!(let mut left = dt;));
+    let up_to_timer =
+        kept::expire(cx, routines, &quote!(UpToTimer(left - tick.left()))).map(|it| quote!(#it left = tick.left();));
+    let rest = kept::expire(cx, routines, &quote!(Rest(left)));
+    quote! {
+     let (mut tick, mut beats) = (#private::Tick::new(dt), #private::ZeroBeats::<#ids>::none());
+     #settle
+     #left
+     while let #SOME(timer) = tick.next_timed(&mut machine.time, &mut beats) { #up_to_timer #fire }
+     if tick.is_cut_short() { return tick; }
+     #rest
+     #later_timers
+     tick
     }
 }
 
 /// Whether any timer counts ticks or can wait. Those are tried after the ones whose time has just run out.
 fn has_later_timers(cx: &Context) -> bool {
-    cx.plan.schedule.timers.iter().any(|timer| counts_ticks(timer) || !timer.timer.repeats && timer.may_miss())
-}
-
-/// Starts the timers that a loaded save did not have, and whose time is an expression.
-fn start_late_timers(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
-    let late: Vec<usize> = (0..cx.plan.schedule.timers.len())
-        .filter(|&index| cx.plan.schedule.timers[index].timer.delay.code().is_some())
-        .gather();
-    (cx.model.machine.options.serde && !late.is_empty()).then_some(())?;
-    let (ids, starts) =
-        (late.iter().map(|&index| number(index)), late.iter().map(|&index| clocks::start_timer(cx, routines, index)));
-    Some(quote! {
-        while let #SOME(timer) = machine.time.next_unstarted() {
-            match timer { #(#ids => { #starts })* _ => break }
-        }
-    })
+    let may_wait = |timer: &TimerPlan| timer.may_miss() || cx.model.machine.options.status && !timer.stays();
+    cx.plan.schedule.timers.iter().any(|timer| counts_ticks(timer) || !timer.timer.repeats && may_wait(timer))
 }
 
 /// A call that tries the rows of `timer`, which is due.
 fn timer_rows(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
     cx.plan.schedule.timers.first()?;
-    Some(routines.call(Role::Action, "on_timer", &quote!(timer,), |routines| {
+    let members: Vec<&Member> = cx.plan.schedule.timers.iter().concat_map(|timer| &timer.members).copied().gather();
+    Some(trials::host(cx, routines, "on_timer", &members, &quote!(timer,), |routines| {
         let arms = cx.plan.schedule.timers.iter().enumerate().map(|(index, timer)| {
             let (id, slot) = (number(index), number(cx.plan.slots.timer_slots[index]));
             let (private, spend) = (&cx.names.private, quote!(machine.time.spend(due);));
@@ -171,7 +205,17 @@ fn timer_rows(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
 }
 
 fn tick_rows(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
-    cx.plan.schedule.on_tick.first()?;
+    let members = &cx.plan.schedule.on_tick[..];
+    members.first()?;
+    if offers::is_needed(members) {
+        return Some(trials::host(cx, routines, "on_tick", members, &quote!(dt,), |routines| {
+            let (private, search) =
+                (&cx.names.private, Offering { cx, members, event: None, trying: Trying::Acting }.statements(routines));
+            let body =
+                quote!(let offer = &mut #private::Offer::<0>::new(#private::Origin::Raised); #search offer.fired);
+            Function::new(quote!(dt: #DURATION,), body).returning(&BOOL)
+        }));
+    }
     Some(routines.call(Role::Action, "on_tick", &quote!(), |routines| {
         let (core, mut candidates) =
             (&cx.names.core, search::candidates(cx, "TickCandidate", std::slice::from_ref(&cx.plan.schedule.on_tick)));

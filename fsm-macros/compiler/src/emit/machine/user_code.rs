@@ -1,12 +1,12 @@
 //! The user's code as statements, and the functions that hold it.
 
 use proc_macro2::{Ident, Punct, Spacing, Span, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::scope::{self, Wanted};
 use super::view;
 use crate::emit::common::context::Context;
-use crate::emit::common::names::ident;
+use crate::emit::common::names::{OK, RESULT, ident};
 use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::{Routines, inlined};
 use crate::emit::common::signatures::{Function, Role};
@@ -42,7 +42,18 @@ pub fn given_name(state: StateId, index: usize) -> Ident {
     format_ident!("given_{}_{index}", state.0)
 }
 
+/// `acts` have at most one action, which comes before their `raise`s.
 pub fn acts(cx: &Context, acts: &[Act], hygiene: &Map<String, Span>) -> TokenStream {
+    if let [Act::Run(action), raises @ ..] = acts
+        && cx.signatures.error.is_some()
+        && action.may_fail()
+    {
+        let (result, raises) = (
+            fallible(cx, awaits(cx, action), &quote!(()), &terminated(action, hygiene), &quote!(())),
+            self::acts(cx, raises, hygiene),
+        );
+        return quote!(let result = #result; if call.ok(result).is_some() { #raises });
+    }
     let statements = acts.iter().map(|act| match *act {
         Act::Give { state, index, value } => {
             let (name, value) = (given_name(state, index), typed_with(value, &cx.tree[state].data[index].ty, hygiene));
@@ -59,30 +70,73 @@ pub fn acts(cx: &Context, acts: &[Act], hygiene: &Map<String, Span>) -> TokenStr
                 if payload.is_some() { cx.events.spanned(&raise.event) } else { cx.events.variant(raise.event.id) };
             quote!(queue.raise(#event #payload);)
         }
+        Act::Fail(error) => {
+            let (ty, code) = (&cx.signatures.error, terminated(error, hygiene));
+            // `From` would leave the type of `1` or `text.into()` open.
+            let name = Ident::new("error", Span::call_site().located_at(error.place.start));
+            let converted = quote_spanned!(error.place.start=> ::core::convert::From::from(#name));
+            if error.has_inferred_type() {
+                quote!({ let error: #ty = #code call.fail(error); })
+            } else {
+                quote!({ let #name = #code let error: #ty = #converted; call.fail(error); })
+            }
+        }
     });
     statements.gather()
 }
 
-/// A function that holds code of `row`. It is a method of the view if that code has a `self`.
-pub struct RowFunction<'a> {
-    pub row: &'a Row,
+/// A macro such as `select!` may await too.
+pub fn awaits(cx: &Context, code: &Code) -> bool {
+    cx.model.machine.is_async && (code.may_await() || code.facts.calls_a_macro)
+}
+
+/// `body`, which holds `code`, as an expression that a `return` cannot get out of.
+pub fn enclosed(code: &[&Code], awaits: bool, body: &TokenStream) -> TokenStream {
+    match (code.iter().any(|code| code.may_return()), awaits) {
+        (false, _) => quote!({ #body }),
+        (true, false) => quote!((|| { #body })()),
+        (true, true) => quote!(async { #body }.await),
+    }
+}
+
+/// The same for `statements` that can end in an error. It is a `Result` of `value`, which has the type `ty`.
+pub fn fallible(
+    cx: &Context,
+    awaits: bool,
+    ty: &TokenStream,
+    statements: &TokenStream,
+    value: &TokenStream,
+) -> TokenStream {
+    let (private, error, body) =
+        (&cx.names.private, &cx.signatures.error, quote!(#statements #[allow(unreachable_code)] #OK(#value)));
+    if !awaits {
+        return quote!((|| -> #RESULT<#ty, #error> { #body })());
+    }
+    // A block has no return type to write, so it gets that from its first `return`.
+    quote!(async { if false { return #private::ruled_out::<#RESULT<#ty, #error>>(); } #body }.await)
+}
+
+/// A function that holds the user's code. It is a method of the view if that code has a `self`.
+pub struct RowFunction {
+    pub lint_levels: TokenStream,
     pub name: String,
     pub self_span: Option<Span>,
 }
 
-impl RowFunction<'_> {
+impl RowFunction {
     /// Its path. `define` gets its name and its receiver, the first time.
     pub fn path(
         &self,
         cx: &Context,
         routines: &mut Routines,
-        define: impl FnOnce(&mut Routines, &Ident, Option<Ident>) -> TokenStream,
+        define: impl FnOnce(&mut Routines, &Ident, Option<TokenStream>) -> TokenStream,
     ) -> TokenStream {
         let definition = |routines: &mut Routines, name: &Ident| {
-            let function = define(routines, name, self.self_span.map(|span| Ident::new("self", span)));
+            let function =
+                define(routines, name, self.self_span.map(|span| Ident::new("self", span).into_token_stream()));
             // Each `macro_rules!` that has written a part of the row has its own `self`, and all mean the view.
             let hygiene = self.self_span.map(|span| ("self".to_owned(), span)).into_iter().gather();
-            let (lint_levels, function) = (self.row.attributes.lint_levels(), with_hygiene(function, &hygiene));
+            let (lint_levels, function) = (&self.lint_levels, with_hygiene(function, &hygiene));
             quote!(#lint_levels #function)
         };
         if self.self_span.is_none() {
@@ -107,7 +161,8 @@ pub fn expression(
     ty: &impl quote::ToTokens,
     source: StateId,
 ) -> TokenStream {
-    if code.self_span.is_some() {
+    // Both have been reported.
+    if code.self_span.is_some() || cx.signatures.error.is_some() && code.any_question_mark().is_some() {
         let private = &cx.names.private;
         return quote!(#private::ruled_out::<#ty>());
     }
@@ -142,9 +197,12 @@ pub fn not_excepted(cx: &Context, member: &Member, seen: &TokenStream) -> Vec<To
 }
 
 /// Names that only their use shows to be bindings. `used_by` cannot mark them, since they may be constants.
-pub fn allow_unused(row: &Row) -> Option<TokenStream> {
+pub fn allow_unused(row: &Row) -> TokenStream {
     let is_used = |name: &String| row.code().any(|code| code.mentions.contains(name));
     let is_unsure =
         |pattern: &&Pattern| pattern.names.iter().map(spelling::text).any(|it| !pattern.binds(&it) && is_used(&it));
-    row.patterns().iter().any(is_unsure).then(|| quote!(#[allow(unused_variables)]))
+    let unsure = row.patterns().iter().any(is_unsure).then(|| quote!(#[allow(unused_variables)]));
+    // A `mut` may be for the attempt alone.
+    let for_attempt = row.attempt.as_ref().map(|_| quote!(#[allow(unused_mut)]));
+    quote!(#unsure #for_attempt)
 }

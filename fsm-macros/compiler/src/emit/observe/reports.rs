@@ -1,18 +1,18 @@
 //! What the options `trace` and `inspect` add. Without them, each function here gives nothing.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::quote;
 
 use crate::emit::common::context::Context;
-use crate::emit::common::names::{NONE, SOME, ident};
-use crate::emit::common::pieces::{Access, number};
+use crate::emit::common::names::ident;
+use crate::emit::common::pieces::{Access, number, optional};
 use crate::emit::common::routines::Routines;
-use crate::emit::common::{contents, event_index, table};
+use crate::emit::common::{contents, table};
 use crate::lower::Member;
 use crate::model::EventId;
 
 fn traced(cx: &Context, routines: &mut Routines, code: impl FnOnce(Ident) -> TokenStream) -> Option<TokenStream> {
-    cx.model.machine.options.trace.then(|| code(source(cx, routines)))
+    cx.model.machine.options.trace.then(|| code(table::placed_table(cx, routines)))
 }
 
 /// A call of `function` in `fsm_core`'s `watch`, with `arguments` after the machine.
@@ -21,55 +21,52 @@ fn watched(cx: &Context, function: &str, arguments: &TokenStream) -> Option<Toke
     cx.model.machine.options.inspect.then(|| quote!(#private::watch::#function(machine, #arguments);))
 }
 
-pub fn source(cx: &Context, routines: &mut Routines) -> Ident {
-    let (private, table) = (&cx.names.private, table::table(cx, routines));
-    routines.constant("SOURCE", |_| {
-        // With the span of a row, these macros tell where that row is.
-        let spans = || cx.model.rows.iter().map(|row| row.written.head.start);
-        let lines = spans().map(|span| quote_spanned!(span=> ::core::line!()));
-        let file = spans().next().map_or(quote!(::core::file!()), |span| quote_spanned!(span=> ::core::file!()));
-        (quote!(&#private::Source), quote!(&#private::Source { table: #table, file: #file, lines: &[#(#lines),*] }))
-    })
+/// Whether a row that fires is reported.
+pub fn is_observed(cx: &Context) -> bool {
+    cx.model.machine.options.trace || cx.model.machine.options.inspect
 }
 
-/// `call`, which fires `member`, and then its report.
-pub fn reported(
+/// For a row that has just fired. Reads `from`, the leaves before.
+pub fn report_firing(
     cx: &Context,
     routines: &mut Routines,
     member: &Member,
     event: Option<EventId>,
-    call: TokenStream,
-) -> TokenStream {
+) -> Option<TokenStream> {
+    is_observed(cx).then_some(())?;
     let (private, row) = (&cx.names.private, number(member.row.index));
-    let trace = traced(cx, routines, |source| quote!(#private::trace::fired(#source, fired, from, machine.active);));
-    let watch = watched(cx, "fired", &quote!(fired));
-    if trace.is_none() && watch.is_none() {
-        return call;
-    }
-    let event = event.map(|event| number(event.0)).map_or(quote!(#NONE), |event| quote!(#SOME(#event)));
-    let from = trace.is_some().then(|| quote!(let from = machine.active;));
-    quote!({
-        #from
-        #call;
-        let fired = #private::Fired { row: #row, event: #event };
-        #trace
-        #watch
-    })
+    let trace = traced(cx, routines, |table| quote!(#private::trace::fired(#table, fired, from, machine.active);));
+    let (watch, event) = (watched(cx, "fired", &quote!(fired)), optional(event.map(|event| number(event.0))));
+    Some(quote!(let fired = #private::Fired { row: #row, event: #event }; #trace #watch))
 }
 
-/// Reads `event` and `reason`.
-pub fn report_rejection(cx: &Context, routines: &mut Routines, is_raised: bool) -> Option<TokenStream> {
+/// Reads `reason`. `index` gives the event's.
+pub fn report_rejection(
+    cx: &Context,
+    routines: &mut Routines,
+    index: impl FnOnce(&mut Routines) -> TokenStream,
+    is_raised: &TokenStream,
+) -> Option<TokenStream> {
+    is_observed(cx).then_some(())?;
     let private = &cx.names.private;
-    let trace = traced(cx, routines, |source| quote!(#private::trace::rejected(#source, unhandled, machine.active);));
-    let watch = watched(cx, "rejected", &quote!(unhandled));
-    (trace.is_some() || watch.is_some()).then(|| {
-        let index = event_index::event_index(cx, routines);
-        quote! {
-            let unhandled = #private::Unhandled { event: #index(&event), reason, is_raised: #is_raised };
-            #trace
-            #watch
-        }
-    })
+    let trace = traced(cx, routines, |table| quote!(#private::trace::rejected(#table, unhandled, machine.active);));
+    let (watch, index) = (watched(cx, "rejected", &quote!(unhandled)), index(routines));
+    Some(quote! { let unhandled = #private::Unhandled { event: #index, reason, is_raised: #is_raised }; #trace #watch })
+}
+
+/// For the kept event with this `index`. `fate` is a variant of `Fate`.
+pub fn report_fate(cx: &Context, routines: &mut Routines, fate: &str) -> TokenStream {
+    let (private, fate) = (&cx.names.private, ident(fate));
+    let fate = quote!(#private::Fate::#fate);
+    let trace = traced(cx, routines, |table| quote!(#private::trace::kept(#table, index, #fate, machine.active);));
+    let watch = watched(cx, "kept", &quote!(index, #fate));
+    quote!(#trace #watch)
+}
+
+/// For a move without a row. Reads `from`.
+pub fn trace_move(cx: &Context, routines: &mut Routines, message: &TokenStream) -> Option<TokenStream> {
+    let private = &cx.names.private;
+    traced(cx, routines, |table| quote!(#private::trace::moved(#table, #message, from, machine.active);))
 }
 
 pub fn report_first_sight(cx: &Context) -> Option<TokenStream> {

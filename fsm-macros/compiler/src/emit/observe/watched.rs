@@ -3,12 +3,12 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::reports;
 use crate::diagram;
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{ITERATOR, RESULT, USIZE};
 use crate::emit::common::pieces::Part;
 use crate::emit::common::routines::Routines;
+use crate::emit::common::table;
 use crate::emit::common::walk::{self, Walker};
 
 pub fn watched_impl(cx: &Context, routines: &mut Routines) -> Part {
@@ -16,7 +16,7 @@ pub fn watched_impl(cx: &Context, routines: &mut Routines) -> Part {
         return Part::default();
     }
     let (private, signatures, inner) = (&cx.names.private, &cx.signatures, &cx.signatures.inner);
-    let (watch, source, shape) = (quote!(#private::watch), reports::source(cx, routines), walk::shape(cx, routines));
+    let (watch, table, shape) = (quote!(#private::watch), table::placed_table(cx, routines), walk::shape(cx, routines));
     let (description, svg) = (cx.names.private_item("DESCRIPTION"), diagram::standalone(cx.model));
     let (sink, output) = (quote!(#watch::Sink), quote!(#RESULT<(), ::core::convert::Infallible>));
     let walk = walk::walk(
@@ -39,7 +39,7 @@ pub fn watched_impl(cx: &Context, routines: &mut Routines) -> Part {
         use #watch::{IfDebug as _, IfNotDebug as _};
 
         static #description: #watch::Description =
-            #watch::Description { source: #source, shape: #shape, svg: #svg };
+            #watch::Description { table: #table, shape: #shape, svg: #svg };
 
         #head {
             fn description() -> &'static #watch::Description { &#description }

@@ -26,6 +26,7 @@ pub fn saves(cx: &Context, routines: &mut Routines) -> Part {
         saving::saving(cx, serde, routines),
         loading::loading(cx, serde, routines),
     ];
+    let kept = enums::kept_events(cx, serde);
     let check = bounds::data_check(cx);
-    Part { items: TokenStream::new(), impls: quote!(#(#parts)* #groups #check) }
+    Part { items: TokenStream::new(), impls: quote!(#(#parts)* #groups #kept #check) }
 }

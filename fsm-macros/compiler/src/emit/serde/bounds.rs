@@ -23,7 +23,7 @@ pub struct Bounds<'a> {
 
 impl<'a> Bounds<'a> {
     pub fn of_data(cx: &Context<'a>, serde: &'a Serde) -> Self {
-        Self::new(serde, data_types(cx), &leading_back(cx, &cx.names.machine))
+        Self::new(serde, cx.plan.stored_types(), &leading_back(cx, &cx.names.machine))
     }
 
     pub fn of_payloads(cx: &Context<'a>, serde: &'a Serde) -> Self {
@@ -94,10 +94,6 @@ impl<'a> Bounds<'a> {
     }
 }
 
-fn data_types<'a>(cx: &Context<'a>) -> Vec<&'a Type> {
-    cx.tree.states.iter().concat_map(|state| &state.data).map(|datum| &datum.ty).gather()
-}
-
 fn names_any(ty: &Type, names: &[String]) -> bool {
     let words = tokens::words(&quote!(#ty));
     names.iter().any(|name| words.contains(name))
@@ -107,13 +103,13 @@ fn names_any(ty: &Type, names: &[String]) -> bool {
 fn leading_back(cx: &Context, own: &Ident) -> Vec<String> {
     let both = [&cx.names.machine, &cx.names.event].map(spelling::text);
     let is_mutual = cx.model.payload_fields().any(|field| names_any(&field.ty, &both[..1]))
-        && data_types(cx).iter().any(|ty| names_any(ty, &both[1..]));
+        && cx.plan.stored_types().iter().any(|ty| names_any(ty, &both[1..]));
     if is_mutual { both.into() } else { vec![spelling::text(own)] }
 }
 
 /// A type that cannot be saved fails only this check, since the impls have it as a bound.
 pub fn data_check(cx: &Context) -> TokenStream {
-    let (core, mut seen, mut types) = (&cx.names.core, Set::new(), data_types(cx));
+    let (core, mut seen, mut types) = (&cx.names.core, Set::new(), cx.plan.stored_types());
     types
         .retain(|ty| generics::mentioned(&cx.model.machine.generics, &quote!(#ty)).is_empty() && seen.insert(&ty.text));
     quote!(#(const _: () = <#types as #core::Savable>::CHECKED;)*)

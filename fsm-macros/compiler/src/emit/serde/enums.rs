@@ -9,6 +9,7 @@ use crate::emit::common::context::Context;
 use crate::emit::common::generics::Scope;
 use crate::emit::common::names::{self, NONE, OK, OPTION, SOME, STR, USIZE};
 use crate::emit::common::pieces::number;
+use crate::emit::machine::kept;
 use crate::lean::Lean;
 use crate::model::{EventId, StateId};
 use crate::spelling;
@@ -41,37 +42,78 @@ pub fn names<'i>(
     }
 }
 
-/// A payload that cannot be saved takes only these impls away, since a machine's save has no events.
+/// A payload that cannot be saved takes only these impls away, unless a row defers its event.
 pub fn events(cx: &Context, serde: &Serde) -> TokenStream {
-    let (Serde { save, de, .. }, signatures) = (serde, &cx.signatures);
-    let (bounds, scope) = (&Bounds::of_payloads(cx, serde), signatures.event_scope());
-    let (saving, loading) = (bounds.for_saving(&scope, de), bounds.for_loading(&scope, de));
-    let (saved, loaded): (Vec<_>, Vec<_>) =
-        cx.model.event_ids().map(|event| event_arms(cx, serde, bounds, event)).unzip();
-    let (ty, texts) = (&signatures.event, cx.model.events.iter().map(|event| &event.name));
-    let serialize = serde.serialize(&saving, ty, &quote!(match *self { #(#saved)* }));
-    let deserialize = serde.deserialize(&loading, ty, &quote!(#save::load_event(from)));
-    let head = loading.with_lifetime(Some(de)).impl_of(&quote!(#save::LoadVariant<#de> for #ty));
+    let (Serde { save, de, .. }, ty) = (serde, &cx.signatures.event);
+    let (bounds, scope) = (&Bounds::of_payloads(cx, serde), cx.signatures.event_scope());
+    let variants: Vec<_> = cx.model.event_ids().map(|event| (event, cx.events.variant(event))).gather();
+    let deserialize = serde.deserialize(&bounds.for_loading(&scope, de), ty, &quote!(#save::load_event(from)));
+    let impls =
+        event_impls(cx, serde, bounds, &Events { scope, ty, variants, name: quote!(Self::name), otherwise: None });
+    quote!(#impls #deserialize)
+}
+
+/// The same for the enum of the events that can be kept, which are saved as they are on their own.
+pub fn kept_events(cx: &Context, serde: &Serde) -> Option<TokenStream> {
+    cx.plan.kept.first()?;
+    let (private, scope, ty) = (&cx.names.private, cx.signatures.scopes.machine.clone(), &kept::kept_enum(cx));
+    let variants = cx.plan.kept.iter().map(|&event| (event, kept::variant(cx, event))).gather();
+    let events =
+        Events { scope, ty, variants, name: quote!(#private::KeptEvent::name), otherwise: kept::phantom_arm(cx) };
+    Some(event_impls(cx, serde, &Bounds::of_data(cx, serde), &events))
+}
+
+/// An enum of events.
+struct Events<'a> {
+    scope: Scope,
+    ty: &'a TokenStream,
+    /// Each with its path.
+    variants: Vec<(EventId, TokenStream)>,
+    /// The function that gives a value's name, and the arm for any further variant.
+    name: TokenStream,
+    otherwise: Option<TokenStream>,
+}
+
+fn event_impls(cx: &Context, serde: &Serde, bounds: &Bounds, events: &Events) -> TokenStream {
+    let (Serde { save, de, .. }, Events { scope, ty, variants, name, otherwise }) = (serde, events);
+    let arms =
+        variants.iter().enumerate().map(|(index, (event, path))| event_arms(cx, serde, bounds, (*event, path), index));
+    let (saved, loaded): (Vec<_>, Vec<_>) = arms.unzip();
+    let serialize = serde.serialize(&bounds.for_saving(scope, de), ty, &quote!(match *self { #(#saved)* #otherwise }));
+    let head = bounds.for_loading(scope, de).with_lifetime(Some(de)).impl_of(&quote!(#save::LoadVariant<#de> for #ty));
     let (signature, private) =
         (serde.reader("with_payload", &quote!(index: #USIZE,), &quote!(Self)), &cx.names.private);
-    let variants = signatures.event_scope().impl_of(&quote!(#save::Variants for #ty));
-    let with_payload = cx.model.event_ids().filter(|&event| cx.model.event(event).declared.payload.is_some());
-    let with_payload = with_payload.map(|event| number(event.0));
+    let (naming, texts) = (
+        scope.impl_of(&quote!(#save::Variants for #ty)),
+        variants.iter().map(|(event, _)| &cx.model.event(*event).name),
+    );
+    let with_payload =
+        (0..variants.len()).filter(|&index| cx.model.event(variants[index].0).declared.payload.is_some()).map(number);
     quote! {
-        #serialize
-        #deserialize
-        #variants {
-            const NAMES: &'static [&'static #STR] = &[#(#texts),*];
-            const WITH_PAYLOAD: &'static [#USIZE] = &[#(#with_payload),*];
-            fn variant_name(&self) -> &'static #STR { Self::name(self) }
-        }
-        #head { #signature { match index { #(#loaded)* _ => #private::impossible() } } }
+     #serialize
+
+     #naming {
+      const NAMES: &'static [&'static #STR] = &[#(#texts),*];
+      const WITH_PAYLOAD: &'static [#USIZE] = &[#(#with_payload),*];
+
+      fn variant_name(&self) -> &'static #STR { #name(self) }
+     }
+
+     #head {
+      #signature { match index { #(#loaded)* _ => #private::impossible() } }
+     }
     }
 }
 
-fn event_arms(cx: &Context, serde: &Serde, bounds: &Bounds, id: EventId) -> (TokenStream, TokenStream) {
-    let (save, event, index) = (&serde.save, cx.model.event(id), number(id.0));
-    let (name, variant) = (&event.name, cx.events.variant(id));
+fn event_arms(
+    cx: &Context,
+    serde: &Serde,
+    bounds: &Bounds,
+    (id, variant): (EventId, &TokenStream),
+    index: usize,
+) -> (TokenStream, TokenStream) {
+    let (save, event, index) = (&serde.save, cx.model.event(id), number(index));
+    let name = &event.name;
     let Some(payload) = &event.declared.payload else {
         return (
             quote!(#variant => #save::save_event(#name, #NONE::<()>, to),),

@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 
 use super::bounds::Bounds;
 use super::impls::{Serde, nested};
-use crate::analyse::evidence::{Evidence, evidence, settled_exceptions};
+
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{BOOL, ERR, NONE, OK, OPTION, RESULT, SOME, USIZE};
 use crate::emit::common::nodes::data_field;
@@ -15,7 +15,7 @@ use crate::emit::common::signatures::{Function, Role};
 use crate::emit::common::{contents, walk};
 use crate::emit::machine::scope::{self, Wanted};
 use crate::emit::machine::user_code::typed;
-use crate::emit::machine::{rows, stacks, start, storage};
+use crate::emit::machine::{done, stacks, start, storage};
 use crate::lean::Lean;
 use crate::model::StateId;
 use crate::spelling;
@@ -38,7 +38,7 @@ pub fn loading(cx: &Context, serde: &Serde, routines: &mut Routines) -> TokenStr
     let (inner, shape, scope) =
         (&signatures.inner, walk::shape(cx, routines), bounds.for_loading(&signatures.scopes.machine, de));
     let [states, timers] = [cx.tree.states.len(), cx.plan.schedule.timers.len()].map(number);
-    let (blank, restless) = (start::blank_core(cx), owe_restless(cx, routines));
+    let (blank, restless) = (start::blank_core(cx), done::owe_restless(cx, routines));
     let value = contents::machine_value(cx, &quote!(core));
     let body = quote! {
         let mut core = #blank;
@@ -58,6 +58,10 @@ pub fn loading(cx: &Context, serde: &Serde, routines: &mut Routines) -> TokenStr
         quote!(#id if #stack.has_room() => { #save true })
     });
     let owe_done = owe_done_method(cx);
+    let deferred = cx.plan.kept.first().map(|_| {
+        let signature = serde.reader("read_deferred", &quote!(&mut self,), &quote!(()));
+        quote!(#signature { #save::load_kept(&mut self.kept, #shape, from) })
+    });
     let record = cx.model.machine.options.history.map(|_| quote!(self.recent.record(leaf);));
     quote! {
         #deserialize
@@ -75,6 +79,7 @@ pub fn loading(cx: &Context, serde: &Serde, routines: &mut Routines) -> TokenStr
             }
             fn record(&mut self, leaf: #leaf) { #record }
             #owe_done
+            #deferred
         }
     }
 }
@@ -183,31 +188,4 @@ fn owe_done_method(cx: &Context) -> Option<TokenStream> {
         quote!(#id => self.owed.add(#turn),)
     });
     cx.form.can_owe_done.then(|| quote!(fn owe_done(&mut self, state: #USIZE) { match state { #(#arms)* _ => {} } }))
-}
-
-/// After a load: owes the `done` of each state in which no machine with this table could have come to rest.
-fn owe_restless(cx: &Context, routines: &mut Routines) -> TokenStream {
-    let states = cx.plan.done_turns.iter().filter_map(|&state| {
-        let members = cx.plan.schedule.on_done[&state].iter().copied();
-        let mut is_restless: Option<TokenStream> = None;
-        for member in members.rev() {
-            let exceptions = settled_exceptions(cx.tree, member).into_iter().map(|state| cx.states.is_active(state));
-            let settled: Vec<TokenStream> = exceptions
-                .map(|is_active| quote!(!#is_active))
-                .chain(rows::stack_condition(cx, routines, member, false))
-                .gather();
-            is_restless = match (evidence(cx.tree, member), is_restless) {
-                (Evidence::Nothing, later) => later,
-                (Evidence::Leaves, _) if settled.is_empty() => Some(quote!(true)),
-                (Evidence::Leaves, None) => Some(quote!(#(#settled)&&*)),
-                (Evidence::Leaves, Some(later)) => Some(quote!((#(#settled)&&* || #later))),
-                (Evidence::MayStay, later) => {
-                    later.filter(|_| !settled.is_empty()).map(|later| quote!(!(#(#settled)&&*) && #later))
-                }
-            };
-        }
-        let (is_done, turn, is_restless) = (cx.states.is_done(state), number(cx.plan.done_turn(state)), is_restless?);
-        Some(quote!(if #is_done && #is_restless { machine.owed.add(#turn); }))
-    });
-    states.gather()
 }

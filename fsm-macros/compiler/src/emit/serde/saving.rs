@@ -7,7 +7,7 @@ use super::bounds::Bounds;
 use super::impls::{Serde, nested};
 use crate::emit::common::contents;
 use crate::emit::common::context::Context;
-use crate::emit::common::names::{BOOL, ITERATOR, RESULT, STR, U16, USIZE};
+use crate::emit::common::names::{BOOL, ITERATOR, OPTION, RESULT, SOME, STR, U16, USIZE};
 use crate::emit::common::pieces::{Access, number};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::walk::{self, Walker};
@@ -37,6 +37,8 @@ pub fn saving(cx: &Context, serde: &Serde, routines: &mut Routines) -> TokenStre
         None => quote!(::core::iter::empty()),
     };
     let owes_done = owes_done_method(cx);
+    let deferred = cx.plan.kept.first().map(|_| quote!(fn deferred(&self) -> #OPTION<impl #save::Serialize> { #SOME(#save::WithShape(&self.kept, #shape)) }));
+    let passed = cx.model.machine.options.status.then(|| quote!(const CAN_HAVE_PASSED: #BOOL = true;));
     let head = scope.impl_of(&quote!(#save::Save for #inner));
     let serialize = serde.serialize(&scope, &signatures.machine, &quote!(#open #save::save(machine, to)));
     quote! {
@@ -45,6 +47,9 @@ pub fn saving(cx: &Context, serde: &Serde, routines: &mut Routines) -> TokenStre
             const SHAPE: #private::Shape = #shape;
             fn walk<#format: #save::Sink>(&self, sink: &mut #format) -> #output { #walk }
             #owes_done
+            #deferred
+            #passed
+
             fn last_child(&self) -> &[#U16] { #last_child }
             fn history(&self) -> impl ::core::iter::ExactSizeIterator<Item = &'static #STR> { #history }
         }

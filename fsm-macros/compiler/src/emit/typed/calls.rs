@@ -3,8 +3,9 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
+use super::sending::{self, Risk};
 use super::suspects::Suspects;
-use super::{accessors, conversions, sending, types};
+use super::{accessors, conversions, types};
 use crate::analyse::outcomes::{Outcome, Outcomes};
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{self, DURATION, ERR, Names, OK, RESULT};
@@ -42,8 +43,12 @@ pub fn typed_calls(cx: &Context, docs: &Docs, routines: &mut Routines, outcomes:
     let (mut impls, scope) =
         (calls.ways_into_typed(outcomes.map(|outcomes| &outcomes.of_new)), types::holder_scope(cx));
     for &leaf in &cx.tree.leaves {
-        let events = outcomes.and_then(|outcomes| outcomes.of_leaf.get(&leaf)).into_iter().flatten();
-        let mut methods: TokenStream = events.map(|(event, outcome)| calls.typed_call(leaf, *event, outcome)).gather();
+        let mut methods = TokenStream::new();
+        if let Some(outcomes) = outcomes {
+            for (event, outcome) in outcomes.of_leaf.get(&leaf).into_iter().flatten() {
+                methods.extend(calls.typed_call(leaf, *event, outcome, outcomes));
+            }
+        }
         methods
             .extend(typed_tick(cx, calls.routines, leaf).into_iter().chain(accessors::wrapper_data_methods(cx, leaf)));
         let head = scope.impl_of(&types::holding(cx, &types::wrapper(cx, leaf), &cx.names.holder));
@@ -65,16 +70,25 @@ impl Calls<'_, '_> {
             Some(Landing { path, value }) => (types::holding(cx, &path, &quote!(Self)), value),
             None => (quote!(#error_type), quote!(loop {})),
         };
-        let (head, new_typed) =
-            (signatures.machine_impl(&quote!()), signatures.method("new_typed", &start.parameters, &output));
+        let (head, new_typed) = (
+            signatures.machine_impl(&quote!()),
+            signatures.method("new_typed", &start.parameters, &signatures.or_error(&output)),
+        );
+        let new = quote!(Self::new(#given #arguments) #wait);
+        let body = if signatures.error.is_some() {
+            quote!(#new.map(|holder| #value))
+        } else {
+            quote!(let holder = #new; #value)
+        };
+        let must_use = signatures.must_use();
         let [owned, borrowed] =
             [quote!(Self), quote!(&mut Self)].map(|held| types::holding(cx, &quote!(#typed), &held));
         quote! {
             #head {
                 /// Like [`new`](Self::new), in the typed form.
                 #[inline]
-                #[must_use]
-                #new_typed { let holder = Self::new(#given #arguments) #wait; #value }
+                #must_use
+                #new_typed { #body }
 
                 /// The machine as the typed wrapper of [`state`](Self::state).
                 #[inline]
@@ -120,7 +134,7 @@ impl Calls<'_, '_> {
         Landing { value: quote!(match #leaf { #arms _ => #private::#otherwise }), path }
     }
 
-    fn typed_call(&mut self, leaf: StateId, id: EventId, outcome: &Outcome) -> TokenStream {
+    fn typed_call(&mut self, leaf: StateId, id: EventId, outcome: &Outcome, outcomes: &Outcomes) -> TokenStream {
         let cx = self.cx;
         let (Names { core, holder, .. }, private, signatures) = (cx.names, &cx.names.private, &cx.signatures);
         let (state_name, event, method) = (&cx.tree[leaf].name, cx.model.event(id), method_name(cx, leaf, id));
@@ -145,10 +159,30 @@ impl Calls<'_, '_> {
         let Landing { path, value: landed } = self.landing(leaf, &enum_name, &enum_doc, outcome, suspects.as_deref());
         let (Signatures { event: event_type, arguments, wait, .. }, landing) =
             (signatures, types::holding(cx, &path, holder));
-        let send = sending::send(cx, self.routines, outcome.may_reject || suspects.is_some());
+        let risk = match outcome {
+            _ if signatures.error.is_some() => Risk::Failure,
+            Outcome { may_reject_elsewhere: true, .. } => Risk::RejectionElsewhere,
+            _ if outcome.may_reject || suspects.is_some() => Risk::Rejection,
+            _ => Risk::None,
+        };
+        let send = sending::send(cx, self.routines, outcomes, risk);
 
         let sent = quote!(#send(self.private, #value, #arguments) #wait);
-        let (output, body) = if outcome.may_reject {
+        let (output, body) = if risk == Risk::Failure {
+            let failed = sending::failed_type(cx, holder);
+            (quote!(#RESULT<#landing, #failed>), quote!(#sent.map(|holder| #landed)))
+        } else if risk == Risk::RejectionElsewhere {
+            let (typed, wrap, near) =
+                (&cx.names.typed, sending::wrap(cx, self.routines), sending::leaf_near(cx, self.routines, leaf));
+            let any = types::holding(cx, &quote!(#typed), holder);
+            let body = quote! {
+             match #sent {
+              #OK(holder) => #OK(#landed),
+              #ERR((holder, why)) => { let leaf = #near; #ERR(#private::rejected_by(#wrap(leaf, holder), leaf.name(), why)) }
+             }
+            };
+            (quote!(#RESULT<#landing, #core::Rejected<#any, #event_type>>), body)
+        } else if outcome.may_reject {
             let body = quote! {
                 match #sent {
                     #OK(holder) => #OK(#landed),
@@ -160,7 +194,7 @@ impl Calls<'_, '_> {
             (landing, quote!(let #OK(holder) = #sent else { #private::misread(#names) }; #landed))
         } else if let [only] = outcome.leaves[..] {
             // Large tables are mostly these, and rustc's time goes by the number of calls.
-            let (wrapper, step) = (types::wrapper(cx, only), sending::step(cx, self.routines));
+            let (wrapper, step) = (types::wrapper(cx, only), sending::step(cx, self.routines, outcomes));
             (landing, quote!(#wrapper { private: #step(self.private, #value, #arguments) #wait }))
         } else {
             (landing, quote!(let holder = #sent; #landed))
@@ -187,15 +221,18 @@ fn typed_tick(cx: &Context, routines: &mut Routines, leaf: StateId) -> Option<To
     let (Names { typed, holder, .. }, private, wrap, leaf) =
         (cx.names, &cx.names.private, sending::wrap(cx, routines), sending::leaf_near(cx, routines, leaf));
     let Signatures { machine, arguments, wait, .. } = &cx.signatures;
-    let signature =
-        cx.signatures.method("tick", &quote!(self, dt: #DURATION,), &types::holding(cx, &quote!(#typed), holder));
+    let (own, output) = (quote!(self, dt: #DURATION,), types::holding(cx, &quote!(#typed), holder));
+    let tick = quote!(<#machine>::tick(#private::held_mut(&mut holder), dt, #arguments) #wait);
+    let (signature, body) = if cx.signatures.error.is_some() {
+        let failed = sending::failed_type(cx, holder);
+        let body = quote! { let verdict = #tick.map(|_| #OK(())); #private::or_failed(holder, verdict).map(|holder| #wrap(#leaf, holder)) };
+        (cx.signatures.event_method(&names::ident("tick"), &own, &quote!(#RESULT<#output, #failed>)), body)
+    } else {
+        (cx.signatures.method("tick", &own, &output), quote!(#tick; #wrap(#leaf, holder)))
+    };
     Some(quote! {
-        /// Moves time on by `dt`, as the machine's `tick` does.
-        #[inline]
-        #signature {
-            let mut holder = self.private.release::<#machine>();
-            <#machine>::tick(#private::held_mut(&mut holder), dt, #arguments) #wait;
-            #wrap(#leaf, holder)
-        }
+     /// Moves time on by `dt`, as the machine's `tick` does.
+     #[inline]
+     #signature { let mut holder = self.private.release::<#machine>(); #body }
     })
 }

@@ -4,9 +4,11 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::types;
+use crate::analyse::outcomes::Outcomes;
 use crate::emit::common::contents;
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{ERR, Names, OK, RESULT, USIZE};
+use crate::emit::common::pieces::number;
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::Signatures;
 use crate::emit::machine::dispatch;
@@ -63,9 +65,47 @@ pub fn leaf_near(cx: &Context, routines: &mut Routines, home: StateId) -> TokenS
     quote!(#routine(&#core))
 }
 
-/// The routine that hands an event to the machine in a proof. If `may_reject`, it can hand both back.
-pub fn send(cx: &Context, routines: &mut Routines, may_reject: bool) -> Ident {
-    routines.function(if may_reject { "try_send" } else { "send" }, |routines, name| {
+/// What a typed call can end in, besides its outcome.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Risk {
+    None,
+    /// It hands back the proof and the event.
+    Rejection,
+    /// It hands back the holder and the event, since a kept event may have left the wrapper's leaf.
+    RejectionElsewhere,
+    /// It gives a `Failed`.
+    Failure,
+}
+
+/// The type of that, around `held`.
+pub fn failed_type(cx: &Context, held: &Ident) -> TokenStream {
+    let (core, Signatures { event, error, .. }) = (&cx.names.core, cx.signatures);
+    quote!(#core::Failed<#held, #event, #error>)
+}
+
+/// Keeps the rounds of a call on the wrapper of `leaf` from offering events that `outcomes` do not allow for. Only a
+/// call that was cut short, or a save from another table, leaves such an event.
+fn withhold(cx: &Context, outcomes: &Outcomes, leaf: &Ident) -> Option<TokenStream> {
+    (!cx.plan.kept.is_empty() && cx.signatures.error.is_none()).then_some(())?;
+    let arms = outcomes.kept_in.iter().filter(|(_, events)| !events.is_empty()).map(|(&state, events)| {
+        let (leaf, events) = (number(cx.tree[state].leaves.start), events.iter().map(|event| number(event.0)));
+        quote!((#leaf, #(#events)|*) => true,)
+    });
+    Some(quote! {
+     if !machine.kept.has_only(machine.active, |event| match (#leaf, event) { #(#arms)* _ => false }) {
+      call.withheld = machine.kept.count();
+     }
+    })
+}
+
+/// The routine that hands an event to the machine in a proof, and gives the holder.
+pub fn send(cx: &Context, routines: &mut Routines, outcomes: &Outcomes, risk: Risk) -> Ident {
+    let name = match risk {
+        Risk::None | Risk::Failure => "send",
+        Risk::Rejection => "try_send",
+        Risk::RejectionElsewhere => "try_send_after_kept",
+    };
+    routines.function(name, |routines, name| {
         let (Names { core, state, holder, .. }, private, leaf) = (cx.names, &cx.names.private, cx.names.fresh("LEAF"));
         let Signatures { scopes, machine, event, parameters, arguments, asyncness, wait, borrowed, .. } =
             &cx.signatures;
@@ -75,39 +115,49 @@ pub fn send(cx: &Context, routines: &mut Routines, may_reject: bool) -> Ident {
             (scope.declared(), scope.where_clause(), scopes.machine.witness().into_iter());
         let proof = quote!(#private::Proof<#holder, #leaf #(, #witness)*>);
         // The signature knows nothing of a `done` that is owed, so this must not catch up on it.
-        let verdict = if cx.form.can_owe_done {
-            let (new_queue, first_sight, dispatch) =
-                (&cx.signatures.new_queue, reports::report_first_sight(cx), dispatch::dispatch(cx, routines));
+        let verdict = if cx.form.can_owe_done || cx.signatures.new_call.is_some() {
+            let (Signatures { new_queue, new_call, .. }, first_sight) =
+                (cx.signatures, reports::report_first_sight(cx));
+            let (withhold, dispatch) =
+                (withhold(cx, outcomes, &leaf), cx.signatures.result(&dispatch::dispatch(cx, routines)));
             let core = quote!(#private::held_mut::<#machine, _>(&mut holder).__core);
-            quote!({ let machine = &mut #core; #first_sight #new_queue #dispatch })
+            quote!({ let machine = &mut #core; #first_sight #new_call #new_queue #withhold #dispatch })
         } else {
-            let method = if may_reject { quote!(try_handle) } else { quote!(handle) };
+            let method = if risk == Risk::None { quote!(handle) } else { quote!(try_handle) };
             quote!(<#machine>::#method(#private::held_mut(&mut holder), event, #arguments) #wait)
         };
-        let (output, body) = if may_reject {
-            let body = quote! {
-                match #verdict {
-                    #OK(()) => #OK(holder),
-                    #ERR(rejected) => #ERR((#private::Proof::expect::<#machine>(holder), rejected)),
-                }
-            };
-            (quote!(#RESULT<#holder, (#proof, #core::Rejected<#state, #event>)>), body)
-        } else {
-            (quote!(#holder), quote!(let _ = #verdict; holder))
+        let rejecting = |ty: &TokenStream, value: TokenStream| {
+            (
+                quote!(#RESULT<#holder, (#ty, #core::Rejected<#state, #event>)>),
+                quote!(match #verdict { #OK(()) => #OK(holder), #ERR(rejected) => #ERR((#value, rejected)), }),
+            )
+        };
+        let (output, body) = match risk {
+            Risk::None => (quote!(#holder), quote!(let _ = #verdict; holder)),
+            Risk::Rejection => rejecting(&proof, quote!(#private::Proof::expect::<#machine>(holder))),
+            Risk::RejectionElsewhere => rejecting(&quote!(#holder), quote!(holder)),
+            Risk::Failure => {
+                let failed = failed_type(cx, holder);
+                (
+                    quote!(#RESULT<#holder, #failed>),
+                    quote!(let verdict = #verdict; #private::or_failed(holder, verdict)),
+                )
+            }
         };
         quote! {
-            #asyncness fn #name #generics(proof: #proof, event: #event, #parameters) -> #output #bounds {
-                let mut holder = proof.release::<#machine>();
-                #body
-            }
+         #asyncness fn #name #generics(proof: #proof, event: #event, #parameters) -> #output #bounds {
+          let mut holder = proof.release::<#machine>();
+          #body
+         }
         }
     })
 }
 
 /// `send`, for a call with one outcome. It gives the proof of that.
-pub fn step(cx: &Context, routines: &mut Routines) -> Ident {
+pub fn step(cx: &Context, routines: &mut Routines, outcomes: &Outcomes) -> Ident {
     routines.function("step", |routines, name| {
-        let (Names { core, holder, .. }, private, send) = (cx.names, &cx.names.private, send(cx, routines, false));
+        let (Names { core, holder, .. }, private, send) =
+            (cx.names, &cx.names.private, send(cx, routines, outcomes, Risk::None));
         let Signatures { scopes, machine, event, parameters, arguments, asyncness, wait, borrowed, .. } =
             &cx.signatures;
         let mut scope =

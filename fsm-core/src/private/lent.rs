@@ -1,0 +1,57 @@
+use super::impossible;
+
+/// Cuts a borrow down to the life of `_token`, so that what `if let` or `try let` binds cannot keep it.
+#[inline(always)]
+pub const fn briefly<'a, T: ?Sized>(value: &'a T, _token: &'a ()) -> &'a T {
+    value
+}
+
+#[inline(always)]
+pub const fn briefly_mut<'a, T: ?Sized>(value: &'a mut T, _token: &'a ()) -> &'a mut T {
+    value
+}
+
+/// The event that is being offered, before any row has taken it.
+#[inline]
+pub const fn offered<V>(event: &Option<V>) -> &V {
+    match event {
+        Some(event) => event,
+        None => impossible(),
+    }
+}
+
+#[inline]
+pub const fn offered_mut<V>(event: &mut Option<V>) -> &mut V {
+    match event {
+        Some(event) => event,
+        None => impossible(),
+    }
+}
+
+/// What a row that has matched has bound.
+#[inline]
+pub fn bound<T>(bindings: &mut Option<T>) -> T {
+    bindings.take().unwrap_or_else(|| impossible())
+}
+
+/// A kept event that is out of its place while rows are tried. Dropping this hands back what is left of it, also
+/// after a panic or with a future.
+pub struct Lent<'a, M, V, F: Fn(&mut M, Option<V>)> {
+    pub machine: &'a mut M,
+    pub event: Option<V>,
+    hand_back: F,
+}
+
+impl<'a, M, V, F: Fn(&mut M, Option<V>)> Lent<'a, M, V, F> {
+    #[inline]
+    pub const fn new(machine: &'a mut M, event: Option<V>, hand_back: F) -> Self {
+        Self { machine, event, hand_back }
+    }
+}
+
+impl<M, V, F: Fn(&mut M, Option<V>)> Drop for Lent<'_, M, V, F> {
+    #[inline]
+    fn drop(&mut self) {
+        (self.hand_back)(self.machine, self.event.take());
+    }
+}

@@ -1,0 +1,204 @@
+//! Attempts, and the parts of a row that are written out where the row is tried.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{quote, quote_spanned};
+
+use super::bindings::{self, Carried, briefly, lend_briefly};
+use super::guards::{self, Piece};
+use super::places::Places;
+use super::scope::{self, Wanted};
+use super::user_code::{self, RowFunction, awaits, enclosed, fallible};
+use super::{payloads, view};
+use crate::emit::common::context::Context;
+use crate::emit::common::names::{BOOL, DURATION, NONE, OK, OPTION, SOME, U32, ident};
+use crate::emit::common::pieces::{Access, duration};
+use crate::emit::common::routines::Routines;
+use crate::emit::common::signatures::{Function, Role};
+use crate::lean::Lean;
+use crate::lower::{Condition, Member, conditions};
+use crate::model::{ROOT, Row};
+use crate::ordered::Map;
+use crate::rust::{Code, Pattern};
+use crate::syntax::Delay;
+
+/// Whether some of its code is written out in the function that tries it.
+pub fn is_written_out(row: &Row) -> bool {
+    bindings::carries(row) || row.deadline().is_some_and(|deadline| deadline.delay.code().is_some())
+}
+
+/// A call of the function `name`, which tries `members`. It gives each piece of their code its own `self`.
+pub fn host(
+    cx: &Context,
+    routines: &mut Routines,
+    name: &str,
+    members: &[&Member],
+    arguments: &TokenStream,
+    define: impl FnOnce(&mut Routines) -> Function,
+) -> TokenStream {
+    let written_out = members.iter().map(|member| member.row).filter(|row| is_written_out(row));
+    let self_span = written_out.concat_map(Row::code).find_map(|code| code.self_span);
+    let path = RowFunction { lint_levels: quote!(), name: name.to_owned(), self_span }.path(
+        cx,
+        routines,
+        |routines, name, receiver| {
+            let mut function = define(routines);
+            function.body = receiver.iter().map(|it| quote!(let _ = #it;)).chain([function.body]).gather();
+            cx.signatures.define(Role::Action, name, receiver.map(|it| quote!(mut #it)), function)
+        },
+    );
+    let view = self_span.map(|_| view::view_of(cx, ROOT, &quote!(machine.active), false));
+    cx.signatures.call(Role::Action, &path, view.map(|view| quote!(#view,)), arguments)
+}
+
+/// `body`, which holds `code` of the member, as a block in such a function.
+pub fn in_host(cx: &Context, member: &Member, code: &[&Code], body: &TokenStream) -> TokenStream {
+    let view = code.iter().find_map(|code| code.self_span).map(|span| {
+        let view = view::view_of(cx, member.source, &quote!(machine.active), false);
+        let receiver = Ident::new("self", span);
+        quote!(#receiver = #view;)
+    });
+    let lint_levels = member.row.attributes.lint_levels();
+    quote!({ #view #lint_levels { #body } })
+}
+
+/// The same, after binding the variables that are `wanted`.
+fn in_scope(
+    cx: &Context,
+    member: &Member,
+    code: &Code,
+    (wanted, access): (&Wanted, Access),
+    value: &TokenStream,
+) -> TokenStream {
+    let scope = scope::bind_all(cx, wanted, member.source, access);
+    in_host(cx, member, &[code], &quote!(#scope #value))
+}
+
+/// Tests the row's pattern and guard, and stores what that binds. Its variables are bound, and `event` is a `&mut Option`.
+pub fn guard_in_place(cx: &Context, member: &Member) -> Option<TokenStream> {
+    let (row, private, carried) = (member.row, &cx.names.private, Carried::from_guard(member.row));
+    row.guard.as_ref()?;
+    let variables = scope::variables(cx, &guards::wanted_by_guard(row), member.source);
+    let (holder, tuple, lent) =
+        (bindings::held_by_guard(member), carried.tuple(), lend_briefly(cx, &variables, Access::Shared, &carried));
+    let event = conditions(row).contains(&Condition::Payload).then(|| {
+        briefly(cx, &ident("event"), "the_payload", &quote!(#private::offered(event)), Access::Shared, carried.span())
+    });
+    let body =
+        guards::guard_body(cx, member, &if carried.is_empty() { quote!() } else { quote!(#holder = #SOME(#tuple);) });
+    // A `return true` would leave nothing bound.
+    let has_bound = (!carried.is_empty()).then(|| quote!(&& #holder.is_some()));
+    Some(quote!(({ #lent #event (|| -> #BOOL { #body })() #has_bound })))
+}
+
+/// That, in the function that tries the row, if the guard binds anything for later clauses.
+pub fn carrying_guard(cx: &Context, member: &Member) -> Option<TokenStream> {
+    let guard = member.row.guard.as_ref().filter(|_| !Carried::from_guard(member.row).is_empty())?;
+    Some(in_scope(
+        cx,
+        member,
+        guard,
+        (&guards::wanted_by_guard(member.row), Access::Shared),
+        &guard_in_place(cx, member)?,
+    ))
+}
+
+/// The variables that `code` sees, which comes after the row's guard.
+fn wanted_after_guard(row: &Row, code: &Code) -> Wanted {
+    let shadowing: Vec<&Pattern> =
+        row.patterns().into_iter().chain(row.chains.guard.iter().concat_map(|link| &link.pattern)).gather();
+    Wanted::new([code], if row.has_fragment() { &[] } else { &shadowing })
+}
+
+/// Runs the row's attempt, whose variables are bound. It gives a `bool`, in a `Result` if it can fail.
+pub fn attempt_in_place(cx: &Context, member: &Member) -> Option<TokenStream> {
+    let (row, attempt) = (member.row, member.row.attempt.as_ref()?);
+    let (own, to_firing) = (Carried::from_attempt(row), Carried::to_firing(row));
+    let (own_tuple, tuple, holder) = (own.tuple(), to_firing.tuple(), bindings::held_for_firing(member));
+    let verdict =
+        verdict(cx, row, attempt, &if own.is_empty() { quote!() } else { quote!(found = #SOME(#own_tuple);) });
+    let passed = if row.attempt_can_fail() { quote!(#OK(true)) } else { quote!(true) };
+    let body = match (to_firing.is_empty(), own.is_empty()) {
+        (true, _) => verdict,
+        (_, true) => quote!(let verdict = #verdict; if let #passed = verdict { #holder = #SOME(#tuple); } verdict),
+        _ => {
+            quote! { let mut found = #NONE; let verdict = #verdict; if let #SOME(#own_tuple) = found { #holder = #SOME(#tuple); } verdict }
+        }
+    };
+    let variables = scope::variables(cx, &wanted_after_guard(row, attempt), member.source);
+    let lent = (!own.is_empty() || row.is_hook()).then(|| lend_briefly(cx, &variables, Access::Mutable, &own));
+    let from_guard = Carried::from_guard(row).unpack(cx, &bindings::held_by_guard(member));
+    let value = payloads::with_bindings(cx, row, attempt, &own, &quote!({ #from_guard #body }));
+    Some(quote!({ #lent #value }))
+}
+
+/// Whether `attempt` passes. If it has a `let`, it then runs `then` with the bindings.
+fn verdict(cx: &Context, row: &Row, attempt: &Code, then: &TokenStream) -> TokenStream {
+    let core = &cx.names.core;
+    let value = if row.chains.attempt.is_empty() {
+        user_code::terminated(attempt, &Map::new())
+    } else {
+        let chain = bindings::chain(&row.chains.attempt, &row.firing_code().gather::<Vec<_>>(), then);
+        quote!(#chain;)
+    };
+    // With these spans, a value of another type is reported at the attempt.
+    let [start, end] = [attempt.place.start, attempt.place.end].map(|span| Span::call_site().located_at(span));
+    let (argument, statement) = (quote_spanned!(end=> (value)), quote!(let value = #value));
+    let passes = quote_spanned!(start=> PassesOrNot::passes #argument);
+    if row.can_fail_in(attempt) {
+        let result = fallible(cx, awaits(cx, attempt), &quote!(_), &statement, &quote!(value));
+        quote!((#result).map(|value| #core::#passes))
+    } else {
+        let value = enclosed(&[attempt], awaits(cx, attempt), &quote!(#statement value));
+        quote!({ let value = #value; #core::#passes })
+    }
+}
+
+/// `verdict` as a condition. After an error, that is `on_error`.
+pub fn passes(row: &Row, verdict: &TokenStream, on_error: &TokenStream) -> TokenStream {
+    if !row.attempt_can_fail() {
+        return quote!((#verdict));
+    }
+    quote!(({ let verdict = #verdict; match call.ok(verdict) { #SOME(passes) => passes, #NONE => { #on_error } } }))
+}
+
+/// The attempt of a row that is no hook, as a condition.
+pub fn attempt(cx: &Context, routines: &mut Routines, member: &Member, on_error: &TokenStream) -> Option<TokenStream> {
+    let (row, attempt) = (member.row, member.row.attempt.as_ref()?);
+    let (wanted, body) = (wanted_after_guard(row, attempt), attempt_in_place(cx, member)?);
+    if bindings::carries(row) {
+        return Some(passes(row, &in_scope(cx, member, attempt, (&wanted, Access::Mutable), &body), on_error));
+    }
+    let (_, event) = cx.signatures.given_event(cx.names);
+    let input = if row.alternatives().is_empty() {
+        payloads::input_parameter(cx, row)
+    } else {
+        Some((quote!(event: &mut #OPTION<#event>,), quote!(event,)))
+    };
+    let output = if row.attempt_can_fail() { cx.signatures.or_error(&quote!(#BOOL)) } else { quote!(#BOOL) };
+    let piece =
+        Piece { role: Role::Action, part: "_attempt", code: vec![attempt], wanted, input, output: Some(output) };
+    let call =
+        guards::call(cx, routines, member, (&quote!(machine.active), &Places::default()), piece, &|| body.clone());
+    Some(passes(row, &call, on_error))
+}
+
+/// What a `defer for` that has matched gives the event.
+pub fn deadline(cx: &Context, member: &Member, delay: &Delay) -> TokenStream {
+    let (row, private) = (member.row, &cx.names.private);
+    let evaluated = |code: &Code, ty: TokenStream| {
+        let carried = Carried::to_firing(row);
+        let (bound, value) = (
+            carried.unpack(cx, &bindings::held_for_firing(member)),
+            enclosed(&[code], awaits(cx, code), &user_code::typed(code, &ty)),
+        );
+        let value = payloads::with_bindings(cx, row, code, &carried, &quote!({ #bound #value }));
+        in_scope(cx, member, code, (&wanted_after_guard(row, code), Access::Mutable), &value)
+    };
+    let (unit, length) = match delay {
+        Delay::Time(time) => (quote!(Time), duration(*time)),
+        Delay::TimeFrom(code) => (quote!(Time), evaluated(code, quote!(#DURATION))),
+        Delay::Ticks(count) => (quote!(Ticks), quote!(#count)),
+        Delay::TicksFrom(code) => (quote!(Ticks), evaluated(code, quote!(#U32))),
+    };
+    quote!(#private::Left::#unit(#length))
+}

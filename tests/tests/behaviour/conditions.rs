@@ -1,0 +1,165 @@
+//! Guards that bind, and attempts.
+
+use std::sync::Mutex;
+
+use fsm_core::{Reason, fsm};
+
+use crate::{Log, ms, panic_of};
+
+#[test]
+fn later_clauses_see_what_a_guard_binds() {
+    fsm! {
+        machine(names: &[String], log: &mut Log);
+        states Idle(target: Option<u8> = Some(4)), Chase(id: u8);
+        events See(Option<String>), Pick(usize), Lose;
+        Idle + See(found) if let Some(name) = found.as_deref() && let Ok(id) = name.parse::<u8>() && id > 0
+            => Chase(id) do log.note(format!("{id} {found:?}"));
+        Idle + Pick(index) if let Some(name) = names.get(index) && let Some(target) = *target
+            try { log.note(name); target > 3 } => Chase(target) do log.note(name.len());
+        Chase + Lose => Idle;
+    }
+    let (names, log) = (&["wolf".to_owned()][..], &mut Log::default());
+    let mut machine = Machine::new(names, log);
+    for missed in [None, Some("x".to_owned()), Some("0".to_owned())] {
+        assert!(!machine.can(&Event::See(missed.clone()), names, log));
+        assert_eq!(machine.try_handle(Event::See(missed), names, log).unwrap_err().reason, Reason::Guard);
+    }
+    assert!(machine.handle(Event::See(Some("7".into())), names, log));
+    assert_eq!((machine.state_data().id, log.take().as_str()), (Some(&7), "7 Some(\"7\")"));
+    machine.handle(Event::Lose, names, log);
+    assert!(!machine.handle(Event::Pick(1), names, log) && machine.handle(Event::Pick(0), names, log));
+    assert_eq!((machine.state_data().id, log.take().as_str()), (Some(&4), "wolf, 4"));
+}
+
+#[test]
+fn an_attempt_acts_once_and_the_search_goes_on_if_it_does_not_pass() {
+    fsm! {
+        machine(log: &mut Log);
+        states Idle(tries: u8 = 0), final Carry(item: String);
+        Idle + Go if *tries < 9 try { *tries += 1; log.note("first"); false } => Carry(String::new());
+        Idle + Go if *tries == 2 try let Some(mut item) = Some("key".to_owned()) => Carry({ item.push('!'); item });
+        Idle + Go try log.note(format!("last after {tries}"));
+    }
+    let (mut machine, log) = (Machine::default(), &mut Log::default());
+    assert!(machine.can(&Event::Go, log));
+    assert!(machine.handle(Event::Go, log));
+    assert_eq!(log.take(), "first, last after 1");
+    machine.handle(Event::Go, log);
+    assert_eq!((log.take().as_str(), machine.state_data().item.unwrap().as_str()), ("first", "key!"));
+}
+
+#[test]
+fn timers_ticks_done_and_hooks_bind_and_attempt() {
+    fsm! {
+        machine(pile: &mut Vec<u8>, log: &mut Log);
+        states Wait, Check, Hold(n: u8), Rest;
+        Wait + after(10ms) try let Some(n) = pile.pop() => Hold(n) do log.note(self.elapsed().as_millis());
+        Hold + enter if let Some(top) = pile.last().copied() try top > *n do log.note(format!("{top} > {n}"));
+        Hold + update(dt) try let Some(n) = pile.pop() do log.note(format!("{n} in {dt:?}"));
+        Hold + tick(dt) if let left @ 0 = pile.len() && self.ticks() > 1 => Check do log.note(format!("{left} {dt:?}"));
+        Check + done try let Some(n) = pile.pop() => Hold(n);
+        Check + done => Rest;
+        Rest + Again => Wait;
+    }
+    let (pile, log) = (&mut Vec::new(), &mut Log::default());
+    let mut machine = Machine::new(pile, log);
+    machine.tick(ms(20), pile, log);
+    pile.extend([9, 5, 3]);
+    machine.tick(ms(5), pile, log);
+    assert_eq!(log.take(), "25, 5 > 3");
+    machine.tick(ms(1), pile, log);
+    machine.tick(ms(2), pile, log);
+    assert_eq!((log.take().as_str(), machine.state()), ("5 in 1ms, 9 in 2ms, 0 2ms", State::Rest));
+}
+
+#[test]
+fn bindings_wait_while_other_regions_are_searched_and_fired() {
+    fsm! {
+        machine(log: &mut Log);
+        states parallel Both { Left { A, B }, Right { X, Y } }, final Out;
+        events Go(u8), Quit;
+        A + Go(n) try let word = format!("left {n}") => B do log.note(word);
+        X + Go(n) if let Some(next) = n.checked_add(1) try log.note("tried") => Y
+            do log.note(format!("right {next} {}", self.is_in(State::B)));
+        B + Quit => Out;
+        Y + Quit try log.note("never") => X;
+    }
+    let (mut machine, log) = (Machine::default(), &mut Log::default());
+    machine.handle(Event::Go(1), log);
+    machine.handle(Event::Quit, log);
+    assert_eq!(log.take(), "tried, left 1, right 2 true");
+}
+
+#[test]
+fn what_a_row_has_bound_is_dropped_before_the_next_is_tried() {
+    fsm! {
+        machine(lock: &Mutex<u8>);
+        states Idle, final First, final Second;
+        Idle + Go if let Ok(value) = lock.try_lock() try *value > 0 => First do drop(value);
+        Idle + Go if lock.try_lock().is_ok() => Second;
+    }
+    let mut machine = Machine::default();
+    machine.handle(Event::Go, &Mutex::new(0));
+    assert_eq!(machine.state(), State::Second);
+}
+
+#[test]
+fn a_binding_may_borrow_what_a_payload_borrows_and_be_raised() {
+    fsm! {
+        machine(prefix: &str, log: &mut Log);
+        states Idle, final Quit; events Line(&str), Word(&str), Own;
+        Idle + Line(text) if let Some(rest) = text.strip_prefix(prefix) raise Word(rest);
+        Idle + Own if let Some(rest) = prefix.get(1..) raise Word(rest);
+        Idle + Word(word) do log.note(word);
+        Idle + after(1s) => Quit;
+    }
+    let (mut machine, log) = (Machine::default(), &mut Log::default());
+    machine.handle(Event::Line("go north"), "go ", log);
+    machine.handle(Event::Own, "/quit", log);
+    assert_eq!(log.take(), "north, quit");
+}
+
+#[test]
+fn an_attempt_can_change_a_payload_that_later_rows_still_get() {
+    fsm! {
+        machine;
+        states Idle, final Sent(text: String);
+        events Fill(&mut Vec<u8>), Send { text: String, limit: usize };
+        Idle + Fill(bytes) try { bytes.push(1); bytes.len() > 5 } => Sent(String::new());
+        Idle + Fill(bytes) do bytes.push(2);
+        Idle + Send { mut text, limit } try { text.push('!'); text.len() > limit } => Sent(text);
+    }
+    let (mut machine, mut bytes) = (Machine::new(), Vec::new());
+    machine.handle(Event::Fill(&mut bytes));
+    assert_eq!(bytes, [1, 2]);
+    let rejected = machine.try_handle(Event::Send { text: "a".into(), limit: 2 }).unwrap_err();
+    machine.handle(rejected.event);
+    assert_eq!(machine.state_data().text.unwrap(), "a!!");
+}
+
+#[test]
+fn a_panic_in_an_attempt_leaves_the_states_as_they_were() {
+    fsm! {
+        machine(fails: bool);
+        states Idle(n: u8 = 1), final Run;
+        Idle + Go try { *n += 1; assert!(!fails, "no"); } => Run;
+    }
+    let mut machine = Machine::default();
+    assert_eq!(panic_of(|| machine.handle(Event::Go, true)), "no");
+    assert_eq!((machine.is_poisoned(), machine.state_data().n), (false, Some(&2)));
+    assert!(machine.handle(Event::Go, false));
+}
+
+#[test]
+fn a_typed_call_takes_an_attempt_to_be_able_to_fail() {
+    fsm! {
+        machine(log: &mut impl std::fmt::Write);
+        states Idle, final Run;
+        Idle + Go try let Ok(done) = write!(log, "go") => Run do Vec::new().push(done);
+    }
+    let log = &mut String::new();
+    let run: Result<machine::Run, _> = Machine::new_typed(log).go(log);
+    assert!(run.is_ok() && log == "go");
+    let row = Machine::TABLE.rows().next().unwrap();
+    assert_eq!(row.to_string(), r#"Idle + Go try let Ok(done) = write!(log, "go") => Run do Vec::new().push(done)"#);
+}
