@@ -2,10 +2,11 @@
 
 fsm_core::fsm! {
     /// A press switches the light, and a long press makes it blink.
-    machine Panel(is_down: bool, is_lit: &mut bool);
+    machine Panel<L: OutputPin>(is_down: bool, light: &mut L);
+    error L::Error;
     states parallel Running {
         Button { Up, Bouncing, Down { Short, Long }, Releasing },
-        Light { Off, On, Blinking },
+        Light { Off, On, Blinking { Bright, Dark } },
     };
 
     Up + tick if is_down => Bouncing;
@@ -19,39 +20,27 @@ fsm_core::fsm! {
     Off + Press => On;
     On | Blinking + Press => Off;
     Light + Hold => Blinking;
-    Off + enter do *is_lit = false;
-    On | Blinking + enter do *is_lit = true;
-    Blinking + every(250ms) do *is_lit = !*is_lit;
+    Bright + after(250ms) => Dark;
+    Dark + after(250ms) => Bright;
+    Off | Dark + enter do light.set_low()?;
+    On | Bright + enter do light.set_high()?;
 }
 
 use core::convert::Infallible;
 use core::time::Duration;
 
 use embedded_hal::digital::{ErrorType, InputPin, OutputPin};
+use fsm_core::Ticked;
 
 const POLL: Duration = Duration::from_millis(10);
 
-struct Firmware {
-    panel: Panel,
-    is_lit: bool,
-}
-
-impl Firmware {
-    fn new() -> Self {
-        let mut is_lit = false;
-        Self { panel: Panel::new(false, &mut is_lit), is_lit }
-    }
-
-    /// Called every `POLL`. The pins stay outside the table, so that their errors can be returned.
-    fn poll<E>(
-        &mut self,
-        button: &mut impl InputPin<Error = E>,
-        light: &mut impl OutputPin<Error = E>,
-    ) -> Result<(), E> {
-        let (is_down, was_lit) = (button.is_low()?, self.is_lit);
-        self.panel.tick(POLL, is_down, &mut self.is_lit);
-        if self.is_lit == was_lit { Ok(()) } else { light.set_state(self.is_lit.into()) }
-    }
+/// Called every `POLL`. The button is read once, so that all rows of a tick see the same level.
+fn poll<L: OutputPin>(
+    panel: &mut Panel,
+    button: &mut impl InputPin<Error = L::Error>,
+    light: &mut L,
+) -> Result<Ticked, L::Error> {
+    panel.tick(POLL, button.is_low()?, light)
 }
 
 /// Whether the button is down, and for how many polls: a bounce, a press, and a long press.
@@ -90,29 +79,48 @@ impl OutputPin for Wire {
     }
 }
 
-fn main() {
-    let (mut firmware, mut light, mut shown) = (Firmware::new(), Wire(false), String::new());
-    for (poll, level) in (1..).zip(levels()) {
-        let Ok(()) = firmware.poll(&mut Wire(level), &mut light);
-        let line = format!("{:?}, lit: {}", firmware.panel.active_states().collect::<Vec<_>>(), light.0);
+fn main() -> Result<(), Infallible> {
+    let (mut light, mut shown) = (Wire(false), String::new());
+    let mut panel = Panel::new(false, &mut light)?;
+    for (polls, level) in (1..).zip(levels()) {
+        poll(&mut panel, &mut Wire(level), &mut light)?;
+        let line = format!("{:?}, lit: {}", panel.active_states().collect::<Vec<_>>(), light.0);
         if std::mem::replace(&mut shown, line) != shown {
-            println!("{:>6?} {shown}", POLL * poll);
+            println!("{:>6?} {shown}", POLL * polls);
         }
     }
+    Ok(())
 }
 
-#[test]
-fn a_bounce_does_nothing_a_press_lights_and_a_long_press_blinks() {
+#[cfg(test)]
+mod tests {
+    use embedded_hal_mock::eh1::MockError;
     use embedded_hal_mock::eh1::digital::State::{High, Low};
     use embedded_hal_mock::eh1::digital::{Mock, Transaction};
 
-    let reads: Vec<_> = levels().map(|is_high| Transaction::get(if is_high { High } else { Low })).collect();
-    let (mut button, mut light) = (Mock::new(&reads), Mock::new(&[High, Low, High].map(Transaction::set)));
-    let mut firmware = Firmware::new();
-    for poll in 0..reads.len() {
-        firmware.poll(&mut button, &mut light).unwrap();
-        assert_eq!(firmware.is_lit, matches!(poll, 14..111 | 136..), "at poll {poll}");
+    use super::*;
+
+    #[test]
+    fn a_bounce_does_nothing_a_press_lights_and_a_long_press_blinks() -> Result<(), MockError> {
+        let reads: Vec<_> = levels().map(|is_high| Transaction::get(if is_high { High } else { Low })).collect();
+        let (mut button, mut light) =
+            (Mock::new(&reads), Mock::new(&[Low, High, High, Low, High].map(Transaction::set)));
+        let mut panel = Panel::new(false, &mut light)?;
+        for polls in 0..reads.len() {
+            poll(&mut panel, &mut button, &mut light)?;
+            let is_lit = panel.is_in(PanelState::On) || panel.is_in(PanelState::Bright);
+            assert_eq!(is_lit, matches!(polls, 14..111 | 136..), "at poll {polls}");
+        }
+        button.done();
+        light.done();
+        Ok(())
     }
-    button.done();
-    light.done();
+
+    #[test]
+    fn the_caller_gets_the_error_of_a_pin() {
+        let error = MockError::Io(std::io::ErrorKind::NotConnected);
+        let mut light = Mock::new(&[Transaction::set(Low).with_error(error.clone())]);
+        assert_eq!(Panel::new(false, &mut light), Err(error));
+        light.done();
+    }
 }

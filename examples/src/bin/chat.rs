@@ -2,22 +2,26 @@
 
 fsm_core::fsm! {
     /// A client that pings while the line is quiet, and gives up when it stays so.
-    async machine Client(server: SocketAddr, outgoing: &mut Option<OwnedWriteHalf>);
-    events Dial, Line(&str), Hangup;
-    states Offline, Connected(incoming: Incoming) { Greeting, Online }, final Closed(why: &'static str);
+    async machine Client(server: SocketAddr);
+    error io::Error;
+    events Dial, Say(&'static str), Line(&str), Hangup;
+    states {
+        Offline,
+        Connected(incoming: Incoming, outgoing: OwnedWriteHalf) { Greeting, Online },
+        final Closed(why: &'static str),
+    }
 
-    Offline + Dial => match dial(server, outgoing).await {
-        Ok(lines) => Connected(lines),
-        Err(_) => Closed("nobody answered"),
-    };
-    Greeting + enter do send(outgoing, "hello").await;
+    Offline + Dial try let (incoming, outgoing) = dial(server).await? => Connected(incoming, outgoing);
+    Greeting + enter do send(outgoing, "hello").await?;
     Greeting + Line("welcome") => Online;
 
+    Offline | Greeting + Say => defer;
+    Online + Say(text) try send(outgoing, text).await?;
+
     Online + Line("pong") => Online;
-    Online + after(100ms) do send(outgoing, "ping").await;
+    Online + after(100ms) do send(outgoing, "ping").await?;
     Greeting | Online + after(1s) => Closed("the server went quiet");
     Connected + Hangup => Closed("the server hung up");
-    Connected + exit do *outgoing = None;
 }
 
 use std::io;
@@ -31,40 +35,35 @@ use tokio::time::{Instant, sleep};
 
 type Incoming = Lines<BufReader<OwnedReadHalf>>;
 
-async fn dial(server: SocketAddr, outgoing: &mut Option<OwnedWriteHalf>) -> io::Result<Incoming> {
+async fn dial(server: SocketAddr) -> io::Result<(Incoming, OwnedWriteHalf)> {
     let (read, write) = TcpStream::connect(server).await?.into_split();
-    *outgoing = Some(write);
-    Ok(BufReader::new(read).lines())
+    Ok((BufReader::new(read).lines(), write))
 }
 
-/// A failed write shows as a hangup on the next read.
-async fn send(outgoing: &mut Option<OwnedWriteHalf>, line: &str) {
-    if let Some(outgoing) = outgoing {
-        let _ = outgoing.write_all(format!("{line}\n").as_bytes()).await;
-    }
+async fn send(outgoing: &mut OwnedWriteHalf, line: &str) -> io::Result<()> {
+    outgoing.write_all(format!("{line}\n").as_bytes()).await
 }
 
-async fn run(server: SocketAddr) -> Option<&'static str> {
-    let outgoing = &mut None;
-    let mut client = Client::new(server, outgoing).await;
-    client.handle(ClientEvent::Dial, server, outgoing).await;
+async fn run(server: SocketAddr) -> io::Result<Option<&'static str>> {
+    let mut client = Client::new(server).await?;
+    // This waits in the machine until the server has answered the greeting.
+    client.handle(ClientEvent::Say("anyone there?"), server).await?;
+    client.handle(ClientEvent::Dial, server).await?;
     loop {
         let pause = client.time_to_next_timer().unwrap_or(Duration::MAX);
         let Some(incoming) = client.state_data_mut().incoming else { break };
         // Only the waiting is raced. A call of the machine that lost a race would be dropped halfway.
         let since = Instant::now();
         let read = tokio::select! {
-            read = incoming.next_line() => Some(read),
+            read = incoming.next_line() => Some(read?),
             () = sleep(pause) => None,
         };
-        client.tick(since.elapsed(), server, outgoing).await;
-        match read {
-            Some(Ok(Some(line))) => client.handle(ClientEvent::Line(&line), server, outgoing).await,
-            Some(Ok(None) | Err(_)) => client.handle(ClientEvent::Hangup, server, outgoing).await,
-            None => continue,
-        };
+        client.tick(since.elapsed(), server).await?;
+        if let Some(line) = read {
+            client.handle(line.as_deref().map_or(ClientEvent::Hangup, ClientEvent::Line), server).await?;
+        }
     }
-    client.state_data().why.copied()
+    Ok(client.state_data().why.copied())
 }
 
 /// Answers three lines and then no more. Returns all that it heard.
@@ -83,7 +82,7 @@ async fn serve(listener: TcpListener) -> io::Result<Vec<String>> {
 async fn converse() -> io::Result<(Vec<String>, Option<&'static str>)> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
     let client = tokio::spawn(run(listener.local_addr()?));
-    Ok((serve(listener).await?, client.await?))
+    Ok((serve(listener).await?, client.await??))
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -94,7 +93,17 @@ async fn main() -> io::Result<()> {
 }
 
 #[tokio::test]
-async fn it_pings_until_the_server_goes_quiet() {
-    let (heard, why) = converse().await.unwrap();
-    assert_eq!((heard.join(" ").as_str(), why), ("hello ping ping ping", Some("the server went quiet")));
+async fn it_pings_until_the_server_goes_quiet() -> io::Result<()> {
+    let (heard, why) = converse().await?;
+    assert_eq!((heard.join(" ").as_str(), why), ("hello anyone there? ping ping", Some("the server went quiet")));
+    Ok(())
+}
+
+#[tokio::test]
+async fn the_caller_gets_the_error_if_nobody_answers() -> io::Result<()> {
+    let server = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?.local_addr()?;
+    let mut client = Client::new(server).await?;
+    let result = client.handle(ClientEvent::Dial, server).await.map_err(|error| error.kind());
+    assert_eq!((result, client.state()), (Err(io::ErrorKind::ConnectionRefused), ClientState::Offline));
+    Ok(())
 }

@@ -1,13 +1,19 @@
 use super::impossible;
 
-/// Cuts a borrow down to the life of `_token`, so that what `if let` or `try let` binds cannot keep it.
+/// Lends `value` for the length of `body`, so that what `if let` or `try let` binds cannot keep the borrow.
 #[inline(always)]
-pub const fn briefly<'a, T: ?Sized>(value: &'a T, _token: &'a ()) -> &'a T {
-    value
+pub fn lend<T: ?Sized, R>(value: &T, body: impl FnOnce(&T) -> R) -> R {
+    body(value)
 }
 
 #[inline(always)]
-pub const fn briefly_mut<'a, T: ?Sized>(value: &'a mut T, _token: &'a ()) -> &'a mut T {
+pub fn lend_mut<T: ?Sized, R>(value: &mut T, body: impl FnOnce(&mut T) -> R) -> R {
+    body(value)
+}
+
+/// The same for as long as `_token` lives, for code that awaits and so cannot be in a closure.
+#[inline(always)]
+pub const fn lend_while<'a, T: ?Sized>(value: &'a mut T, _token: &'a ()) -> &'a mut T {
     value
 }
 

@@ -11,7 +11,7 @@ pub const REGIONS: usize = 512;
 pub const EXPANDED_ROWS: usize = 65_535;
 /// Typed methods, plus the variants of their outcome enums.
 pub const TYPED_ITEMS: usize = 131_072;
-/// The values of `stack = N` and `history = N`.
+/// The values of `stack = N`, `history = N` and `defer = N`.
 pub const CAPACITY: usize = 4_096;
 /// Saved states that a machine has room for, counting stacks within stacks.
 pub const SAVED_STATES: u64 = 16_384;

@@ -23,6 +23,13 @@ fn the_fix_for_missing_data_keeps_what_was_written() {
 }
 
 #[test]
+fn the_fix_for_an_error_in_the_wrong_place_is_the_same_code_as_an_attempt() {
+    let table = "error E; states A, final B; A + Go $;";
+    check(table, "=> B do send(1)?", "try send(1)? => B");
+    check(&table.replace('$', "$ => B"), "if send(1)? > 0", "try send(1)? > 0");
+}
+
+#[test]
 fn a_second_exception_joins_the_first() {
     let table = "states A, B, final Dead; tag All = A | B | Dead; A + Go => B; B + Go => A; $ + Hit => Dead;";
     check(table, "All except B", "All except B | Dead");
@@ -31,12 +38,11 @@ fn a_second_exception_joins_the_first() {
 #[test]
 fn help_fits_the_kind_of_row() {
     for (rows, help) in [
-        ("A + after(1s) => B do f()?;", "spends an `after` for good"),
-        ("A + tick => B do f()?;", "hides the `tick` rows below"),
-        ("A + enter do f()?;", "handle the error in the hook"),
+        ("A + enter do f()?;", "add a line such as `error"),
+        ("A + Hit => A(f()?);", "also needs a line such as `error"),
         ("A + enter do { f(); raise Go };", "`A + enter if condition raise Go`"),
         ("A + Hit do { f(); raise Go };", "match { work(); condition }"),
-        ("A + tick if let Some(x) = f() => B;", "hides later rows"),
+        ("A + tick do f(); A + tick if g() => B;", "with `update` for `tick`"),
         ("A + exit => B;", "give that row the target"),
         ("A + after(1s) => A do n += 1;", "turn `after` into `every` and write `*n`"),
         ("A | B + Hit => A; * + Hit => B;", "remove one of them"),

@@ -171,7 +171,10 @@ fn never_fires(
     let (reason, help) = if let Some(&first) = shadows.first() {
         let earlier = listed(shadows.iter().map(|&earlier| model.rows[earlier].head()), "and");
         let is_duplicate = model.rows[first].head() == row.head() && row.guard.is_none() && row.attempt.is_none();
-        let help = if is_duplicate || would_hide(model, row, &model.rows[first], budget)? {
+        let only_acts = matches!(row.trigger, Trigger::Tick(_)) && ticks::only_acts(&model.rows[first]);
+        let help = if only_acts {
+            "to run code on every tick, make the earlier row a hook, with `update` for `tick`"
+        } else if is_duplicate || would_hide(model, row, &model.rows[first], budget)? {
             "remove one of them, or give the earlier row a guard"
         } else {
             "move this row up, since the first row that matches wins"

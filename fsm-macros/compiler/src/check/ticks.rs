@@ -7,6 +7,11 @@ use crate::limits::{Budget, OverBudget};
 use crate::lower::{Known, Member, Route, always_matches};
 use crate::model::{Jump, Row, Trigger};
 
+/// Whether it neither moves nor raises.
+pub fn only_acts(row: &Row) -> bool {
+    row.target.jumps().iter().all(|jump| matches!(jump, Jump::Stay)) && row.raised().next().is_none()
+}
+
 pub fn check(
     plan: &Plan,
     row: &Row,
@@ -15,7 +20,7 @@ pub fn check(
     findings: &mut Findings,
 ) -> Result<(), OverBudget> {
     let (tree, jumps, source) = (plan.tree, row.target.jumps(), &row.written.source);
-    if jumps.iter().all(|jump| matches!(jump, Jump::Stay)) && row.raised().next().is_none() {
+    if only_acts(row) {
         let Some(hidden) = hidden_row(plan, members, budget)? else { return Ok(()) };
         let finding = Finding::new(
             row.written.trigger_place,

@@ -57,7 +57,9 @@ impl Pattern {
         pattern(reader);
         // What is not a pattern is left to rustc.
         let ends = |at: &usize| {
-            is_word(tokens.get(*at), "if") || [",", "=>", "->"].iter().any(|end| starts_with(&tokens[*at..], end))
+            is_word(tokens.get(*at), "if")
+                || is_word(tokens.get(*at), "try")
+                || [",", "=>", "->"].iter().any(|end| starts_with(&tokens[*at..], end))
         };
         (reader.at..tokens.len()).find(ends).unwrap_or(tokens.len())
     }

@@ -1,7 +1,8 @@
 fsm_core::fsm! {
+    machine(ready: bool);
     states A, final B;
-    A + Go => B;
     A + tick do println!("each frame");
+    A + tick if ready => B;
 }
 
 fn main() {}

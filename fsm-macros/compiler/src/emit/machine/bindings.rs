@@ -10,7 +10,7 @@ use super::places::Variable;
 use super::scope::{Wanted, bind};
 use super::user_code::{typed, used_by};
 use crate::emit::common::context::Context;
-use crate::emit::common::names::{BOOL, NONE};
+use crate::emit::common::names::{BOOL, NONE, SOME};
 use crate::emit::common::pieces::Access;
 use crate::lean::Lean;
 use crate::lower::Member;
@@ -52,7 +52,14 @@ impl<'a> Carried<'a> {
     /// As a value, or as a pattern that changes nothing.
     pub fn tuple(&self) -> TokenStream {
         let names = self.0.iter().map(|(name, _)| name);
-        quote!((#(#names,)*))
+        quote_spanned!(self.span()=> (#(#names,)*))
+    }
+
+    /// Puts them into `holder`.
+    pub fn pack(&self, holder: &Ident) -> TokenStream {
+        let tuple = self.tuple();
+        let value = quote_spanned!(self.span()=> #holder = #SOME(#tuple));
+        if self.is_empty() { TokenStream::new() } else { quote!(#value;) }
     }
 
     /// Binds them again, out of `holder`.
@@ -65,7 +72,7 @@ impl<'a> Carried<'a> {
 
     /// Where rustc reports one of them that borrows too much.
     pub fn span(&self) -> Span {
-        self.0.first().map_or(Span::call_site(), |(name, _)| Span::call_site().located_at(name.span()))
+        self.0.first().map_or(Span::call_site(), |(name, _)| name.span())
     }
 }
 
@@ -74,12 +81,19 @@ pub fn carries(row: &Row) -> bool {
 }
 
 /// The variable that holds what the guard has bound, until the attempt.
+///
+/// rustc quotes such a variable if a binding borrows what it may not, so its name gives the fix.
 pub fn held_by_guard(member: &Member) -> Ident {
-    if member.row.attempt.is_some() { format_ident!("found_{}", member.id.0) } else { held_for_firing(member) }
+    let span = Carried::from_guard(member.row).span();
+    if member.row.attempt.is_some() {
+        format_ident!("copy_or_clone_for_attempt_{}", member.id.0, span = span)
+    } else {
+        held_for_firing(member)
+    }
 }
 
 pub fn held_for_firing(member: &Member) -> Ident {
-    format_ident!("bound_by_{}", member.id.0)
+    format_ident!("copy_or_clone_what_is_bound_{}", member.id.0, span = Carried::to_firing(member.row).span())
 }
 
 fn holders(member: &Member) -> Vec<Ident> {
@@ -91,7 +105,13 @@ fn holders(member: &Member) -> Vec<Ident> {
 }
 
 pub fn declare(member: &Member) -> TokenStream {
-    holders(member).iter().map(|holder| quote!(let mut #holder = #NONE;)).gather()
+    holders(member)
+        .iter()
+        .map(|holder| {
+            let pattern = quote_spanned!(holder.span()=> mut #holder);
+            quote!(let #pattern = #NONE;)
+        })
+        .gather()
 }
 
 /// Drops what a row has bound that has matched and does not fire.
@@ -114,19 +134,51 @@ pub fn chain(links: &[Link], later: &[&Code], then: &TokenStream) -> TokenStream
     quote!(('chain: { #nested false }))
 }
 
-/// `value`, a reference, cut down to the enclosing block. rustc's message for a binding that keeps it quotes a
-/// variable, so the name of that gives the fix.
-pub fn briefly(cx: &Context, name: &Ident, of: &str, value: &TokenStream, access: Access, span: Span) -> TokenStream {
-    let (private, borrow) = (&cx.names.private, access.borrow());
-    let function = if access == Access::Mutable { quote!(briefly_mut) } else { quote!(briefly) };
-    let token = format_ident!("copy_or_clone_what_you_bind_from_{}", of.trim_matches('_'), span = span);
-    let lent = quote_spanned!(span=> &#token);
-    let binding = bind(name, &quote!(#private::#function(#borrow *#value, #lent)));
-    quote!(let #token = (); #binding)
+/// Lends variables to a guard or an attempt, such that what it binds cannot go on borrowing from them. So no other row
+/// or hook can ever be what makes a binding an error.
+pub struct Loan<'a> {
+    pub cx: &'a Context<'a>,
+    pub access: Access,
+    pub awaits: bool,
+    /// Where rustc is to report a binding that does.
+    pub span: Span,
 }
 
-/// The same for each of `variables`, which are bound, that a row could change before `carried` are used.
-pub fn lend_briefly(cx: &Context, variables: &[Variable], access: Access, carried: &Carried) -> TokenStream {
-    let names = variables.iter().filter(|variable| variable.is_exclusive()).map(|variable| variable.name());
-    names.map(|name| briefly(cx, name, &spelling::text(name), &quote!(#name), access, carried.span())).gather()
+impl Loan<'_> {
+    /// `body`, in which `name` is the reference `value`.
+    fn of(&self, name: &Ident, value: &TokenStream, body: &TokenStream) -> TokenStream {
+        let (private, borrow, name) = (&self.cx.names.private, self.access.borrow(), located(name, self.span));
+        if self.awaits {
+            // rustc's message quotes this variable, so its name gives the fix.
+            let token = format_ident!(
+                "copy_or_clone_what_you_bind_from_{}",
+                spelling::text(&name).trim_matches('_'),
+                span = self.span
+            );
+            let lent = quote_spanned!(self.span=> &#token);
+            let binding = bind(&name, &quote!(#private::lend_while(&mut *#value, #lent)));
+            return quote!({ let #token = (); #binding #body });
+        }
+        let lend = if self.access == Access::Mutable { quote!(lend_mut) } else { quote!(lend) };
+        quote!(#private::#lend(#borrow *#value, |#[allow(unused_variables)] #name| #body))
+    }
+
+    /// For those of `variables`, which are bound, that a row can change.
+    pub fn of_variables(&self, variables: &[Variable], body: TokenStream) -> TokenStream {
+        let names = variables.iter().filter(|variable| variable.is_exclusive()).map(|variable| variable.name());
+        names.fold(body, |body, name| self.of(name, &quote!(#name), &body))
+    }
+
+    /// Turns `event` from a `&mut Option` into a reference.
+    pub fn of_event(&self, body: &TokenStream) -> TokenStream {
+        let (private, name) = (&self.cx.names.private, Ident::new("the_events_payload", self.span));
+        let offered = if self.access == Access::Mutable { quote!(offered_mut) } else { quote!(offered) };
+        self.of(&name, &quote!(#private::#offered(event)), &quote!({ let event = #name; #body }))
+    }
+}
+
+fn located(name: &Ident, place: Span) -> Ident {
+    let mut name = name.clone();
+    name.set_span(name.span().located_at(place));
+    name
 }

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::bindings::{Carried, briefly};
+use super::bindings::Loan;
 use super::scope::Wanted;
 use super::user_code;
 use crate::emit::common::context::Context;
@@ -94,20 +94,18 @@ fn must_borrow(cx: &Context, row: &Row, wanted: &Wanted) -> bool {
 }
 
 /// `value`, which holds `code`, with the bindings of a trigger that is known to fit. `event` is a `&mut Option`.
-pub fn with_bindings(cx: &Context, row: &Row, code: &Code, carried: &Carried, value: &TokenStream) -> TokenStream {
+pub fn with_bindings(cx: &Context, row: &Row, code: &Code, loan: &Loan, value: &TokenStream) -> TokenStream {
     if row.alternatives().is_empty() || !mentions_binding(row, code) {
         let input = bind_input(cx, row, Access::Mutable).filter(|_| mentions_binding(row, code));
         return quote!({ #input #value });
     }
     let (private, wanted) = (&cx.names.private, Wanted::new([code], &[]));
     taken_apart(cx, row, &wanted, value).unwrap_or_else(|| {
-        // Through a `&mut`, a future that holds it is `Send` even if the event is not `Sync`.
-        let offered = quote!(#private::offered_mut(event));
-        let event = briefly(cx, &ident("event"), "the_payload", &offered, Access::Mutable, carried.span());
         let used = user_code::used_by(&row.patterns(), row.code());
         let value =
             looking(cx, row, &wanted, [&used, value], [&quote!(break 'payload), &quote!(#private::impossible())]);
-        quote!(('payload: { #event #value }))
+        // The loan is a `&mut`, so a future that holds it is `Send` even if the event is not `Sync`.
+        loan.of_event(&quote!(('payload: { #value })))
     })
 }
 

@@ -1,16 +1,16 @@
 //! Attempts, and the parts of a row that are written out where the row is tried.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::quote;
 
-use super::bindings::{self, Carried, briefly, lend_briefly};
+use super::bindings::{self, Carried, Loan};
 use super::guards::{self, Piece};
 use super::places::Places;
 use super::scope::{self, Wanted};
 use super::user_code::{self, RowFunction, awaits, enclosed, fallible};
 use super::{payloads, view};
 use crate::emit::common::context::Context;
-use crate::emit::common::names::{BOOL, DURATION, NONE, OK, OPTION, SOME, U32, ident};
+use crate::emit::common::names::{BOOL, DURATION, NONE, OK, OPTION, SOME, U32};
 use crate::emit::common::pieces::{Access, duration};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::{Function, Role};
@@ -75,19 +75,20 @@ fn in_scope(
 
 /// Tests the row's pattern and guard, and stores what that binds. Its variables are bound, and `event` is a `&mut Option`.
 pub fn guard_in_place(cx: &Context, member: &Member) -> Option<TokenStream> {
-    let (row, private, carried) = (member.row, &cx.names.private, Carried::from_guard(member.row));
+    let (row, carried, holder) = (member.row, Carried::from_guard(member.row), bindings::held_by_guard(member));
     row.guard.as_ref()?;
-    let variables = scope::variables(cx, &guards::wanted_by_guard(row), member.source);
-    let (holder, tuple, lent) =
-        (bindings::held_by_guard(member), carried.tuple(), lend_briefly(cx, &variables, Access::Shared, &carried));
-    let event = conditions(row).contains(&Condition::Payload).then(|| {
-        briefly(cx, &ident("event"), "the_payload", &quote!(#private::offered(event)), Access::Shared, carried.span())
-    });
-    let body =
-        guards::guard_body(cx, member, &if carried.is_empty() { quote!() } else { quote!(#holder = #SOME(#tuple);) });
+    let (loan, body) = (
+        Loan { cx, access: Access::Shared, awaits: false, span: carried.span() },
+        guards::guard_body(cx, member, &carried.pack(&holder)),
+    );
+    let mut holds = quote!((|| -> #BOOL { #body })());
+    if conditions(row).contains(&Condition::Payload) {
+        holds = loan.of_event(&holds);
+    }
+    let holds = loan.of_variables(&scope::variables(cx, &guards::wanted_by_guard(row), member.source), holds);
     // A `return true` would leave nothing bound.
     let has_bound = (!carried.is_empty()).then(|| quote!(&& #holder.is_some()));
-    Some(quote!(({ #lent #event (|| -> #BOOL { #body })() #has_bound })))
+    Some(quote!((#holds #has_bound)))
 }
 
 /// That, in the function that tries the row, if the guard binds anything for later clauses.
@@ -113,22 +114,23 @@ fn wanted_after_guard(row: &Row, code: &Code) -> Wanted {
 pub fn attempt_in_place(cx: &Context, member: &Member) -> Option<TokenStream> {
     let (row, attempt) = (member.row, member.row.attempt.as_ref()?);
     let (own, to_firing) = (Carried::from_attempt(row), Carried::to_firing(row));
-    let (own_tuple, tuple, holder) = (own.tuple(), to_firing.tuple(), bindings::held_for_firing(member));
+    let (own_tuple, pack) = (own.tuple(), to_firing.pack(&bindings::held_for_firing(member)));
     let verdict =
         verdict(cx, row, attempt, &if own.is_empty() { quote!() } else { quote!(found = #SOME(#own_tuple);) });
     let passed = if row.attempt_can_fail() { quote!(#OK(true)) } else { quote!(true) };
     let body = match (to_firing.is_empty(), own.is_empty()) {
         (true, _) => verdict,
-        (_, true) => quote!(let verdict = #verdict; if let #passed = verdict { #holder = #SOME(#tuple); } verdict),
+        (_, true) => quote!(let verdict = #verdict; if let #passed = verdict { #pack } verdict),
         _ => {
-            quote! { let mut found = #NONE; let verdict = #verdict; if let #SOME(#own_tuple) = found { #holder = #SOME(#tuple); } verdict }
+            quote! { let mut found = #NONE; let verdict = #verdict; if let #SOME(#own_tuple) = found { #pack } verdict }
         }
     };
     let variables = scope::variables(cx, &wanted_after_guard(row, attempt), member.source);
-    let lent = (!own.is_empty() || row.is_hook()).then(|| lend_briefly(cx, &variables, Access::Mutable, &own));
+    let loan = Loan { cx, access: Access::Mutable, awaits: awaits(cx, attempt), span: own.span() };
     let from_guard = Carried::from_guard(row).unpack(cx, &bindings::held_by_guard(member));
-    let value = payloads::with_bindings(cx, row, attempt, &own, &quote!({ #from_guard #body }));
-    Some(quote!({ #lent #value }))
+    let value = payloads::with_bindings(cx, row, attempt, &loan, &quote!({ #from_guard #body }));
+    // A hook's action uses the same variables, so the attempt must not move them.
+    Some(if own.is_empty() && !row.is_hook() { value } else { loan.of_variables(&variables, value) })
 }
 
 /// Whether `attempt` passes. If it has a `let`, it then runs `then` with the bindings.
@@ -140,16 +142,15 @@ fn verdict(cx: &Context, row: &Row, attempt: &Code, then: &TokenStream) -> Token
         let chain = bindings::chain(&row.chains.attempt, &row.firing_code().gather::<Vec<_>>(), then);
         quote!(#chain;)
     };
-    // With these spans, a value of another type is reported at the attempt.
-    let [start, end] = [attempt.place.start, attempt.place.end].map(|span| Span::call_site().located_at(span));
-    let (argument, statement) = (quote_spanned!(end=> (value)), quote!(let value = #value));
-    let passes = quote_spanned!(start=> PassesOrNot::passes #argument);
+    // With its span, a value of another type is reported at the attempt.
+    let (given, statement) = (Ident::new("given", attempt.place.start), quote!(let value = #value));
+    let passes = quote!(#core::PassesOrNot::passes(#given));
     if row.can_fail_in(attempt) {
         let result = fallible(cx, awaits(cx, attempt), &quote!(_), &statement, &quote!(value));
-        quote!((#result).map(|value| #core::#passes))
+        quote!((#result).map(|#given| #passes))
     } else {
         let value = enclosed(&[attempt], awaits(cx, attempt), &quote!(#statement value));
-        quote!({ let value = #value; #core::#passes })
+        quote!({ let #given = #value; #passes })
     }
 }
 
@@ -186,12 +187,15 @@ pub fn attempt(cx: &Context, routines: &mut Routines, member: &Member, on_error:
 pub fn deadline(cx: &Context, member: &Member, delay: &Delay) -> TokenStream {
     let (row, private) = (member.row, &cx.names.private);
     let evaluated = |code: &Code, ty: TokenStream| {
-        let carried = Carried::to_firing(row);
+        let (carried, loan) = (
+            Carried::to_firing(row),
+            Loan { cx, access: Access::Mutable, awaits: awaits(cx, code), span: Span::call_site() },
+        );
         let (bound, value) = (
             carried.unpack(cx, &bindings::held_for_firing(member)),
             enclosed(&[code], awaits(cx, code), &user_code::typed(code, &ty)),
         );
-        let value = payloads::with_bindings(cx, row, code, &carried, &quote!({ #bound #value }));
+        let value = payloads::with_bindings(cx, row, code, &loan, &quote!({ #bound #value }));
         in_scope(cx, member, code, (&wanted_after_guard(row, code), Access::Mutable), &value)
     };
     let (unit, length) = match delay {

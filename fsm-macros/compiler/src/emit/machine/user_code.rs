@@ -73,7 +73,7 @@ pub fn acts(cx: &Context, acts: &[Act], hygiene: &Map<String, Span>) -> TokenStr
         Act::Fail(error) => {
             let (ty, code) = (&cx.signatures.error, terminated(error, hygiene));
             // `From` would leave the type of `1` or `text.into()` open.
-            let name = Ident::new("error", Span::call_site().located_at(error.place.start));
+            let name = Ident::new("error", error.place.start);
             let converted = quote_spanned!(error.place.start=> ::core::convert::From::from(#name));
             if error.has_inferred_type() {
                 quote!({ let error: #ty = #code call.fail(error); })

@@ -1,6 +1,7 @@
 fsm_core::fsm! {
-    states A, final B;
+    states A, B;
     A + done => B;
+    B + done if false => A;
 }
 
 fn main() {}

@@ -1,0 +1,8 @@
+fsm_core::fsm! {
+    error std::num::ParseIntError;
+    error std::fmt::Error;
+    states Idle, final Run;
+    Idle + Go => Run;
+}
+
+fn main() {}

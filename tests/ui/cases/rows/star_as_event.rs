@@ -1,8 +1,0 @@
-fsm_core::fsm! {
-    machine(ready: bool);
-    states A(n: u8 = 0), B;
-    A + Next => B;
-    A + * => B;
-}
-
-fn main() {}

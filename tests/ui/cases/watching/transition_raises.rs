@@ -1,0 +1,7 @@
+fsm_core::fsm! {
+    states Idle, final Run;
+    Idle + Go => Run;
+    * + transition raise Go;
+}
+
+fn main() {}
