@@ -1,7 +1,11 @@
 use core::error::Error;
 use core::fmt;
 
+use crate::__private::ActiveLeaves;
 use crate::{MachineEvent, Rejected};
+
+/// The state enum of the machine whose event enum is `V`.
+pub type StateOf<V> = <<V as MachineEvent>::Active as ActiveLeaves>::Leaf;
 
 /// A typed call that has failed, on a machine with an `error` line. An error can leave the machine in any state, so
 /// it comes back in the runtime form.
@@ -36,7 +40,7 @@ pub struct Failed<M, V: MachineEvent, E> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Cause<V: MachineEvent, E> {
     /// No row took the event.
-    Rejected(Rejected<V::MachineState, V>),
+    Rejected(Rejected<StateOf<V>, V>),
     /// The first error of the call.
     Error(E),
 }

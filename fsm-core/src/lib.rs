@@ -57,7 +57,7 @@ pub mod __private;
 #[doc(hidden)]
 pub use __private::bounds::*;
 // rustc's notes show the path by which the macro is called, so it does not go through `__private`.
-pub use failed::{Cause, Failed};
+pub use failed::{Cause, Failed, StateOf};
 #[doc(hidden)]
 pub use fsm_macros;
 pub use history::History;

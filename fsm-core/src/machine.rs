@@ -85,9 +85,6 @@ pub trait StateSet<S>: Copy + Generated {
 
 /// The event enum of a machine. Only the macro implements it.
 pub trait MachineEvent: Generated {
-    /// The state enum of the same machine.
-    type MachineState: Copy + Ord + Hash + Debug + Display;
-
     #[doc(hidden)]
     type Active: ActiveLeaves;
 

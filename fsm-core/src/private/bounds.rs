@@ -55,7 +55,7 @@ impl<T: serde::Serialize + serde::Deserialize<'static>> Savable for T {}
     message = "an attempt must give a `bool` or `()`, and this gives `{Self}`",
     label = "the row cannot tell whether this has passed",
     note = "for a `Result`, add `?` and an `error` line, or `.is_ok()`; to use the value, write `try let Some(x) = …`",
-    note = "to ignore the value, write `try {{ …; }}`"
+    note = "for a future, add `.await`; to ignore any other value, write `try {{ …; }}`"
 )]
 pub trait PassesOrNot {
     fn passes(self) -> bool;
@@ -74,6 +74,23 @@ impl PassesOrNot for () {
     #[inline(always)]
     fn passes(self) -> bool {
         true
+    }
+}
+
+/// Names the type `!`, which stable Rust allows only as what a function returns.
+pub trait Returning {
+    type Output;
+}
+
+impl<T> Returning for fn() -> T {
+    type Output = T;
+}
+
+/// For `try todo!()` and `try bail!(…)`.
+#[diagnostic::do_not_recommend]
+impl PassesOrNot for <fn() -> ! as Returning>::Output {
+    fn passes(self) -> bool {
+        self
     }
 }
 

@@ -1,5 +1,5 @@
 use super::Position;
-use crate::{Cause, Failed, MachineEvent, Rejected};
+use crate::{Cause, Failed, MachineEvent, Rejected, StateOf};
 
 /// What one call of a public method has met so far, in a table with errors, `transition` hooks or `defer`.
 pub struct Call<E> {
@@ -61,7 +61,7 @@ impl<E> Call<E> {
 #[inline]
 pub fn or_failed<M, V: MachineEvent, E>(
     machine: M,
-    verdict: Result<Result<(), Rejected<V::MachineState, V>>, E>,
+    verdict: Result<Result<(), Rejected<StateOf<V>, V>>, E>,
 ) -> Result<M, Failed<M, V, E>> {
     match verdict {
         Ok(Ok(())) => Ok(machine),

@@ -61,3 +61,9 @@ impl<M, V, F: Fn(&mut M, Option<V>)> Drop for Lent<'_, M, V, F> {
         (self.hand_back)(self.machine, self.event.take());
     }
 }
+
+/// For code that is there only for its types.
+#[allow(clippy::mut_from_ref)]
+pub fn as_if_mut<T: ?Sized>(_: &T) -> &mut T {
+    impossible()
+}

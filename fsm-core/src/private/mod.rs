@@ -40,7 +40,7 @@ pub use changes::{Occasion, Position, transition};
 pub use deadline::{Deadline, Lapse, Left};
 pub use due::DueTimer;
 pub use kept::{Kept, KeptEvent};
-pub use lent::{Lent, bound, lend, lend_mut, lend_while, offered, offered_mut};
+pub use lent::{Lent, as_if_mut, bound, lend, lend_mut, lend_while, offered, offered_mut};
 pub use offer::{Offer, Origin};
 pub use resumed::Overdue;
 

@@ -163,3 +163,120 @@ fn a_typed_call_takes_an_attempt_to_be_able_to_fail() {
     let row = Machine::TABLE.rows().next().unwrap();
     assert_eq!(row.to_string(), r#"Idle + Go try let Ok(done) = write!(log, "go") => Run do Vec::new().push(done)"#);
 }
+
+#[test]
+fn later_clauses_give_a_binding_its_type_in_can_too() {
+    fsm! {
+        machine(log: &mut Log);
+        error std::fmt::Error;
+        states Idle, Masked(mask: u64);
+        events Go, Text(String), Try(&str), Back(u16);
+        Idle + Go if let mask = 1 << 31 && mask > 0 => Masked(mask);
+        Idle + Text(text) if let Ok(mask) = text.parse() => Masked(mask) do log.note((self.ticks(), text).1);
+        Idle + Try(text) if let Ok(n) = text.parse() try u8::is_power_of_two(n) raise Go;
+        Masked + Text(text) if let Ok(n) = text.parse() raise Back(n);
+        Masked + Back => Idle;
+    }
+    let log = &mut Log::default();
+    let mut machine = Machine::new(log).unwrap();
+    assert!(machine.can(&Event::Go, log) && machine.can(&Event::Text("4294967296".into()), log));
+    assert!(machine.can(&Event::Try("128"), log) && !machine.can(&Event::Try("256"), log));
+    assert_eq!((machine.handle(Event::Go, log), machine.state_data().mask), (Ok(true), Some(&(1 << 31))));
+    assert!(machine.can(&Event::Text("65535".into()), log) && !machine.can(&Event::Text("65536".into()), log));
+}
+
+#[test]
+fn that_holds_in_an_async_machine_with_a_parameter_of_unnamed_type() {
+    fsm! {
+        async machine(out: &mut impl Extend<u8>, is_wanted: impl Fn(u8) -> bool + Copy);
+        #[fsm(allow(dead_end))]
+        states Reading;
+        events Text(&str);
+        Reading + Text(text) if let Ok(n) = text.parse() try is_wanted(n) do out.extend([async { n }.await]);
+    }
+    let (out, is_odd) = (&mut Vec::new(), |n| n % 2 == 1);
+    pollster::block_on(async {
+        let mut machine = Machine::new(out, is_odd).await;
+        assert!(!machine.can(&Event::Text("257"), out, is_odd));
+        for text in ["1", "2", "255"] {
+            machine.handle(Event::Text(text), out, is_odd).await;
+        }
+    });
+    assert_eq!(*out, [1, 255]);
+}
+
+#[test]
+fn a_bound_lock_is_held_in_the_action_and_free_when_the_target_is_entered() {
+    fsm! {
+        machine(lock: &Mutex<u8>, log: &mut Log);
+        states Idle, Busy;
+        * + Hold try let Ok(_held) = lock.try_lock() => Busy do log.note(lock.try_lock().is_ok());
+        * + Use if let Ok(mut held) = lock.try_lock() => Busy do *held += 1;
+        * + Choose if let Ok(held) = lock.try_lock() => match *held { 0 => Idle, _ => Busy };
+        Busy + Rest => Idle;
+        Busy + enter do log.note(lock.try_lock().is_ok());
+    }
+    let (lock, log) = (&Mutex::new(0), &mut Log::default());
+    let mut machine = Machine::new(lock, log);
+    for (event, noted) in [(Event::Hold, "false, true"), (Event::Use, "true"), (Event::Choose, "true")] {
+        assert!(machine.handle(event, lock, log) && machine.handle(Event::Rest, lock, log));
+        assert_eq!(log.take(), noted);
+    }
+}
+
+#[test]
+fn each_link_of_an_attempt_may_give_nothing() {
+    fsm! {
+        machine(log: &mut Log);
+        states Idle, Sent(id: u8);
+        events Plain(bool), Bound(u8), Early, Later;
+        Idle + Plain(is_up) try log.note("a") && is_up && log.note("b");
+        Idle + Bound(id) try let Some(id) = id.checked_add(1) && log.note(id) => Sent(id);
+        Idle + Early try let Some(id) = { if log.take().is_empty() { return true } Some(1) } => Sent(id);
+        Sent + Later try todo!() => Idle;
+    }
+    let log = &mut Log::default();
+    let mut machine = Machine::new(log);
+    assert!(!machine.handle(Event::Early, log), "it has bound nothing");
+    assert!(!machine.handle(Event::Plain(false), log) && machine.handle(Event::Plain(true), log));
+    assert!(!machine.handle(Event::Bound(255), log) && machine.handle(Event::Bound(6), log));
+    assert_eq!(log.take(), "a, a, b, 7");
+    assert_eq!(panic_of(|| machine.handle(Event::Later, log)), "not yet implemented");
+}
+
+#[test]
+fn an_attempt_changes_one_field_while_it_reads_in_another() {
+    fsm! {
+        #[fsm(allow(dead_end))]
+        states Idle;
+        events Add(&mut Vec<u8>, Option<u8>), Grow { text: String, by: (char, u8), out: &mut String };
+        Idle + Add(list, Some(n)) try n > 0 && list.push(n);
+        Idle + Grow { ref mut text, by: (letter, 1), .. } try text.push(letter) && false;
+        Idle + Grow { text, out, .. } do *out = text;
+    }
+    let (mut machine, mut list, mut out) = (Machine::new(), Vec::new(), String::new());
+    assert!(!machine.handle(Event::Add(&mut list, Some(0))) && machine.handle(Event::Add(&mut list, Some(3))));
+    machine.handle(Event::Grow { text: "a".into(), by: ('b', 1), out: &mut out });
+    assert_eq!((list, out.as_str()), (vec![3], "ab"));
+}
+
+#[test]
+fn an_exit_hook_that_binds_runs_while_a_match_target_borrows() {
+    struct World {
+        names: Vec<String>,
+        spare: Vec<u8>,
+    }
+    fsm! {
+        machine(world: &mut World, log: &mut Log);
+        states Idle(seen: Vec<u8> = vec![4]), final Gone;
+        Idle + Go => match (world.names.first(), seen.first()) {
+            (Some(name), Some(id)) => Gone do log.note(format!("{name} {id}")),
+            _ => stay,
+        };
+        Idle + exit if let Some(id) = seen.first().copied() do log.note(id);
+        Idle + exit try let Some(id) = world.spare.pop() do log.note(id);
+    }
+    let (world, log) = (&mut World { names: vec!["wolf".into()], spare: vec![9] }, &mut Log::default());
+    Machine::new(world, log).handle(Event::Go, world, log);
+    assert_eq!(log.take(), "4, 9, wolf 4");
+}

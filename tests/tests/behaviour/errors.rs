@@ -169,3 +169,21 @@ fn the_error_may_belong_to_a_generic_parameter() {
     assert!(machine.handle(Event::Line("300"), last).is_err());
     assert_eq!((machine.handle(Event::Line("3"), last), *last), (Ok(true), Some(3)));
 }
+
+#[test]
+fn code_that_never_gives_a_value_can_stand_for_an_attempt_or_an_error() {
+    macro_rules! bail {
+        ($error:expr) => {
+            return Err($error)
+        };
+    }
+    fsm! {
+        error u8;
+        states Idle, final Sent;
+        Idle + Send try bail!(4) => Sent;
+        Idle + Skip => reject(todo!());
+    }
+    let mut machine = Machine::new().unwrap();
+    assert_eq!((machine.handle(Event::Send), machine.state()), (Err(4), State::Idle));
+    assert_eq!(crate::panic_of(|| machine.handle(Event::Skip)), "not yet implemented");
+}

@@ -89,3 +89,23 @@ fn the_smallest_machine_has_a_status_too() {
     machine.handle(Event::Press);
     assert_eq!((machine.status(), machine.into_status()), (StatusRef::Off, Status::Off));
 }
+
+#[test]
+fn a_status_has_only_the_generics_of_its_data() {
+    fsm! {
+        #[fsm(status)]
+        machine<T: From<U>, U, I: Iterator>;
+        states Empty, Holding(value: T), final Ended(last: Option<I::Item>);
+        events Put(U), End(I);
+        Empty + Put(given) => Holding(given.into());
+        Holding + End(items) => Ended(items.last());
+    }
+    type Cell = Machine<u32, u8, std::ops::Range<u8>>;
+    let mut machine = Cell::new();
+    machine.handle(Event::Put(3));
+    let status: Status<u32, std::ops::Range<u8>> = machine.into_status();
+    let Ok(mut machine) = Cell::from_status(status) else { panic!("no `push` leads there") };
+    assert!(matches!(machine.status(), StatusRef::Holding { value: 3 }));
+    machine.handle(Event::End(0..2));
+    assert!(matches!(machine.status(), StatusRef::Ended { last: Some(1) }));
+}

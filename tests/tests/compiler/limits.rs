@@ -13,6 +13,17 @@ fn large_tables_are_accepted() {
 }
 
 #[test]
+#[ignore = "slow, so CI runs it"]
+fn a_table_that_defers_every_event_everywhere_is_accepted() {
+    let row = |n: usize| {
+        format!("S{} + E{} if is_ready => S{};", n / 3, (n + n % 3 * 4) % 30, (n / 3 + 1) * (n % 3 + 1) % 60)
+    };
+    let states = each(60, ", ", |state| format!("S{state}"));
+    let table = format!("machine(is_ready: bool); states {states}; {} * + * => defer;", each(180, " ", row));
+    assert_eq!(messages(&table), [""; 0]);
+}
+
+#[test]
 fn past_a_limit_there_is_one_error_that_names_it() {
     let states = |count| each(count, ", ", |state| format!("S{state}"));
     let list = |prefix: &'static str, count| each(count, " | ", |index| format!("{prefix}{index}"));

@@ -6,18 +6,20 @@ use crate::model::{Effect, Jump, Model, Row, Trigger, cannot_fail};
 use crate::rust::Code;
 
 pub fn check(model: &Model, findings: &mut Findings) {
-    if model.machine.error.is_none() {
-        return;
+    let Some(ty) = &model.machine.error else { return };
+    if matches!(ty.text.split(' ').next(), Some("dyn" | "impl" | "str")) {
+        let help = "write `Box<dyn std::error::Error>`, `&'static str`, or the name of your error type";
+        findings.add(Finding::new(ty.place, format!("a method cannot return `{}` as its error", ty.text)).help(help));
     }
     for state in &model.tree.states {
-        for span in state.data.iter().concat_map(|datum| &datum.default).filter_map(Code::any_question_mark) {
+        for span in state.data.iter().concat_map(|datum| &datum.default).filter_map(Code::sign_of_error) {
             let help = format!("give the value in a row, as in `try let value = load()? => {}(value)`", state.name);
             findings.add(cannot_fail(span, "a default").help(help));
         }
     }
     for row in &model.rows {
         if let Trigger::Timer(timer) = &row.trigger
-            && let Some(span) = timer.delay.code().and_then(Code::any_question_mark)
+            && let Some(span) = timer.delay.code().and_then(Code::sign_of_error)
         {
             let help = "make the time data of the state, and give it as in `try let time = load()? => Next(time)`";
             findings.add(cannot_fail(span, "a timer's time").help(help));

@@ -28,7 +28,10 @@ pub fn check(model: &Model, findings: &mut Findings) {
                     "decide before the move, as in `if let Some(x) = value => Target(x)`",
                 )
             };
-        for span in row.value_code().concat_map(|code| code.facts.returns.iter().copied()) {
+        // In a deadline it only gives the value.
+        for span in
+            row.value_code().filter(|_| row.deadline().is_none()).concat_map(|code| code.facts.returns.iter().copied())
+        {
             findings.add(Finding::new(span, message).help(help).warning(Lint::StrayReturn));
         }
     }

@@ -31,7 +31,7 @@ fn a_stack_is_kept_only_where_a_pop_can_follow() {
 
 #[test]
 fn a_member_without_a_meaning_is_left_out() {
-    let model = model("states A, final B; A | B + Go => A; A + Back => pop; A + done => B;");
+    let model = model("states A, final B, P { C }; A | B + Go => A; A + Back => pop; P + done => B;");
     let lowered = lower(&model, &mut Budget::default()).unwrap();
     assert_eq!(names(&model, lowered.members.iter().map(|member| member.source)), "A");
     let kinds = lowered.faults.into_iter().map(|fault| fault.kind);

@@ -14,7 +14,7 @@ pub fn find(row: &Row) -> Vec<Finding> {
     let (mut found, arms) = (Vec::new(), row.target.arms());
     let effects = || arms.iter().map(|arm| &arm.effect).chain([&row.effect]);
     for guard in row.guard.iter().chain(arms.iter().concat_map(|arm| &arm.guard)) {
-        let span = if row.returns_errors { guard.any_question_mark() } else { guard.facts.question_mark };
+        let span = if row.returns_errors { guard.sign_of_error() } else { guard.facts.question_mark };
         let is_own = row.guard.as_ref().is_some_and(|own| std::ptr::eq(own, guard));
         let form = if is_own && guard.text.len() < 60 { guard.text.as_str() } else { "is_ready()?" };
         let help = format!("`can` runs guards too; write `try {form}` before the `=>`, in place of the `if`");
@@ -50,7 +50,7 @@ pub fn find(row: &Row) -> Vec<Finding> {
 
 /// The first `?` or `return` of `code`.
 fn early_end(code: &Code) -> Option<Span> {
-    code.any_question_mark().or(code.facts.returns.first().copied())
+    code.sign_of_error().or(code.facts.returns.first().copied())
 }
 
 pub fn cannot_fail(span: Span, what: &str) -> Finding {

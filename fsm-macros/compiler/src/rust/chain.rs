@@ -47,6 +47,24 @@ pub fn chain(code: &Code) -> Result<Vec<Link>> {
     }
 }
 
+/// The same for an attempt. Each link of one may give `()`, so it is taken apart even without a `let`.
+pub fn chain_of_attempt(code: &Code) -> Result<Vec<Link>> {
+    if code.facts.bare_let.is_some() {
+        return chain(code);
+    }
+    let (mut links, tokens, notes) = (Vec::new(), &code.tokens[..], &mut Notes::default());
+    let reader = &mut Reader::new(tokens, notes, |_| false, expression);
+    loop {
+        let start = reader.at;
+        conjunct(reader);
+        links.push(Link { pattern: None, value: Code::new(tokens[start..reader.at].to_vec()) });
+        if start == reader.at || !reader.eat("&&") {
+            let is_conjunction = links.len() > 1 && start < reader.at && reader.at == tokens.len();
+            return Ok(if is_conjunction { links } else { Vec::new() });
+        }
+    }
+}
+
 fn pattern_before_value(reader: &mut Reader, tokens: &[TokenTree]) -> Result<Pattern> {
     let start = reader.at;
     pattern(reader);

@@ -102,15 +102,23 @@ impl Code {
         self.facts.question_mark.or(self.facts.question_mark_in_macro)
     }
 
+    /// That, or else a macro that returns an error.
+    pub fn sign_of_error(&self) -> Option<Span> {
+        self.any_question_mark().or(self.facts.bails)
+    }
+
     /// Whether it can end its function with an error.
     pub fn may_fail(&self) -> bool {
         self.facts.question_mark.is_some() || self.may_return()
     }
 
-    /// Whether it takes its type from where it stands, as `1` and `text.into()` do.
+    /// Whether it takes its type from where it stands, as `1`, `text.into()` and `todo!()` do.
     pub fn has_inferred_type(&self) -> bool {
         let tokens = tokens::unwrapped(self.tokens.clone());
         match &tokens[..] {
+            [.., name, bang, TokenTree::Group(_)] if is_char(Some(bang), '!') => {
+                ["todo", "unimplemented", "unreachable", "panic"].iter().any(|it| is_word(Some(name), it))
+            }
             [.., method, TokenTree::Group(_)] => is_word(Some(method), "into") || is_word(Some(method), "default"),
             [TokenTree::Literal(it)] | [TokenTree::Punct(_), TokenTree::Literal(it)] => {
                 matches!(syn::Lit::new(it.clone()), syn::Lit::Int(number) if number.suffix().is_empty())

@@ -20,6 +20,8 @@ pub struct Facts {
     pub question_mark: Option<Span>,
     /// To a macro, it may mean something else.
     pub question_mark_in_macro: Option<Span>,
+    /// The first `bail!` or `ensure!`, the names that crates give to a macro that returns an error.
+    pub bails: Option<Span>,
     pub has_call: bool,
     pub calls_a_macro: bool,
     /// A `let` outside all brackets, which no `if` or `while` owns.

@@ -47,17 +47,13 @@ pub fn field_tests(pattern: &Pattern, labels: &[Option<&Ident>]) -> Vec<FieldTes
     tests.collect()
 }
 
-/// The place of the field that `name` or `mut name` binds whole. `labels` are as above.
-pub fn field_of(pattern: &Pattern, name: &Ident, labels: &[Option<&Ident>]) -> Option<usize> {
+/// The place of the field whose pattern has `name`, and that pattern. `labels` are as above.
+pub fn field_of(pattern: &Pattern, name: &Ident, labels: &[Option<&Ident>]) -> Option<(usize, Pattern)> {
     let [TokenTree::Group(group)] = &pattern.tokens[..] else { return None };
     let written = tokens::list(group.stream());
     let parts: Vec<&[TokenTree]> = tokens::split_at_commas(&written).collect();
-    let binds_it = |part: &&[TokenTree]| match without_label(part) {
-        [TokenTree::Ident(word)] => word == name,
-        [mode, TokenTree::Ident(word)] => word == name && tokens::is_word(Some(mode), "mut"),
-        _ => false,
-    };
-    let position = parts.iter().position(binds_it)?;
+    let patterns = parts.iter().map(|part| Pattern::new(without_label(part).to_vec()));
+    let (position, field) = patterns.enumerate().find(|(_, field)| field.names.contains(name))?;
     let index = if labels.first()?.is_some() {
         let label =
             if tokens::starts_with_label(parts[position]) { parts[position][0].to_string() } else { name.to_string() };
@@ -67,7 +63,7 @@ pub fn field_of(pattern: &Pattern, name: &Ident, labels: &[Option<&Ident>]) -> O
     } else {
         position
     };
-    (index < labels.len()).then_some(index)
+    (index < labels.len()).then_some((index, field))
 }
 
 /// Without `&`, and with `_` for what is sure to bind.

@@ -27,7 +27,7 @@ mod types;
 #[cfg(test)]
 mod tests;
 
-pub use chain::{Link, chain};
+pub use chain::{Link, chain, chain_of_attempt};
 pub use code::{Code, Setting, text, type_text};
 pub use coverage::is_covered;
 pub use facts::{Facts, Usage, Use};

@@ -271,6 +271,9 @@ impl<'a> Reader<'a> {
     pub fn macro_call(&mut self, read: &mut dyn FnMut(&mut Reader)) -> bool {
         let is_there = self.sees("!") && matches!(self.peek(1), Some(TokenTree::Group(_)));
         if is_there {
+            let name = self.tokens[..self.at].last().filter(|_| !self.inside.item && !self.inside.closure);
+            let bails = name.filter(|name| ["bail", "ensure"].iter().any(|it| tokens::is_word(Some(name), it)));
+            self.notes.facts.bails = self.notes.facts.bails.or(bails.map(TokenTree::span));
             self.eat_suffix("!");
             self.notes.is_glued = !self.sees_group(Delimiter::Brace);
             self.macro_arguments(read);

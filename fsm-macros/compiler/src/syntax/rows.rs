@@ -13,7 +13,7 @@ use crate::findings::{Finding, Findings, Result};
 use crate::lean::Lean;
 use crate::ordered::Set;
 use crate::rust::tokens::{self, is_char};
-use crate::rust::{Code, Pattern, chain};
+use crate::rust::{Pattern, chain, chain_of_attempt};
 use crate::spelling;
 
 const FORM: &str = "a row reads `Source + Event if guard try attempt => Target do action raise Event;`";
@@ -49,8 +49,10 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, findings: &mut Finding
     let any_event = matches!(&trigger, Trigger::Events(events) if events.is_empty()).then_some(trigger_place.start);
     let trigger_text = if any_event.is_some() { "*".to_owned() } else { trigger_text(&trigger) };
     let (guard, attempt) = (targets::condition(cursor, "if")?, targets::condition(cursor, "try")?);
-    let links = |code: &Option<Code>| code.as_ref().map_or(Ok(Vec::new()), chain);
-    let chains = Chains { guard: links(&guard)?, attempt: links(&attempt)? };
+    let chains = Chains {
+        guard: guard.as_ref().map_or(Ok(Vec::new()), chain)?,
+        attempt: attempt.as_ref().map_or(Ok(Vec::new()), chain_of_attempt)?,
+    };
 
     let has_target = arrow(cursor, findings);
     let target_start = cursor.mark();

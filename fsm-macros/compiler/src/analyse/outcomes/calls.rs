@@ -4,6 +4,7 @@ use super::apart::Apart;
 use super::replay::{RaisingHooks, Replay, Way};
 use super::search::{Searched, Sources, search};
 use super::world::World;
+use crate::analyse::keeping::innermost_region;
 use crate::analyse::plan::Plan;
 use crate::analyse::raises::Raises;
 use crate::analyse::schedule::Signal;
@@ -36,7 +37,8 @@ pub struct Outcomes {
 
 pub fn analyse(plan: &Plan, raises: &Raises, budget: &mut Budget) -> Result<Outcomes, OverBudget> {
     let (tree, raising, sources) = (plan.tree, &RaisingHooks::new(plan), &Sources::new(plan));
-    let (replay, queue) = (&mut Replay { plan, tree, raising, home: ROOT, budget }, Queue { sources, raises });
+    let replay = &mut Replay { plan, tree, raising, home: ROOT, budget };
+    let queue = &mut Queue { sources, raises, after_round: Map::new() };
     let (mut outcomes, start) = (Outcomes::default(), &plan.lowered.start);
     let worlds =
         replay.fire(&World::at(ROOT), &Way { member: None, movement: start, courses: &start.courses }, true)?;
@@ -46,27 +48,28 @@ pub fn analyse(plan: &Plan, raises: &Raises, budget: &mut Budget) -> Result<Outc
     for &leaf in tree.leaves.iter().filter(|_| !plan.kept.is_empty()) {
         outcomes.kept_in.insert(leaf, queue.kept_in(replay, leaf)?);
     }
+    // A call goes the same way from each wrapper that reports on the same region.
+    let (mut region, mut calls) = (None, Map::new());
     for &home in &tree.leaves {
         replay.home = home;
+        if std::mem::replace(&mut region, innermost_region(tree, home)) != region {
+            (queue.after_round, calls) = (Map::new(), Map::new());
+        }
         let at_rest =
             |leaf| World { kept: outcomes.kept_in.get(&leaf).cloned().unwrap_or_default(), ..World::at(leaf) };
         // Where the round at the start of a call can end.
-        let starts: Vec<World> =
-            queue.settle(replay, vec![at_rest(home)], Cause::Round)?.into_iter().map(at_rest).gather();
+        let starts = queue.settle(replay, vec![at_rest(home)], Cause::Round)?;
         let mut methods = Vec::new();
         for event in sources.events_in(plan.model, home) {
-            let (mut fired, mut outcome) = (Vec::new(), Outcome::default());
-            for start in &starts {
-                let mut searched = if tree.finishes_machine(start.leaf) {
-                    Searched::NOTHING
-                } else {
-                    apart.search(replay, sources, start, event)?
-                };
-                fired.append(&mut searched.fired);
-                outcome.may_reject |= searched.may_miss;
-                outcome.may_reject_elsewhere |= searched.may_miss && start.leaf != home;
-            }
-            outcome.leaves = queue.settle(replay, fired, Cause::Event(event))?;
+            let key = (starts.len() > 1).then(|| (event, starts.clone()));
+            let ends = match key.as_ref().and_then(|key| calls.get(key)) {
+                Some(ends) => Ends::clone(ends),
+                None => queue.call(replay, &mut apart, starts.iter().copied().map(at_rest).gather(), event)?,
+            };
+            calls.extend(key.map(|key| (key, ends.clone())));
+            let Ends { leaves, misses_in } = ends;
+            let may_reject_elsewhere = misses_in.iter().any(|&leaf| leaf != home);
+            let mut outcome = Outcome { leaves, may_reject: !misses_in.is_empty(), may_reject_elsewhere };
             if outcome.leaves.is_empty() {
                 if sources.may_reject(plan.model, home, event) {
                     continue;
@@ -96,9 +99,52 @@ enum Cause {
 struct Queue<'a> {
     sources: &'a Sources<'a>,
     raises: &'a Raises<'a>,
+    /// For a world with an empty queue: those to which one of its kept events can lead.
+    after_round: Map<World, Set<World>>,
+}
+
+/// The leaves in which an event can leave the machine, and those in which it can be rejected.
+#[derive(Clone)]
+struct Ends {
+    leaves: Vec<StateId>,
+    misses_in: Vec<StateId>,
 }
 
 impl Queue<'_> {
+    /// Handles the caller's `event` in each of `starts`.
+    fn call(
+        &mut self,
+        replay: &mut Replay,
+        apart: &mut Apart,
+        starts: Vec<World>,
+        event: EventId,
+    ) -> Result<Ends, OverBudget> {
+        let (mut fired, mut misses_in) = (Vec::new(), Vec::new());
+        for start in &starts {
+            let mut searched = if replay.tree.finishes_machine(start.leaf) {
+                Searched::NOTHING
+            } else {
+                apart.search(replay, self.sources, start, event)?
+            };
+            fired.append(&mut searched.fired);
+            misses_in.extend(searched.may_miss.then_some(start.leaf));
+        }
+        Ok(Ends { leaves: self.settle(replay, fired, Cause::Event(event))?, misses_in })
+    }
+
+    fn offer_kept(&mut self, replay: &mut Replay, world: &World) -> Result<Set<World>, OverBudget> {
+        let mut next = self.after_round.get(world).cloned().unwrap_or_default();
+        if self.after_round.get(world).is_none() {
+            for &event in &world.kept {
+                replay.budget.spend(world.kept.len())?;
+                next.extend(self.take(replay, world, Signal::Event(event), true)?.0.fired);
+            }
+            self.after_round.insert(world.clone(), next.clone());
+        }
+        replay.budget.spend(next.len() * world.kept.len())?;
+        Ok(next)
+    }
+
     /// The events that can be kept between calls while `leaf` is active. Unless an error has ended it, the last round
     /// has dropped those that are not deferred there.
     fn kept_in(&self, replay: &mut Replay, leaf: StateId) -> Result<Set<EventId>, OverBudget> {
@@ -116,7 +162,7 @@ impl Queue<'_> {
     }
 
     /// Empties the queue of each world and offers its kept events, and returns the leaves in which they end.
-    fn settle(&self, replay: &mut Replay, first: Vec<World>, cause: Cause) -> Result<Vec<StateId>, OverBudget> {
+    fn settle(&mut self, replay: &mut Replay, first: Vec<World>, cause: Cause) -> Result<Vec<StateId>, OverBudget> {
         if let [only] = &first[..]
             && only.queue.is_empty()
             && only.kept.is_empty()
@@ -132,10 +178,7 @@ impl Queue<'_> {
             let Some(&(signal, is_sure)) = world.queue.front().filter(|_| !tree.finishes_machine(world.leaf)) else {
                 leaves.insert(world.leaf);
                 if !world.kept.is_empty() && !tree.finishes_machine(world.leaf) && seen.insert(world.clone()) {
-                    for &event in &world.kept {
-                        replay.budget.spend(world.kept.len())?;
-                        pending.extend(self.take(replay, &world, Signal::Event(event), true)?.0.fired);
-                    }
+                    pending.extend(self.offer_kept(replay, &world)?);
                 }
                 continue;
             };

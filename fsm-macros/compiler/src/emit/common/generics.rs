@@ -6,7 +6,7 @@ use quote::{ToTokens, quote};
 use crate::analyse::Plan;
 use crate::lean::Lean;
 use crate::ordered::Set;
-use crate::rust::{Generic, GenericKind, Generics, tokens};
+use crate::rust::{Generic, GenericKind, Generics, Type, tokens};
 
 /// Some generic parameters, with the `where` predicates that belong to them.
 #[derive(Clone, Default)]
@@ -123,6 +123,19 @@ impl Scope {
     pub fn needed_by(generics: &Generics, types: &TokenStream) -> Self {
         let needed = with_their_bounds(generics, mentioned(generics, types));
         Self::new(generics, &needed, |used| used.is_subset(&needed))
+    }
+
+    /// For an enum that holds `types` and so can have no other parameters. It goes without the bounds that name those,
+    /// unless a `T::Item` needs them.
+    pub fn held_in(generics: &Generics, types: &[&Type]) -> Self {
+        let projecting = types.iter().filter(|ty| ty.has_projection(generics));
+        let mut needed = with_their_bounds(generics, mentioned(generics, &quote!(#(#projecting)*)));
+        needed.extend(mentioned(generics, &quote!(#(#types)*)));
+        let mut scope = Self::new(generics, &needed, |used| used.is_subset(&needed));
+        for it in scope.parameters.iter_mut().filter(|it| !mentioned(generics, &it.declaration).is_subset(&needed)) {
+            it.declaration = it.argument.clone();
+        }
+        scope
     }
 
     pub fn is_empty(&self) -> bool {

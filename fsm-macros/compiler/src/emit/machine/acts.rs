@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 
+use super::bindings::{Carried, held_for_firing};
 use super::passes::Given;
 use super::places::{Places, Variable};
 use super::scope::{self, Wanted, bind, resolved};
@@ -118,7 +119,9 @@ pub fn act(
     let is_early = |it: &Variable| places.unpacked.is_empty() || namesakes.contains(&it.name());
     let (early, mut late): (Vec<Variable>, Vec<Variable>) = owned.iter().partition(|it| is_early(it));
     let held: Vec<Ident> = (0..namesakes.len()).map(|index| format_ident!("bound_{index}")).gather();
-    let mut body = quote!(#(let #held = #namesakes;)*);
+    // They are dropped with the block, before any state is entered. An arm has them from its `match`.
+    let bound = Carried::to_firing(row).unpack(cx, &held_for_firing(member)).filter(|_| row.target.arms().is_empty());
+    let mut body = quote!(#bound #(let #held = #namesakes;)*);
     if let Some((left, innermost)) = movement.left_for_good(cx.tree, member.source).zip(scope::owners(&owned).pop()) {
         body.extend(taken.nodes(cx, routines, places, left, innermost));
     }

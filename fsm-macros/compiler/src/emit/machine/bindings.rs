@@ -8,24 +8,28 @@ use quote::{format_ident, quote, quote_spanned};
 
 use super::places::Variable;
 use super::scope::{Wanted, bind};
-use super::user_code::{typed, used_by};
+use super::user_code::used_by;
 use crate::emit::common::context::Context;
-use crate::emit::common::names::{BOOL, NONE, SOME};
+use crate::emit::common::names::{NONE, ident, passed_on};
 use crate::emit::common::pieces::Access;
+use crate::emit::common::signatures::Signatures;
 use crate::lean::Lean;
 use crate::lower::Member;
 use crate::model::Row;
 use crate::rust::{Code, Link, Pattern};
 use crate::spelling;
 
-/// Bindings that later code uses, each with whether it is `mut`.
+/// Bindings that later code uses, or that are there only to be held, as a lock in `_guard` is. Each has whether it is
+/// `mut`.
 pub struct Carried<'a>(Vec<(&'a Ident, bool)>);
 
 impl<'a> Carried<'a> {
     fn new(patterns: impl Iterator<Item = &'a Pattern>, later: impl Iterator<Item = &'a Code>) -> Self {
-        let (wanted, mut carried) = (Wanted::new(later, &[]), Vec::<(&Ident, bool)>::new());
+        let (later, mut carried): (Vec<&Code>, Vec<(&Ident, bool)>) = (later.gather(), Vec::new());
+        let wanted = Wanted::new(later.iter().copied(), &[]);
+        let is_needed = |name: &Ident| wanted.has(name) || !later.is_empty() && spelling::text(name).starts_with('_');
         for pattern in patterns {
-            for name in pattern.names.iter().filter(|name| pattern.binds(&spelling::text(name)) && wanted.has(name)) {
+            for name in pattern.names.iter().filter(|name| pattern.binds(&spelling::text(name)) && is_needed(name)) {
                 carried.retain(|(earlier, _)| *earlier != name);
                 carried.push((name, pattern.declares_mutable(name)));
             }
@@ -58,7 +62,7 @@ impl<'a> Carried<'a> {
     /// Puts them into `holder`.
     pub fn pack(&self, holder: &Ident) -> TokenStream {
         let tuple = self.tuple();
-        let value = quote_spanned!(self.span()=> #holder = #SOME(#tuple));
+        let value = quote_spanned!(self.span()=> #holder = ::core::option::Option::Some(#tuple));
         if self.is_empty() { TokenStream::new() } else { quote!(#value;) }
     }
 
@@ -114,17 +118,36 @@ pub fn declare(member: &Member) -> TokenStream {
         .gather()
 }
 
+/// `code` of the search that acts, for a guard's own function. It never runs, but makes rustc infer the same types for
+/// the guard's bindings in both, as for `if let Ok(n) = text.parse() => Next(n)`.
+pub fn for_inference(cx: &Context, code: &TokenStream) -> TokenStream {
+    let (private, Signatures { any_event, new_queue, new_call, asyncness, .. }) = (&cx.names.private, &cx.signatures);
+    let parameters = cx.model.machine.parameters.iter().filter(|it| it.ty.is_mutable_reference());
+    let exclusive = parameters.map(|it| passed_on(&it.name)).chain([ident("machine")]).gather::<Vec<_>>();
+    quote! {
+        #[allow(unused, unreachable_code)]
+        if false {
+            let _types_only = #asyncness {
+                let () = #private::impossible();
+                #(let #exclusive = #private::as_if_mut(#exclusive);)*
+                let event = &mut #NONE::<#any_event>;
+                #new_queue #new_call #code
+            };
+        }
+    }
+}
+
 /// Drops what a row has bound that has matched and does not fire.
 pub fn release(member: &Member) -> TokenStream {
     holders(member).iter().map(|holder| quote!(let _ = #holder.take();)).gather()
 }
 
 /// An expression for whether all `links` hold. If so, it runs `then` with their bindings. `later` is the code that
-/// may use those.
-pub fn chain(links: &[Link], later: &[&Code], then: &TokenStream) -> TokenStream {
+/// may use those. `holds` makes a `bool` of a link without a `let`.
+pub fn chain(links: &[Link], later: &[&Code], holds: &dyn Fn(&Code) -> TokenStream, then: &TokenStream) -> TokenStream {
     let nested = links.iter().rev().fold(quote!(#then break 'chain true;), |inner, Link { pattern, value }| {
         let Some(pattern) = pattern else {
-            let holds = typed(value, &BOOL);
+            let holds = holds(value);
             return quote!(if #holds { #inner });
         };
         let (used, may_be_changed) = (used_by(&[pattern], later.iter().copied()), !later.is_empty());
@@ -142,6 +165,13 @@ pub struct Loan<'a> {
     pub awaits: bool,
     /// Where rustc is to report a binding that does.
     pub span: Span,
+}
+
+/// Whether a copy of a condition is the one that rustc checks for that.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Borrows {
+    Checked,
+    Unchecked,
 }
 
 impl Loan<'_> {

@@ -7,6 +7,7 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::acts::{self, Seen};
+use super::bindings::{Carried, held_for_firing};
 use super::moves::{self, Halves};
 use super::places::{Places, Variable};
 use super::read_only::guard_block;
@@ -67,14 +68,16 @@ pub fn choice(cx: &Context, routines: &mut Routines, member: &Member, scrutinee:
         (with_hygiene(scrutinee.to_token_stream(), &hygiene), Group::new(Delimiter::Brace, arms.gather()));
     // With the row's span, a missing arm is reported there.
     let keyword = Ident::new("match", row.written.target_place.start);
+    let bound = Carried::to_firing(row).unpack(cx, &held_for_firing(member));
     if chosen.is_empty() {
-        return quote!(#nodes #scope #keyword #scrutinee #arms);
+        return quote!(#bound #nodes #scope #keyword #scrutinee #arms);
     }
     let (before, taken, none) = (moves::leaves_before(cx), taken.variables(), NONE);
     quote! {
         #before
         #(let mut #chosen = #none;)*
         {
+                        #bound
             #nodes
             #(#[allow(unused_variables, unused_mut)] let mut #taken;)*
             #scope

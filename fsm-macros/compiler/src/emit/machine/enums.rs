@@ -181,7 +181,7 @@ pub fn misplaced_groups(cx: &Context) -> Option<TokenStream> {
 }
 
 fn event_enum(cx: &Context, docs: &Docs, routines: &mut Routines) -> Part {
-    let (Names { core, state, event: name, machine, visibility, .. }, private) = (cx.names, &cx.names.private);
+    let (Names { core, event: name, machine, visibility, .. }, private) = (cx.names, &cx.names.private);
     let (events, no_attributes) = (&cx.model.events, Attributes::default());
     let attributes = |is_plain| {
         documented(
@@ -231,7 +231,7 @@ fn event_enum(cx: &Context, docs: &Docs, routines: &mut Routines) -> Part {
         (cx.states.active_type(), table::table(cx, routines), head(quote!(#core::MachineEvent for)));
     part.impls.extend(quote! {
         #head {
-            type MachineState = #state;
+
             type Active = #active;
             const TABLE: &'static #core::Table = #table;
 

@@ -119,6 +119,17 @@ pub fn guard(
     seen: &TokenStream,
     places: &Places,
 ) -> Option<TokenStream> {
+    guard_with(cx, routines, member, (seen, places), None)
+}
+
+/// The same, with code of the row's `later` clauses that stands where the guard's bindings are seen.
+pub fn guard_with(
+    cx: &Context,
+    routines: &mut Routines,
+    member: &Member,
+    (seen, places): (&TokenStream, &Places),
+    later: Option<TokenStream>,
+) -> Option<TokenStream> {
     let (row, event) = (member.row, &cx.signatures.event);
     let tests_event = conditions(row).contains(&Condition::Payload);
     (row.guard.is_some() || tests_event).then_some(())?;
@@ -126,12 +137,12 @@ pub fn guard(
     let piece = Piece {
         role: Role::Guard,
         part: "_guard",
-        code: row.guard.iter().gather(),
+        code: if later.is_some() { row.code().gather() } else { row.guard.iter().gather() },
         wanted: wanted_by_guard(row),
         input,
         output: Some(quote!(#BOOL)),
     };
-    Some(call(cx, routines, member, (seen, places), piece, &|| guard_body(cx, member, &quote!())))
+    Some(call(cx, routines, member, (seen, places), piece, &|| guard_body(cx, member, &quote!(#later))))
 }
 
 /// The body of that function. If the guard has a `let` and holds, it runs `then` with the bindings.
@@ -142,7 +153,12 @@ pub fn guard_body(cx: &Context, member: &Member, then: &TokenStream) -> TokenStr
         let code = if row.chains.guard.is_empty() {
             user_code::terminated(guard, &Map::new())
         } else {
-            let chain = bindings::chain(&row.chains.guard, &row.later_code().gather::<Vec<_>>(), then);
+            let chain = bindings::chain(
+                &row.chains.guard,
+                &row.later_code().gather::<Vec<_>>(),
+                &|link| user_code::typed(link, &BOOL),
+                then,
+            );
             quote!(#chain;)
         };
         guard_block(row, guard, code, &variables, &Map::new())

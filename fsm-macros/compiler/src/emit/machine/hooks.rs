@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::bindings::{self, Carried};
+use super::bindings::{self, Borrows, Carried};
 use super::guards::{self, Piece};
 use super::places::Places;
 use super::scope::Wanted;
@@ -54,19 +54,22 @@ pub fn hook(
         return if_hook_applies(cx, member, seen, guards::guard(cx, routines, member, seen, places), call);
     }
     let row = member.row;
-    let body = || {
-        let tests = trials::guard_in_place(cx, member)
-            .into_iter()
-            .chain(trials::attempt_in_place(cx, member).map(|it| trials::passes(row, &it, &quote!(false))));
-        let (holders, input) = (bindings::declare(member), payloads::bind_input(cx, row, Access::Mutable));
-        let carried = Carried::to_firing(row).unpack(cx, &bindings::held_for_firing(member));
-        let acts = user_code::acts(cx, &member.moves[0].row_acts, &Map::new());
-        quote!(#holders if #(#tests)&&* { #input #carried #acts })
-    };
+    let body = || with_conditions(cx, member, Borrows::Checked);
     let (wanted, input) = (Wanted::new(row.code(), &row.patterns()), payloads::input_parameter(cx, row));
     let piece = Piece { role: Role::Action, part: "", code: row.code().gather(), wanted, input, output: None };
     let call = guards::call(cx, routines, member, (seen, places), piece, &body);
     if_hook_applies(cx, member, seen, None, quote!(#call;))
+}
+
+/// All of a hook that is not plain, where its variables are bound.
+pub fn with_conditions(cx: &Context, member: &Member, borrows: Borrows) -> TokenStream {
+    let row = member.row;
+    let attempt = trials::attempt_in_place(cx, member, borrows).map(|it| trials::passes(row, &it, &quote!(false)));
+    let tests = trials::guard_in_place(cx, member, borrows).into_iter().chain(attempt);
+    let (holders, input) = (bindings::declare(member), payloads::bind_input(cx, row, Access::Mutable));
+    let carried = Carried::to_firing(row).unpack(cx, &bindings::held_for_firing(member));
+    let acts = user_code::acts(cx, &member.moves[0].row_acts, &Map::new());
+    quote!(#holders if #(#tests)&&* { #input #carried #acts })
 }
 
 /// Runs the action and the `raise`s of a hook, or of a row that needs neither payload nor data.

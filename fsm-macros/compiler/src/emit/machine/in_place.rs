@@ -5,6 +5,7 @@
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
+use super::bindings::Borrows;
 use super::passes::{self, Pass};
 use super::places::{Places, bind_node};
 use super::scope::{self, Wanted};
@@ -17,7 +18,7 @@ use crate::lean::Lean;
 use crate::lower::{Course, Keep, Member, Position, Step, Task, tasks};
 use crate::model::{Arm, StateId};
 use crate::ordered::Map;
-use crate::rust::{Code, Usage, Use};
+use crate::rust::{Code, Link, Usage, Use, with_hygiene};
 use crate::syntax::Hook;
 
 /// A departure with more visits than this is not written out, which keeps the code in line with the table.
@@ -185,7 +186,14 @@ impl InPlace<'_, '_> {
         let (cx, seen, row, lint_levels) = (self.cx, quote!(before), hook.row, hook.row.attributes.lint_levels());
         self.visits += 1;
         if !hooks::is_plain(row) {
-            return hooks::hook(cx, self.routines, hook, &seen, places);
+            let Some((scope, shared)) =
+                self.scope_in_place(hook, &row.code().gather::<Vec<_>>(), Access::Mutable, places)
+            else {
+                return hooks::hook(cx, self.routines, hook, &seen, places);
+            };
+            // `stop` runs a copy that is checked.
+            let body = with_hygiene(hooks::with_conditions(cx, hook, Borrows::Unchecked), &shared);
+            return hooks::if_hook_applies(cx, hook, &seen, None, quote!(#lint_levels { #scope #body }));
         }
         let effect = match self.scope_in_place(hook, &row.effect.code().gather::<Vec<_>>(), Access::Mutable, places) {
             Some((scope, shared)) => {
@@ -224,10 +232,16 @@ impl InPlace<'_, '_> {
                 || cx.tree.datum_in_scope(member.source, name).is_some()
                     && cx.tree.datum_in_scope(hook.source, name).is_none()
         };
+        let is_own = |name: &String| {
+            let mut links = hook.row.chains.guard.iter().chain(&hook.row.chains.attempt);
+            let binds_it = |link: &Link| link.pattern.as_ref().is_some_and(|pattern| pattern.binds(name));
+            let first = links.find(|link| link.value.mentions.contains(name) || binds_it(link));
+            first.is_some_and(|link| !link.value.mentions.contains(name))
+        };
         let means_the_same = |code: &&Code| {
             code.self_span.is_none()
                 && !code.has_word("static")
-                && !code.mentions.iter().any(is_hidden)
+                && !code.mentions.iter().any(|name| is_hidden(name) && !is_own(name))
                 && shared.keys().all(|name| code.only_looks_into(name))
         };
         let is_needed = !shared.is_empty() && !self.arm.pattern.bindings.is_empty();

@@ -1,6 +1,6 @@
 //! How a row's code sees the trigger's bindings while the event is still being offered.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 
 use super::bindings::Loan;
@@ -11,6 +11,7 @@ use crate::emit::common::names::{DURATION, SOME, ident};
 use crate::emit::common::pieces::Access;
 use crate::lean::Lean;
 use crate::model::{EventId, Row, Trigger, Use};
+use crate::ordered::Map;
 use crate::rust::{Code, Pattern, field_of};
 use crate::syntax::EventPattern;
 
@@ -109,8 +110,8 @@ pub fn with_bindings(cx: &Context, row: &Row, code: &Code, loan: &Loan, value: &
     })
 }
 
-/// In a match guard nothing can be changed. So fields that the code may change are moved out, and back afterwards.
-/// That works only if each name that it uses stands for a whole field.
+/// In a match guard nothing can be changed. So if the code may change a whole field, the fields are moved out, and back
+/// afterwards.
 fn taken_apart(cx: &Context, row: &Row, wanted: &Wanted, value: &TokenStream) -> Option<TokenStream> {
     (row.events().len() == row.alternatives().len()).then_some(())?;
     let (private, mut arms, mut may_change) = (&cx.names.private, TokenStream::new(), false);
@@ -118,18 +119,37 @@ fn taken_apart(cx: &Context, row: &Row, wanted: &Wanted, value: &TokenStream) ->
         let (pattern, declared) = payload.as_ref().zip(cx.model.event(event.id).declared.payload.as_ref())?;
         let (variant, labels) = (cx.events.spanned(event), cx.events.labels(event.id));
         let mut parts: Vec<Ident> = (0..labels.len()).map(|index| format_ident!("part_{index}")).gather();
-        for name in pattern.names.iter().filter(|name| wanted.has(name)) {
-            let index = field_of(pattern, name, &declared.labels())?;
-            let ty = &declared.fields[index].ty;
-            let may_hold_mut = ty.is_mutable_reference() || !ty.is_reference() && !ty.lifetimes.is_empty();
-            may_change |= pattern.declares_mutable(name) || may_hold_mut;
-            parts[index] = name.clone();
+        let used = pattern.names.iter().filter(|name| wanted.has(name));
+        let fields: Map<usize, Pattern> =
+            used.map(|name| field_of(pattern, name, &declared.labels())).collect::<Option<_>>()?;
+        let (mut value, mut borrows) = (value.clone(), TokenStream::new());
+        for (&index, field) in &fields {
+            let (ty, part) = (&declared.fields[index].ty, &mut parts[index]);
+            match &field.tokens[..] {
+                [TokenTree::Ident(by), TokenTree::Ident(mode), TokenTree::Ident(_)] if by == "ref" && mode == "mut" => {
+                    may_change = true;
+                    borrows.extend(quote!(let #field = #part;));
+                }
+                [TokenTree::Ident(name)] => {
+                    may_change |= ty.is_mutable_reference() || !ty.is_reference() && !ty.lifetimes.is_empty();
+                    *part = name.clone();
+                }
+                [_, TokenTree::Ident(name)] if field.declares_mutable(name) => {
+                    (may_change, *part) = (true, name.clone())
+                }
+                _ => {
+                    let (label, field) = (syn::Lifetime::new(&format!("'{part}"), part.span()), field.immutable());
+                    let arm = quote!(#[allow(unused_variables, unreachable_code)] #field if { break #label #value });
+                    value = quote!((#label: { match #part { #arm => {} _ => {} } #private::impossible() }));
+                }
+            }
         }
-        let modes = parts.iter().map(|name| pattern.declares_mutable(name).then(|| quote!(mut)));
+        let is_mutable = |name: &Ident| pattern.declares_mutable(name) || !pattern.names.contains(name);
+        let modes = parts.iter().map(|name| is_mutable(name).then(|| quote!(mut)));
         arms.extend(quote! {
             #[allow(unused_mut, non_shorthand_field_patterns)]
             #SOME(#variant { #(#labels: #modes #parts),* }) => {
-                let value = #value;
+                let value = { #borrows #value };
                 *event = #SOME(#variant { #(#labels: #parts),* });
                 value
             }

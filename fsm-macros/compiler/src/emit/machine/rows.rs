@@ -53,7 +53,8 @@ pub fn tests(cx: &Context, routines: &mut Routines, member: &Member, trying: Try
             Condition::Stack => tests.extend(stack_condition(cx, routines, member, explains)),
             Condition::Payload | Condition::Guard => {
                 let guard = trials::carrying_guard(cx, member).filter(|_| trying != Trying::Reading).or_else(|| {
-                    let call = guards::guard(cx, routines, member, &active, &Places::default())?;
+                    let later = uses_of_bindings(cx, routines, member);
+                    let call = guards::guard_with(cx, routines, member, (&active, &Places::default()), later)?;
                     let needs_event = trying == Trying::Acting && condition == Condition::Payload;
                     Some(if needs_event { quote!({ let event = #private::offered(event); #call }) } else { call })
                 });
@@ -64,6 +65,23 @@ pub fn tests(cx: &Context, routines: &mut Routines, member: &Member, trying: Try
         }
     }
     tests
+}
+
+/// The clauses after a guard that binds for them, which may be what gives the bindings their types.
+fn uses_of_bindings(cx: &Context, routines: &mut Routines, member: &Member) -> Option<TokenStream> {
+    let (row, private) = (member.row, &cx.names.private);
+    let carried = Some(Carried::from_guard(row)).filter(|it| !it.is_empty())?;
+    let (holders, pack) = (bindings::declare(member), carried.pack(&bindings::held_by_guard(member)));
+    let attempt = trials::attempt(cx, routines, member, &quote!(false)).into_iter();
+    let last = match row.deadline() {
+        Some(deadline) => trials::deadline(cx, member, &deadline.delay),
+        None if Carried::to_firing(row).is_empty() => quote!(()),
+        None => {
+            let call = firing(cx, routines, member).call;
+            quote!({ let event = #private::bound(event); #call })
+        }
+    };
+    Some(bindings::for_inference(cx, &quote!(#holders #pack #(let _ = #attempt;)* let _ = #last;)))
 }
 
 pub fn stack_condition(cx: &Context, routines: &mut Routines, member: &Member, explains: bool) -> Option<TokenStream> {
@@ -136,17 +154,16 @@ fn firing_call(cx: &Context, routines: &mut Routines, member: &Member, name: &st
     cx.signatures.call(Role::Action, &path, view.map(|view| quote!(#view,)), &arguments)
 }
 
-/// Binds what the trigger and the `let`s give, and makes the move.
+/// Binds what the trigger gives, and makes the move.
 fn firing_body(cx: &Context, routines: &mut Routines, member: &Member) -> TokenStream {
     let (row, private, transition) = (member.row, &cx.names.private, transition(cx, routines, member));
-    let carried = Carried::to_firing(row).unpack(cx, &bindings::held_for_firing(member));
     if !row.takes_payload {
         let input = payloads::bind_input(cx, row, Access::Mutable).filter(|_| takes_input(row));
-        return quote!(#input #carried #transition);
+        return quote!(#input #transition);
     }
     let (pattern, allow) = (cx.events.of_trigger(row, |pattern| quote!(#pattern)), user_code::allow_unused(row));
     let used = used_by(&row.patterns(), row.guard.iter().chain(&row.attempt));
-    quote!(match event { #allow #pattern => { #used #carried #transition } _ => #private::impossible() })
+    quote!(match event { #allow #pattern => { #used #transition } _ => #private::impossible() })
 }
 
 /// `call`, which fires `member`, and then its report and the `transition` hooks. If the row's scrutinee can fail, this

@@ -44,8 +44,7 @@ impl<'a> StatusEnum<'a> {
         let types: Vec<_> =
             tree.subtree(self.top).concat_map(|state| &tree[state].data).map(|datum| &datum.ty).gather();
         let borrows = self.holding == Holding::References && !types.is_empty();
-        Scope::needed_by(&self.cx.model.machine.generics, &quote!(#(#types)*))
-            .with_lifetime(borrows.then_some(lifetime))
+        Scope::held_in(&self.cx.model.machine.generics, &types).with_lifetime(borrows.then_some(lifetime))
     }
 
     pub fn ty(self, lifetime: &syn::Lifetime) -> TokenStream {

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
-use super::bindings::{self, Carried, Loan};
+use super::bindings::{self, Borrows, Carried, Loan};
 use super::guards::{self, Piece};
 use super::places::Places;
 use super::scope::{self, Wanted};
@@ -74,7 +74,7 @@ fn in_scope(
 }
 
 /// Tests the row's pattern and guard, and stores what that binds. Its variables are bound, and `event` is a `&mut Option`.
-pub fn guard_in_place(cx: &Context, member: &Member) -> Option<TokenStream> {
+pub fn guard_in_place(cx: &Context, member: &Member, borrows: Borrows) -> Option<TokenStream> {
     let (row, carried, holder) = (member.row, Carried::from_guard(member.row), bindings::held_by_guard(member));
     row.guard.as_ref()?;
     let (loan, body) = (
@@ -85,7 +85,9 @@ pub fn guard_in_place(cx: &Context, member: &Member) -> Option<TokenStream> {
     if conditions(row).contains(&Condition::Payload) {
         holds = loan.of_event(&holds);
     }
-    let holds = loan.of_variables(&scope::variables(cx, &guards::wanted_by_guard(row), member.source), holds);
+    if borrows == Borrows::Checked {
+        holds = loan.of_variables(&scope::variables(cx, &guards::wanted_by_guard(row), member.source), holds);
+    }
     // A `return true` would leave nothing bound.
     let has_bound = (!carried.is_empty()).then(|| quote!(&& #holder.is_some()));
     Some(quote!((#holds #has_bound)))
@@ -99,7 +101,7 @@ pub fn carrying_guard(cx: &Context, member: &Member) -> Option<TokenStream> {
         member,
         guard,
         (&guards::wanted_by_guard(member.row), Access::Shared),
-        &guard_in_place(cx, member)?,
+        &guard_in_place(cx, member, Borrows::Checked)?,
     ))
 }
 
@@ -111,46 +113,61 @@ fn wanted_after_guard(row: &Row, code: &Code) -> Wanted {
 }
 
 /// Runs the row's attempt, whose variables are bound. It gives a `bool`, in a `Result` if it can fail.
-pub fn attempt_in_place(cx: &Context, member: &Member) -> Option<TokenStream> {
+pub fn attempt_in_place(cx: &Context, member: &Member, borrows: Borrows) -> Option<TokenStream> {
     let (row, attempt) = (member.row, member.row.attempt.as_ref()?);
     let (own, to_firing) = (Carried::from_attempt(row), Carried::to_firing(row));
     let (own_tuple, pack) = (own.tuple(), to_firing.pack(&bindings::held_for_firing(member)));
     let verdict =
         verdict(cx, row, attempt, &if own.is_empty() { quote!() } else { quote!(found = #SOME(#own_tuple);) });
-    let passed = if row.attempt_can_fail() { quote!(#OK(true)) } else { quote!(true) };
+    let [passed, missed] = [true, false].map(|it| if row.attempt_can_fail() { quote!(#OK(#it)) } else { quote!(#it) });
     let body = match (to_firing.is_empty(), own.is_empty()) {
         (true, _) => verdict,
         (_, true) => quote!(let verdict = #verdict; if let #passed = verdict { #pack } verdict),
-        _ => {
-            quote! { let mut found = #NONE; let verdict = #verdict; if let #SOME(#own_tuple) = found { #pack } verdict }
-        }
+        // A `return true` leaves nothing bound.
+        _ => quote! {
+            let mut found = #NONE;
+            let verdict = #verdict;
+            match (verdict, found) {
+                (verdict, #SOME(#own_tuple)) => { #pack verdict }
+                (#passed, #NONE) => #missed,
+                (verdict, #NONE) => verdict,
+            }
+        },
     };
     let variables = scope::variables(cx, &wanted_after_guard(row, attempt), member.source);
     let loan = Loan { cx, access: Access::Mutable, awaits: awaits(cx, attempt), span: own.span() };
     let from_guard = Carried::from_guard(row).unpack(cx, &bindings::held_by_guard(member));
     let value = payloads::with_bindings(cx, row, attempt, &loan, &quote!({ #from_guard #body }));
     // A hook's action uses the same variables, so the attempt must not move them.
-    Some(if own.is_empty() && !row.is_hook() { value } else { loan.of_variables(&variables, value) })
+    let is_lent = borrows == Borrows::Checked && (row.is_hook() || !own.is_empty());
+    Some(if is_lent { loan.of_variables(&variables, value) } else { value })
 }
 
 /// Whether `attempt` passes. If it has a `let`, it then runs `then` with the bindings.
 fn verdict(cx: &Context, row: &Row, attempt: &Code, then: &TokenStream) -> TokenStream {
     let core = &cx.names.core;
+    // With its span, a value of another type is reported at the code.
+    let asking = |code: &Code| {
+        let given = Ident::new("given", code.place.start);
+        (given.clone(), quote!(#core::PassesOrNot::passes(#given)))
+    };
     let value = if row.chains.attempt.is_empty() {
         user_code::terminated(attempt, &Map::new())
     } else {
-        let chain = bindings::chain(&row.chains.attempt, &row.firing_code().gather::<Vec<_>>(), then);
+        let holds = |link: &Code| {
+            let ((given, passes), link) = (asking(link), user_code::terminated(link, &Map::new()));
+            quote!({ #[allow(unused_variables)] let #given = #link #[allow(unreachable_code)] #passes })
+        };
+        let chain = bindings::chain(&row.chains.attempt, &row.firing_code().gather::<Vec<_>>(), &holds, then);
         quote!(#chain;)
     };
-    // With its span, a value of another type is reported at the attempt.
-    let (given, statement) = (Ident::new("given", attempt.place.start), quote!(let value = #value));
-    let passes = quote!(#core::PassesOrNot::passes(#given));
+    let ((given, passes), statement) = (asking(attempt), quote!(let value = #value));
     if row.can_fail_in(attempt) {
         let result = fallible(cx, awaits(cx, attempt), &quote!(_), &statement, &quote!(value));
         quote!((#result).map(|#given| #passes))
     } else {
-        let value = enclosed(&[attempt], awaits(cx, attempt), &quote!(#statement value));
-        quote!({ let #given = #value; #passes })
+        let value = enclosed(&[attempt], awaits(cx, attempt), &quote!(#statement #[allow(unreachable_code)] value));
+        quote!({ #[allow(unused_variables)] let #given = #value; #[allow(unreachable_code)] #passes })
     }
 }
 
@@ -165,7 +182,7 @@ pub fn passes(row: &Row, verdict: &TokenStream, on_error: &TokenStream) -> Token
 /// The attempt of a row that is no hook, as a condition.
 pub fn attempt(cx: &Context, routines: &mut Routines, member: &Member, on_error: &TokenStream) -> Option<TokenStream> {
     let (row, attempt) = (member.row, member.row.attempt.as_ref()?);
-    let (wanted, body) = (wanted_after_guard(row, attempt), attempt_in_place(cx, member)?);
+    let (wanted, body) = (wanted_after_guard(row, attempt), attempt_in_place(cx, member, Borrows::Checked)?);
     if bindings::carries(row) {
         return Some(passes(row, &in_scope(cx, member, attempt, (&wanted, Access::Mutable), &body), on_error));
     }

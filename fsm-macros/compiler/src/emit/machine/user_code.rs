@@ -76,9 +76,9 @@ pub fn acts(cx: &Context, acts: &[Act], hygiene: &Map<String, Span>) -> TokenStr
             let name = Ident::new("error", error.place.start);
             let converted = quote_spanned!(error.place.start=> ::core::convert::From::from(#name));
             if error.has_inferred_type() {
-                quote!({ let error: #ty = #code call.fail(error); })
+                quote!({ let error: #ty = #code #[allow(unreachable_code)] call.fail(error); })
             } else {
-                quote!({ let #name = #code let error: #ty = #converted; call.fail(error); })
+                quote!({ let #name = #code #[allow(clippy::useless_conversion)] let error: #ty = #converted; call.fail(error); })
             }
         }
     });
@@ -162,7 +162,7 @@ pub fn expression(
     source: StateId,
 ) -> TokenStream {
     // Both have been reported.
-    if code.self_span.is_some() || cx.signatures.error.is_some() && code.any_question_mark().is_some() {
+    if code.self_span.is_some() || cx.signatures.error.is_some() && code.sign_of_error().is_some() {
         let private = &cx.names.private;
         return quote!(#private::ruled_out::<#ty>());
     }
