@@ -22,7 +22,8 @@
 //! }
 //!
 //! let mut noise = 0;
-//! let mut things: Vec<Box<dyn for<'a> Tick<&'a mut u32>>> = vec![Box::new(Bomb::default()), Box::new(Bell::default())];
+//! let mut things: Vec<Box<dyn for<'a> Tick<&'a mut u32>>> =
+//!     vec![Box::new(Bomb::default()), Box::new(Bell::default())];
 //! for thing in &mut things {
 //!     thing.tick(Duration::from_secs(1), &mut noise);
 //! }

@@ -132,7 +132,8 @@ macro_rules! in_and_out {
             Stand + Hit { by } try let left = super::checked(by)? => Run(left) do *hp += self.ticks();
             Run + Go(speed) => defer for speed ticks;
             Run + Jump => defer for 100ms;
-            Run + tick(dt) if let ::core::option::Option::Some(rest) = dt.checked_div(*speed) && rest.is_zero() => Stand;
+            Run + tick(dt) if let ::core::option::Option::Some(rest) = dt.checked_div(*speed) && rest.is_zero()
+                => Stand;
             Run + after(1s) => match super::checked(*speed)? { 1 => Stand, _ => stay raise Jump };
             Stand + Pause => push Held;
             Held + every(::core::time::Duration::from_secs(1)) try let 0 = super::checked(*hp)? => pop;

@@ -12,7 +12,8 @@ pub fn check(model: &Model, findings: &mut Findings) {
         {
             for span in scrutinee.facts.returns.iter().copied() {
                 let message = "this `return` skips the arms and the action, but the row still counts as fired";
-                let help = "to pass the row over, use `if let` or `try let`; to fire it and stay, give an arm the target `stay`";
+                let help = "to pass the row over, use `if let` or `try let`; \
+                    to fire it and stay, give an arm the target `stay`";
                 findings.add(Finding::new(span, message).help(help).warning(Lint::StrayReturn));
             }
         }

@@ -18,8 +18,8 @@ pub fn check(plan: &Plan, budget: &mut Budget, findings: &mut Findings) -> Resul
             Trigger::Timer(timer) if !timer.repeats => (
                 Lint::Spent,
                 format!("this `stay` spends the `{}` for good, so the row is never tried again", timer.text),
-                "to try again on each tick, write `after(…) if let Some(x) = value => Next(x)`, or `try let` if it acts; \
-                to try after each period, write `every(…)`",
+                "to try again on each tick, write `after(…) if let Some(x) = value => Next(x)`, \
+                or `try let` if it acts; to try after each period, write `every(…)`",
             ),
             Trigger::Done => (
                 Lint::Spent,

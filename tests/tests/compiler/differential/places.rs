@@ -115,9 +115,9 @@ pub fn expression(expression: &syn::Expr, piece: &str) -> Checks {
         .map(|it| compare(it, piece, |code| (Answers::of_code(code), &code.text), &expected, tidy.as_deref()))
         .collect();
     // A link of a chain ends at `&&`, unless that belongs to a closure or the like.
-    if can_be_matched
-        && matches!(syn::parse_str(&format!("{piece} && z")), Ok(syn::Expr::Binary(it)) if matches!(it.op, syn::BinOp::And(_)) && is_operand_of_and(expression))
-    {
+    let joined = syn::parse_str(&format!("{piece} && z"));
+    let can_be_joined = matches!(joined, Ok(syn::Expr::Binary(it)) if matches!(it.op, syn::BinOp::And(_)));
+    if can_be_matched && can_be_joined && is_operand_of_and(expression) {
         let linked: Place<Code> =
             ("A + Go try let x = § && z => B;", |table| Some(&row(table)?.chains.attempt.first()?.value));
         checks.push(compare(linked, piece, |code| (Answers::of_code(code), &code.text), &expected, tidy.as_deref()));

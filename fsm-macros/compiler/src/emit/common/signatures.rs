@@ -152,7 +152,13 @@ impl Signatures {
 
     /// The end of such a method's docs.
     pub fn errors_doc(&self) -> Option<TokenStream> {
-        self.error.as_ref().map(|_| quote!(#[doc = "\n# Errors\nThe first error of the table's code. The call has run to its end, so the machine may have moved."]))
+        self.errors_doc_with("The call has run to its end, so the machine may have moved.")
+    }
+
+    pub fn errors_doc_with(&self, afterwards: &str) -> Option<TokenStream> {
+        let doc =
+            self.error.as_ref().map(|_| format!("\n# Errors\nThe first error of the table's code. {afterwards}"))?;
+        Some(quote!(#[doc = #doc]))
     }
 
     /// `#[must_use]`, unless the method returns a `Result`.

@@ -128,7 +128,7 @@ pub fn for_inference(cx: &Context, code: &TokenStream) -> TokenStream {
         #[allow(unused, unreachable_code)]
         if false {
             let _types_only = #asyncness {
-                let () = #private::impossible();
+                #private::impossible();
                 #(let #exclusive = #private::as_if_mut(#exclusive);)*
                 let event = &mut #NONE::<#any_event>;
                 #new_queue #new_call #code

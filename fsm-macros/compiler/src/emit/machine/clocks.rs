@@ -81,11 +81,18 @@ pub fn start_late_timers(cx: &Context, routines: &mut Routines) -> Option<TokenS
     (options.serde || options.status).then_some(())?;
     let late = cx.plan.schedule.timers.iter().enumerate().filter(|(_, timer)| timer.timer.delay.code().is_some());
     let arms = late.map(|(index, timer)| {
-  let (id, slot, start) = (number(index), number(cx.plan.slots.timer_slots[index]), start_timer(cx, routines, index));
-  if !options.status { return quote!(#id => { #start }); }
-  let overdue = overdue(cx, timer);
-  quote!(#id => { let passed = machine.time.passed(#slot); #start if let #SOME(passed) = passed { machine.time.skip(#slot, passed, #overdue); } })
- });
+        let (id, slot, start) =
+            (number(index), number(cx.plan.slots.timer_slots[index]), start_timer(cx, routines, index));
+        if !options.status {
+            return quote!(#id => { #start });
+        }
+        let overdue = overdue(cx, timer);
+        quote!(#id => {
+            let passed = machine.time.passed(#slot);
+            #start
+            if let #SOME(passed) = passed { machine.time.skip(#slot, passed, #overdue); }
+        })
+    });
     let arms = Some(arms.gather::<TokenStream>()).filter(|arms| !arms.is_empty())?;
     Some(quote!(while let #SOME(timer) = machine.time.next_unstarted() { match timer { #arms _ => break } }))
 }

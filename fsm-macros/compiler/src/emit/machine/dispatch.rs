@@ -42,14 +42,14 @@ fn submit_event(cx: &Context, routines: &mut Routines) -> TokenStream {
     );
     let (rejection, settle) = (rejection(cx), settling::settle_quietly(cx, routines, Some(&quote!(offer.fired))));
     quote! {
-     #errors
-     #(let _ = #round;)*
-     let mut event = #SOME(event);
-     let offer = #submit;
-     // A `reject(error)` may have taken the event, but then the call returns that error.
-     if let (#SOME(reason), #SOME(event)) = (offer.rejection(), event) { return #rejection; }
-     #settle
-     #OK(())
+        #errors
+        #(let _ = #round;)*
+        let mut event = #SOME(event);
+        let offer = #submit;
+        // A `reject(error)` may have taken the event, but then the call returns that error.
+        if let (#SOME(reason), #SOME(event)) = (offer.rejection(), event) { return #rejection; }
+        #settle
+        #OK(())
     }
 }
 
@@ -115,14 +115,15 @@ pub fn event_methods(cx: &Context, routines: &mut Routines) -> TokenStream {
     let errors = signatures.errors_doc();
     let rejected = match (&signatures.error, submitting::is_needed(cx)) {
         (Some(_), _) => {
-            "The first error of the table's code. Without one, the inner `Result` hands back an event that no row takes."
+            "The first error of the table's code. The inner `Result` hands back an event that no row takes."
         }
         (None, true) => "Hands the event back if no row takes or keeps it.",
         (None, false) => "Hands the event back if no row matches. Nothing has changed then.",
     };
     let [handle_body, try_handle_body, can_body] = event_bodies(cx, routines);
     quote! {
-        /// Fires the first row that matches `event`, and says whether there was one. A `defer` counts, and a `reject` does not.
+        /// Fires the first row that matches `event`, and says whether there was one.
+        /// A `defer` counts, and a `reject` does not.
         #errors
         #[doc(alias("consume", "dispatch", "fire", "process_event", "send", "trigger"))]
         #[inline]

@@ -41,27 +41,27 @@ pub fn drive(cx: &Context) -> Part {
     let handling = scope.impl_of(&quote!(#core::drive::Handle<#any_event, #ty> for #machine));
     let naming = cx.signatures.machine_impl(&quote!(#private::NamesItsLeaves for));
     let impls = quote! {
-     #naming {
-      fn active_name(&self, nth: #USIZE) -> #OPTION<&'static #STR> {
-       #ITERATOR::nth(&mut Self::active_states(self), nth).map(|leaf| leaf.name())
-      }
-     }
+        #naming {
+            fn active_name(&self, nth: #USIZE) -> #OPTION<&'static #STR> {
+                #ITERATOR::nth(&mut Self::active_states(self), nth).map(|leaf| leaf.name())
+            }
+        }
 
-     #ticking {
-      #[inline]
-      fn tick(&mut self, dt: #DURATION, #pattern: #ty) -> #core::Ticked { #tick }
-      #[inline]
-      fn is_finished(&self) -> #BOOL { Self::is_finished(self) }
-      #[inline]
-      fn table(&self) -> &'static #core::Table { Self::TABLE }
-      #[inline]
-      fn active_names(&self) -> #core::drive::ActiveNames<'_> { #private::active_names(self) }
-     }
+        #ticking {
+            #[inline]
+            fn tick(&mut self, dt: #DURATION, #pattern: #ty) -> #core::Ticked { #tick }
+            #[inline]
+            fn is_finished(&self) -> #BOOL { Self::is_finished(self) }
+            #[inline]
+            fn table(&self) -> &'static #core::Table { Self::TABLE }
+            #[inline]
+            fn active_names(&self) -> #core::drive::ActiveNames<'_> { #private::active_names(self) }
+        }
 
-     #handling {
-      #[inline]
-      fn handle(&mut self, event: #any_event, #pattern: #ty) -> #BOOL { Self::handle(self, event, #(#names),*) }
-     }
+        #handling {
+            #[inline]
+            fn handle(&mut self, event: #any_event, #pattern: #ty) -> #BOOL { Self::handle(self, event, #(#names),*) }
+        }
     };
     Part { items: TokenStream::new(), impls }
 }

@@ -112,7 +112,8 @@ pub fn announce(
             members.iter().map(|member| hook(cx, routines, member, &quote!(machine.active), &Places::default()));
         Function::new(quote!(transition: #ty,), hooks.gather())
     });
-    Some(
-        quote! { let transition = #private::transition(#before, machine.active, call.take_change(), #occasion); #call; },
-    )
+    Some(quote! {
+        let transition = #private::transition(#before, machine.active, call.take_change(), #occasion);
+        #call;
+    })
 }

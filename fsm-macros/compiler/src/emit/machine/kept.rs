@@ -93,11 +93,19 @@ pub fn definition(cx: &Context, derives: &TokenStream) -> Part {
     let (indices, texts) =
         (events.iter().map(|event| number(event.0)), events.iter().map(|&event| &cx.model.event(event).name));
     Part {
-        items: quote! { #derives #debug enum #name #generics #bounds { #(#declarations,)* #(__Never(::core::convert::Infallible, #phantom, #projections),)* } },
-        impls: quote! { #head {
-         #[inline] fn index(&self) -> #USIZE { match self { #(#variants { .. } => #indices,)* #otherwise } }
-         #[inline] fn name(&self) -> &'static #STR { match self { #(#variants { .. } => #texts,)* #otherwise } }
-        } },
+        items: quote! {
+            #derives #debug enum #name #generics #bounds {
+                #(#declarations,)* #(__Never(::core::convert::Infallible, #phantom, #projections),)*
+            }
+        },
+        impls: quote! {
+            #head {
+                #[inline]
+                fn index(&self) -> #USIZE { match self { #(#variants { .. } => #indices,)* #otherwise } }
+                #[inline]
+                fn name(&self) -> &'static #STR { match self { #(#variants { .. } => #texts,)* #otherwise } }
+            }
+        },
     }
 }
 
@@ -117,8 +125,13 @@ pub fn conversions(cx: &Context, routines: &mut Routines) -> [TokenStream; 2] {
     let (scope, event) = (signatures.scopes.all.with_lifetime(signatures.borrowed.as_ref()), &signatures.event);
     let (generics, bounds, turbofish, otherwise, some) =
         (scope.declared(), scope.where_clause(), scope.turbofish(), phantom_arm(cx), SOME);
-    let to_kept = routines.function("to_kept", |_, name| quote! {
-  fn #name #generics(event: #event) -> #OPTION<#kept> #bounds { match event { #(#given => #some(#stored),)* _ => #NONE } } });
+    let to_kept = routines.function("to_kept", |_, name| {
+        quote! {
+            fn #name #generics(event: #event) -> #OPTION<#kept> #bounds {
+                match event { #(#given => #some(#stored),)* _ => #NONE }
+            }
+        }
+    });
     let to_event = routines.function("to_event", |_, name| {
         quote! {
         fn #name #generics(kept: #kept) -> #event #bounds { match kept { #(#stored => #given,)* #otherwise } } }
@@ -146,16 +159,20 @@ pub fn keep(cx: &Context, routines: &mut Routines) -> TokenStream {
         quote!(::core::matches!(index, #(#replaced)|*).then_some(index))
     };
     let [on_replaced, on_deferred] = ["Replaced", "Deferred"].map(|fate| reports::report_fate(cx, routines, fate));
-    quote! { if machine.kept.keep(event.take().and_then(#to_kept), &offer, #replaces, machine.active) { #on_replaced } #on_deferred }
+    quote! {
+        if machine.kept.keep(event.take().and_then(#to_kept), &offer, #replaces, machine.active) { #on_replaced }
+        #on_deferred
+    }
 }
 
 /// Drops the events whose deadline falls at `lapse`, a variant of `Lapse`.
 pub fn expire(cx: &Context, routines: &mut Routines, lapse: &TokenStream) -> Option<TokenStream> {
     has_deadlines(cx).then_some(())?;
     let (private, report) = (&cx.names.private, reports::report_fate(cx, routines, "Expired"));
-    Some(
-        quote! { let mut place = 0; while let #SOME(index) = machine.kept.next_expired(&mut place, #private::Lapse::#lapse) { #report } },
-    )
+    Some(quote! {
+        let mut place = 0;
+        while let #SOME(index) = machine.kept.next_expired(&mut place, #private::Lapse::#lapse) { #report }
+    })
 }
 
 pub fn methods(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
@@ -163,12 +180,14 @@ pub fn methods(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
     let (private, captures) = (&cx.names.private, traits::captures(cx, true));
     let [shared, mutable] = [Access::Shared, Access::Mutable].map(|access| contents::open_core(cx, routines, access));
     Some(quote! {
-     /// The names of the events that `defer` keeps, oldest first.
-     #[inline]
-     pub fn deferred(&self) -> impl #ITERATOR<Item = &'static #STR> + #CLONE + #captures { #shared #ITERATOR::map(machine.kept.events(), #private::KeptEvent::name) }
+        /// The names of the events that `defer` keeps, oldest first.
+        #[inline]
+        pub fn deferred(&self) -> impl #ITERATOR<Item = &'static #STR> + #CLONE + #captures {
+            #shared #ITERATOR::map(machine.kept.events(), #private::KeptEvent::name)
+        }
 
-     /// Drops the events that `defer` keeps.
-     #[inline]
-     pub fn clear_deferred(&mut self) { #mutable machine.kept.clear(); }
+        /// Drops the events that `defer` keeps.
+        #[inline]
+        pub fn clear_deferred(&mut self) { #mutable machine.kept.clear(); }
     })
 }

@@ -58,13 +58,13 @@ impl Offering<'_> {
         let refusal =
             self.members.iter().any(|member| self.evaluates_error(member)).then(|| quote!(let mut refusal = #NONE;));
         quote! {
-         #start #refusal
-         let mut picks = #private::Picks::<#U16, #lanes>::none();
-         #label { #tries }
-         offer.miss(search.reason());
-         #room
-         if !picks.is_empty() { offer.take(); }
-         #firings
+            #start #refusal
+            let mut picks = #private::Picks::<#U16, #lanes>::none();
+            #label { #tries }
+            offer.miss(search.reason());
+            #room
+            if !picks.is_empty() { offer.take(); }
+            #firings
         }
     }
 
@@ -118,7 +118,10 @@ impl Offering<'_> {
         match (response(member.row), run) {
             (Response::Fire, Some(Run { source, leaves, .. })) => {
                 let (row, release) = (number(member.row.index), release.filter(|it| !it.is_empty()).into_iter());
-                quote!(#(if !picks.would_fire(#source, #leaves) { #release })* picks.add(#candidate, #row, #source, #leaves);)
+                quote! {
+                    #(if !picks.would_fire(#source, #leaves) { #release })*
+                    picks.add(#candidate, #row, #source, #leaves);
+                }
             }
             (Response::Fire, None) if !self.acts() => quote!(offer.take();),
             (Response::Fire, None) => {
@@ -191,12 +194,15 @@ impl Offering<'_> {
             (!errors.is_empty()).then(|| quote!(if offer.rejects_caller() { match refusal { #errors _ => {} } }));
         let keeping = self.can_keep().then(|| {
             quote! {
-             if offer.is_sent_back() { return; }
-             let mut taken = if offer.keeps() || picks.is_empty() { #NONE } else { event.take() };
-             let event = if taken.is_some() { &mut taken } else { event };
+                if offer.is_sent_back() { return; }
+                let mut taken = if offer.keeps() || picks.is_empty() { #NONE } else { event.take() };
+                let event = if taken.is_some() { &mut taken } else { event };
             }
         });
         let is_kept = self.can_keep().then(|| quote!(let has_more = has_more || offer.keeps();));
-        quote! { #keeping for (candidate, has_more) in picks.candidates() { #is_kept match candidate { #arms _ => {} } } #errors }
+        quote! {
+            #keeping for (candidate, has_more) in picks.candidates() { #is_kept match candidate { #arms _ => {} } }
+            #errors
+        }
     }
 }

@@ -38,14 +38,14 @@ pub fn drain(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
     let call = routines.call(Role::Action, "drain", &quote!(), |routines| {
         let (private, raised, done) = (&cx.names.private, raised(cx, routines), done::done_rows(cx, routines));
         let body = quote! {
-         let mut fired = false;
-         loop {
-          fired |= match queue.take() {
-           #NONE => return fired,
-           #SOME(#private::Signal::Event(event)) => #raised,
-           #SOME(#private::Signal::Done(turn)) => #done,
-          };
-         }
+            let mut fired = false;
+            loop {
+                fired |= match queue.take() {
+                    #NONE => return fired,
+                    #SOME(#private::Signal::Event(event)) => #raised,
+                    #SOME(#private::Signal::Done(turn)) => #done,
+                };
+            }
         };
         Function::new(quote!(), body).returning(&BOOL)
     });
@@ -65,29 +65,29 @@ pub fn round(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
         let ends =
             cx.signatures.error.as_ref().map(|_| quote!(if call.errors() != errors && !(#is_finished) { break; }));
         let body = quote! {
-         let (mut fired, errors) = (false, call.errors());
-         let mut place = #first;
-         while let #SOME((kept, mut offer)) = machine.kept.lend(place) {
-          let index = #private::KeptEvent::index(&kept);
-          {
-           let mut lent = #private::Lent::new(machine, #SOME(#to_event(kept)), |machine, event| {
-            machine.kept.hand_back(place, event.and_then(#to_kept));
-           });
-           let (machine, event, offer) = (&mut *lent.machine, &mut lent.event, &mut offer);
-           #offer;
-           if !offer.keeps() { *event = #NONE; }
-          }
-          if offer.keeps() {
-           machine.kept.keep_again(place, &offer, machine.active);
-           place += 1;
-          } else if offer.rejection().is_some() { #dropped }
-          if offer.fired {
-           #(let _ = #drain;)*
-           (fired, place) = (true, #first);
-          }
-          #ends
-         }
-         fired
+            let (mut fired, errors) = (false, call.errors());
+            let mut place = #first;
+            while let #SOME((kept, mut offer)) = machine.kept.lend(place) {
+                let index = #private::KeptEvent::index(&kept);
+                {
+                    let mut lent = #private::Lent::new(machine, #SOME(#to_event(kept)), |machine, event| {
+                        machine.kept.hand_back(place, event.and_then(#to_kept));
+                    });
+                    let (machine, event, offer) = (&mut *lent.machine, &mut lent.event, &mut offer);
+                    #offer;
+                    if !offer.keeps() { *event = #NONE; }
+                }
+                if offer.keeps() {
+                    machine.kept.keep_again(place, &offer, machine.active);
+                    place += 1;
+                } else if offer.rejection().is_some() { #dropped }
+                if offer.fired {
+                    #(let _ = #drain;)*
+                    (fired, place) = (true, #first);
+                }
+                #ends
+            }
+            fired
         };
         Function::new(quote!(), body).returning(&BOOL)
     });

@@ -92,15 +92,15 @@ pub fn started_by(cx: &Context, routines: &mut Routines, enter: &TokenStream, st
     // The caller gets no machine that it could stop.
     let undo = error.as_ref().filter(|_| start == Start::New).and_then(|_| leave(cx, routines)).into_iter();
     quote! {{
-     let mut core: #inner = #core;
-     let machine = &mut core;
-     #new_queue
-     #enter
-     #trace
-     #hooks
-     #settle
-     #(if call.has_failed() #undo)*
-     #value
+        let mut core: #inner = #core;
+        let machine = &mut core;
+        #new_queue
+        #enter
+        #trace
+        #hooks
+        #settle
+        #(if call.has_failed() #undo)*
+        #value
     }}
 }
 
@@ -153,14 +153,14 @@ fn new_method(cx: &Context, routines: &mut Routines, start: &InitialData) -> Tok
         let after_pub = new.into_iter().skip(1);
         new = quote!(pub const #(#after_pub)*);
     }
-    let errors = signatures.error.as_ref().map(|_| quote!(#[doc = "\n# Errors\nThe first error of the table's code. The states are then left again, as by `stop`."]));
+    let errors = signatures.errors_doc_with("The states are then left again, as by `stop`.");
     let must_use = signatures.must_use();
     quote! {
-     /// Enters the initial states.
-     #errors
-     #[inline]
-     #must_use
-     #new { #body }
+        /// Enters the initial states.
+        #errors
+        #[inline]
+        #must_use
+        #new { #body }
     }
 }
 
@@ -187,17 +187,17 @@ pub fn start_methods(cx: &Context, routines: &mut Routines) -> TokenStream {
     let start_again = reports::keeping_identity(cx, &start_again(cx, routines, start));
     let (new_call, errors, result) = (&signatures.new_call, signatures.errors_doc(), signatures.result(&quote!()));
     quote! {
-     #new
+        #new
 
-     /// Leaves every state, as [`stop`](Self::stop) does, and starts again with no history.
-     #errors
-     #[inline]
-     #restart { #mutable #new_call #poison #leave #(machine.store = #drop_data;)* #drop_kept #start_again #result }
+        /// Leaves every state, as [`stop`](Self::stop) does, and starts again with no history.
+        #errors
+        #[inline]
+        #restart { #mutable #new_call #poison #leave #(machine.store = #drop_data;)* #drop_kept #start_again #result }
 
-     /// Leaves every state, saved ones too, and runs their `exit` hooks. Dropping a machine runs none.
-     #errors
-     #[inline]
-     #stop { #mutable #new_call #leave #result }
+        /// Leaves every state, saved ones too, and runs their `exit` hooks. Dropping a machine runs none.
+        #errors
+        #[inline]
+        #stop { #mutable #new_call #leave #result }
     }
 }
 

@@ -43,31 +43,31 @@ pub fn status(cx: &Context, routines: &mut Routines) -> Part {
         (done::owe_restless(cx, routines), contents::machine_value(cx, &contents::stored(cx, &quote!(core))));
     let (inner, err) = (&cx.signatures.inner, ERR);
     impls.extend(quote! {
-     #head {
-      /// The active states with references to their data, to `match` on.
-      #[must_use]
-      pub fn status(&self) -> #reference { #shared #lent }
+        #head {
+            /// The active states with references to their data, to `match` on.
+            #[must_use]
+            pub fn status(&self) -> #reference { #shared #lent }
 
-      /// Takes the machine apart. It runs no hook, and drops saved states and deferred events.
-      #[must_use]
-      pub fn into_status(self) -> #ty { { #shared } let machine = #core; #taken }
+            /// Takes the machine apart. It runs no hook, and drops saved states and deferred events.
+            #[must_use]
+            pub fn into_status(self) -> #ty { { #shared } let machine = #core; #taken }
 
-      /// Builds a machine in these states, without running a hook.
-      #time_doc
-      ///
-      /// # Errors
-      /// Hands back a status that only `push` leads to, since it would have nothing to return to.
-      #[allow(clippy::result_large_err)]
-      pub fn from_status(status: #ty, #elapsed) -> #RESULT<Self, #ty> {
-       #(if #is_pushed { return #err(status); })*
-       let mut core: #inner = #blank;
-       let machine = &mut core;
-       machine.active.rest.fill(#NONE);
-       #build
-       #restless
-       #OK(#value)
-      }
-     }
+            /// Builds a machine in these states, without running a hook.
+            #time_doc
+            ///
+            /// # Errors
+            /// Hands back a status that only `push` leads to, since it would have nothing to return to.
+            #[allow(clippy::result_large_err)]
+            pub fn from_status(status: #ty, #elapsed) -> #RESULT<Self, #ty> {
+                #(if #is_pushed { return #err(status); })*
+                let mut core: #inner = #blank;
+                let machine = &mut core;
+                machine.active.rest.fill(#NONE);
+                #build
+                #restless
+                #OK(#value)
+            }
+        }
     });
     Part { items, impls }
 }

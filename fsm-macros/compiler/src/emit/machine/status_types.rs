@@ -130,12 +130,19 @@ impl<'a> StatusEnum<'a> {
         let impls = if is_owned {
             quote!()
         } else {
-            quote!(#[allow(clippy::expl_impl_clone_on_copy)] #clone { #[inline] fn clone(&self) -> Self { *self } } #copy {})
+            quote! {
+                #[allow(clippy::expl_impl_clone_on_copy)]
+                #clone { #[inline] fn clone(&self) -> Self { *self } }
+                #copy {}
+            }
         };
         let (generics, bounds, variants) =
             (scope.declared(), scope.where_clause(), self.variants().into_iter().map(|it| self.declaration(it)));
         Part {
-            items: quote!(#[doc = #doc] #derives #[allow(dead_code)] #visibility enum #name #generics #bounds { #(#variants)* }),
+            items: quote! {
+                #[doc = #doc]
+                #derives #[allow(dead_code)] #visibility enum #name #generics #bounds { #(#variants)* }
+            },
             impls,
         }
     }

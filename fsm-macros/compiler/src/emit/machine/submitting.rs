@@ -80,11 +80,11 @@ pub fn submit(cx: &Context, routines: &mut Routines, origin: &TokenStream, is_he
             reports::report_rejection(cx, routines, |_| quote!(index), &quote!(origin == #private::Origin::Raised))
                 .map(|report| quote!(if let #SOME(reason) = offer.rejection() { #report }));
         let body = quote! {
-         let (index, mut offer) = (#index_of(#private::offered(event)), <#ty>::new(origin));
-         #search
-         #(if offer.keeps() { #keep })*
-         #report
-         offer
+            let (index, mut offer) = (#index_of(#private::offered(event)), <#ty>::new(origin));
+            #search
+            #(if offer.keeps() { #keep })*
+            #report
+            offer
         };
         let flag = may_hold_up(cx).then(|| quote!(is_held_up: #BOOL,));
         taking_event(cx, &quote!(origin: #private::Origin, #flag), body).returning(&ty)
@@ -95,12 +95,18 @@ pub fn submit(cx: &Context, routines: &mut Routines, origin: &TokenStream, is_he
 pub fn can(cx: &Context, routines: &mut Routines) -> TokenStream {
     let (private, ty, event) = (&cx.names.private, offer_type(cx), &cx.signatures.event);
     routines.call(Role::Guard, "would_take", &quote!(event,), |routines| {
-  let arms = searches(cx).map(|(event, members)| {
-   let (pattern, search) = (cx.events.any_payload(event), Offering { cx, members, event: Some(event), trying: Trying::Reading }.statements(routines));
-   quote!(#pattern => { #search })
-  });
-  let (arms, finished) = (arms.gather::<TokenStream>(), cx.states.if_finished(&quote!(return false;)));
-  let body = quote! { #finished let offer = &mut <#ty>::new(#private::Origin::Caller); match *event { #arms _ => {} } offer.rejection().is_none() };
-  Function::new(quote!(event: &#event,), body).returning(&BOOL)
- })
+        let arms = searches(cx).map(|(event, members)| {
+            let offering = Offering { cx, members, event: Some(event), trying: Trying::Reading };
+            let (pattern, search) = (cx.events.any_payload(event), offering.statements(routines));
+            quote!(#pattern => { #search })
+        });
+        let (arms, finished) = (arms.gather::<TokenStream>(), cx.states.if_finished(&quote!(return false;)));
+        let body = quote! {
+            #finished
+            let offer = &mut <#ty>::new(#private::Origin::Caller);
+            match *event { #arms _ => {} }
+            offer.rejection().is_none()
+        };
+        Function::new(quote!(event: &#event,), body).returning(&BOOL)
+    })
 }

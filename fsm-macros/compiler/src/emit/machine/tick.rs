@@ -102,23 +102,23 @@ fn tick(cx: &Context, routines: &mut Routines) -> TokenStream {
     let rows = tick_rows(cx, routines).map(|rows| settling::settle(cx, routines, Some(&rows), note));
     let report = cx.signatures.result(&quote!(tick.report()));
     quote! {
-     #mutable
-     #sample
-     #new_call
-     let mut tick = #private::Tick::new(dt);
-     #stop
-     #late_timers
-     #new_queue
-     #count_deadlines
-     #catch_up
-     #update
-     machine.time.count_tick();
-     #count_down
-     #after_update
-     #timers
-     #round
-     #rows
-     #report
+        #mutable
+        #sample
+        #new_call
+        let mut tick = #private::Tick::new(dt);
+        #stop
+        #late_timers
+        #new_queue
+        #count_deadlines
+        #catch_up
+        #update
+        machine.time.count_tick();
+        #count_down
+        #after_update
+        #timers
+        #round
+        #rows
+        #report
     }
 }
 
@@ -132,16 +132,16 @@ fn pass_time(cx: &Context, routines: &mut Routines) -> TokenStream {
     let (end, stop) = (end(cx), cx.states.if_finished(&end(cx)));
     let has_called = has_later_timers(cx).then(|| quote!(&&!machine.time.has_counted_or_waiting()));
     quote! {
-     if !machine.time.has_timer_within(dt) #has_called {
-      machine.time.advance(dt);
-      #expire
-     } else {
-      #private::cold_path();
-      let timers = #run_timers;
-      tick = tick.then(timers);
-      if tick.is_cut_short() { #end }
-      #stop
-     }
+        if !machine.time.has_timer_within(dt) #has_called {
+            machine.time.advance(dt);
+            #expire
+        } else {
+            #private::cold_path();
+            let timers = #run_timers;
+            tick = tick.then(timers);
+            if tick.is_cut_short() { #end }
+            #stop
+        }
     }
 }
 
@@ -152,8 +152,8 @@ fn run_timers(cx: &Context, routines: &mut Routines, rows: &TokenStream) -> Toke
     let fire = quote!(#settle #stop);
     let later_timers = has_later_timers(cx).then(|| {
         quote! {
-         machine.time.call_counted_and_waiting();
-         while let #SOME(timer) = machine.time.next_called() { #fire }
+            machine.time.call_counted_and_waiting();
+            while let #SOME(timer) = machine.time.next_called() { #fire }
         }
     });
     let settle = later_timers.as_ref().map(|_| quote!(machine.time.settle();));
@@ -164,14 +164,14 @@ fn run_timers(cx: &Context, routines: &mut Routines, rows: &TokenStream) -> Toke
         kept::expire(cx, routines, &quote!(UpToTimer(left - tick.left()))).map(|it| quote!(#it left = tick.left();));
     let rest = kept::expire(cx, routines, &quote!(Rest(left)));
     quote! {
-     let (mut tick, mut beats) = (#private::Tick::new(dt), #private::ZeroBeats::<#ids>::none());
-     #settle
-     #left
-     while let #SOME(timer) = tick.next_timed(&mut machine.time, &mut beats) { #up_to_timer #fire }
-     if tick.is_cut_short() { return tick; }
-     #rest
-     #later_timers
-     tick
+        let (mut tick, mut beats) = (#private::Tick::new(dt), #private::ZeroBeats::<#ids>::none());
+        #settle
+        #left
+        while let #SOME(timer) = tick.next_timed(&mut machine.time, &mut beats) { #up_to_timer #fire }
+        if tick.is_cut_short() { return tick; }
+        #rest
+        #later_timers
+        tick
     }
 }
 

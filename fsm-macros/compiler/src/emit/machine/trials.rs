@@ -73,7 +73,7 @@ fn in_scope(
     in_host(cx, member, &[code], &quote!(#scope #value))
 }
 
-/// Tests the row's pattern and guard, and stores what that binds. Its variables are bound, and `event` is a `&mut Option`.
+/// Tests the row's pattern and guard, and stores what that binds. Its variables are bound. `event` is a `&mut Option`.
 pub fn guard_in_place(cx: &Context, member: &Member, borrows: Borrows) -> Option<TokenStream> {
     let (row, carried, holder) = (member.row, Carried::from_guard(member.row), bindings::held_by_guard(member));
     row.guard.as_ref()?;
@@ -156,12 +156,18 @@ fn verdict(cx: &Context, row: &Row, attempt: &Code, then: &TokenStream) -> Token
     } else {
         let holds = |link: &Code| {
             let ((given, passes), link) = (asking(link), user_code::terminated(link, &Map::new()));
-            quote!({ #[allow(unused_variables)] let #given = #link #[allow(unreachable_code)] #passes })
+            quote!({
+                #[allow(unused_variables, clippy::diverging_sub_expression)]
+                let #given = #link
+                #[allow(unreachable_code)]
+                #passes
+            })
         };
         let chain = bindings::chain(&row.chains.attempt, &row.firing_code().gather::<Vec<_>>(), &holds, then);
         quote!(#chain;)
     };
-    let ((given, passes), statement) = (asking(attempt), quote!(let value = #value));
+    let ((given, passes), statement) =
+        (asking(attempt), quote!(#[allow(clippy::diverging_sub_expression)] let value = #value));
     if row.can_fail_in(attempt) {
         let result = fallible(cx, awaits(cx, attempt), &quote!(_), &statement, &quote!(value));
         quote!((#result).map(|#given| #passes))

@@ -76,9 +76,19 @@ pub fn acts(cx: &Context, acts: &[Act], hygiene: &Map<String, Span>) -> TokenStr
             let name = Ident::new("error", error.place.start);
             let converted = quote_spanned!(error.place.start=> ::core::convert::From::from(#name));
             if error.has_inferred_type() {
-                quote!({ let error: #ty = #code #[allow(unreachable_code)] call.fail(error); })
+                quote!({
+                    #[allow(clippy::diverging_sub_expression)]
+                    let error: #ty = #code
+                    #[allow(unreachable_code)]
+                    call.fail(error);
+                })
             } else {
-                quote!({ let #name = #code #[allow(clippy::useless_conversion)] let error: #ty = #converted; call.fail(error); })
+                quote! {
+                    {
+                        let #name = #code #[allow(clippy::useless_conversion)] let error: #ty = #converted;
+                        call.fail(error);
+                    }
+                }
             }
         }
     });

@@ -90,18 +90,18 @@ fn event_impls(cx: &Context, serde: &Serde, bounds: &Bounds, events: &Events) ->
     let with_payload =
         (0..variants.len()).filter(|&index| cx.model.event(variants[index].0).declared.payload.is_some()).map(number);
     quote! {
-     #serialize
+        #serialize
 
-     #naming {
-      const NAMES: &'static [&'static #STR] = &[#(#texts),*];
-      const WITH_PAYLOAD: &'static [#USIZE] = &[#(#with_payload),*];
+        #naming {
+            const NAMES: &'static [&'static #STR] = &[#(#texts),*];
+            const WITH_PAYLOAD: &'static [#USIZE] = &[#(#with_payload),*];
 
-      fn variant_name(&self) -> &'static #STR { #name(self) }
-     }
+            fn variant_name(&self) -> &'static #STR { #name(self) }
+        }
 
-     #head {
-      #signature { match index { #(#loaded)* _ => #private::impossible() } }
-     }
+        #head {
+            #signature { match index { #(#loaded)* _ => #private::impossible() } }
+        }
     }
 }
 

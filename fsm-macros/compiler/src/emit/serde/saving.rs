@@ -37,7 +37,9 @@ pub fn saving(cx: &Context, serde: &Serde, routines: &mut Routines) -> TokenStre
         None => quote!(::core::iter::empty()),
     };
     let owes_done = owes_done_method(cx);
-    let deferred = cx.plan.kept.first().map(|_| quote!(fn deferred(&self) -> #OPTION<impl #save::Serialize> { #SOME(#save::WithShape(&self.kept, #shape)) }));
+    let deferred = cx.plan.kept.first().map(|_| {
+        quote!(fn deferred(&self) -> #OPTION<impl #save::Serialize> { #SOME(#save::WithShape(&self.kept, #shape)) })
+    });
     let passed = cx.model.machine.options.status.then(|| quote!(const CAN_HAVE_PASSED: #BOOL = true;));
     let head = scope.impl_of(&quote!(#save::Save for #inner));
     let serialize = serde.serialize(&scope, &signatures.machine, &quote!(#open #save::save(machine, to)));

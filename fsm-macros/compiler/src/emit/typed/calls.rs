@@ -176,10 +176,13 @@ impl Calls<'_, '_> {
                 (&cx.names.typed, sending::wrap(cx, self.routines), sending::leaf_near(cx, self.routines, leaf));
             let any = types::holding(cx, &quote!(#typed), holder);
             let body = quote! {
-             match #sent {
-              #OK(holder) => #OK(#landed),
-              #ERR((holder, why)) => { let leaf = #near; #ERR(#private::rejected_by(#wrap(leaf, holder), leaf.name(), why)) }
-             }
+                match #sent {
+                    #OK(holder) => #OK(#landed),
+                    #ERR((holder, why)) => {
+                        let leaf = #near;
+                        #ERR(#private::rejected_by(#wrap(leaf, holder), leaf.name(), why))
+                    }
+                }
             };
             (quote!(#RESULT<#landing, #core::Rejected<#any, #event_type>>), body)
         } else if outcome.may_reject {
@@ -225,14 +228,17 @@ fn typed_tick(cx: &Context, routines: &mut Routines, leaf: StateId) -> Option<To
     let tick = quote!(<#machine>::tick(#private::held_mut(&mut holder), dt, #arguments) #wait);
     let (signature, body) = if cx.signatures.error.is_some() {
         let failed = sending::failed_type(cx, holder);
-        let body = quote! { let verdict = #tick.map(|_| #OK(())); #private::or_failed(holder, verdict).map(|holder| #wrap(#leaf, holder)) };
+        let body = quote! {
+            let verdict = #tick.map(|_| #OK(()));
+            #private::or_failed(holder, verdict).map(|holder| #wrap(#leaf, holder))
+        };
         (cx.signatures.event_method(&names::ident("tick"), &own, &quote!(#RESULT<#output, #failed>)), body)
     } else {
         (cx.signatures.method("tick", &own, &output), quote!(#tick; #wrap(#leaf, holder)))
     };
     Some(quote! {
-     /// Moves time on by `dt`, as the machine's `tick` does.
-     #[inline]
-     #signature { let mut holder = self.private.release::<#machine>(); #body }
+        /// Moves time on by `dt`, as the machine's `tick` does.
+        #[inline]
+        #signature { let mut holder = self.private.release::<#machine>(); #body }
     })
 }

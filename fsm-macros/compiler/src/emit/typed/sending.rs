@@ -92,9 +92,9 @@ fn withhold(cx: &Context, outcomes: &Outcomes, leaf: &Ident) -> Option<TokenStre
         quote!((#leaf, #(#events)|*) => true,)
     });
     Some(quote! {
-     if !machine.kept.has_only(machine.active, |event| match (#leaf, event) { #(#arms)* _ => false }) {
-      call.withheld = machine.kept.count();
-     }
+        if !machine.kept.has_only(machine.active, |event| match (#leaf, event) { #(#arms)* _ => false }) {
+            call.withheld = machine.kept.count();
+        }
     })
 }
 
@@ -145,10 +145,10 @@ pub fn send(cx: &Context, routines: &mut Routines, outcomes: &Outcomes, risk: Ri
             }
         };
         quote! {
-         #asyncness fn #name #generics(proof: #proof, event: #event, #parameters) -> #output #bounds {
-          let mut holder = proof.release::<#machine>();
-          #body
-         }
+            #asyncness fn #name #generics(proof: #proof, event: #event, #parameters) -> #output #bounds {
+                let mut holder = proof.release::<#machine>();
+                #body
+            }
         }
     })
 }
