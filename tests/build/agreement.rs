@@ -1,4 +1,5 @@
 //! Writes the tables for `FSM_TABLES` seeds from `FSM_FIRST_SEED` on, each with the glue that drives it.
+//! With `FSM_LEAN=1` they are smaller, fewer of them are saved, and none is patched.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -7,16 +8,28 @@ use fsm_reference::{Chart, repair};
 
 use crate::compiled::{self, Expansion};
 
-fn setting(name: &str, default: u64) -> u64 {
+/// Chosen so that they exercise all that `tally.rs` lists as essential.
+const ORDINARY_SEEDS: [u64; 8] = [0, 1, 2, 3, 4, 5, 6, 7];
+
+const ALLOWED: &str = "allow(shadowed, unreachable, dead_end, unused, reenter, spent, late_error)";
+
+fn setting(name: &str) -> Option<u64> {
     println!("cargo::rerun-if-env-changed={name}");
-    std::env::var(name).map_or(default, |value| value.parse().unwrap_or_else(|_| panic!("{name} must be a number")))
+    Some(std::env::var(name).ok()?.parse().unwrap_or_else(|_| panic!("{name} must be a number")))
 }
 
 pub fn tables() -> String {
-    let (first, count) = (setting("FSM_FIRST_SEED", 0), setting("FSM_TABLES", 8));
+    let (first, is_lean) = (setting("FSM_FIRST_SEED").unwrap_or(0), setting("FSM_LEAN") == Some(1));
+    let Some(count) = setting("FSM_TABLES") else { return ordinary_tables() };
     let seeds = first..first + count;
+    let patches = seeds.clone().filter(|seed| !is_lean && seed % 2 == 0).map(patch_module);
+    seeds.map(|seed| module(seed, is_lean)).chain(patches).collect()
+}
 
-    seeds.clone().map(module).chain(seeds.filter(|seed| seed % 2 == 0).map(patch_module)).collect()
+fn ordinary_tables() -> String {
+    let tables = ORDINARY_SEEDS.map(|seed| format!("&seed_{seed}::TABLE")).join(", ");
+    let test = format!("#[test]\nfn the_tables_exercise_the_language() {{ tally::assert_essentials(&[{tables}]); }}\n");
+    ORDINARY_SEEDS.map(|seed| module(seed, false)).concat() + &[0, 2, 4, 6].map(patch_module).concat() + &test
 }
 
 fn patch_module(seed: u64) -> String {
@@ -37,18 +50,21 @@ fn keeps_its_saves() {{
     )
 }
 
-/// Options that must not change what a table does, and whether the machine is `async`.
-/// Most tables have none, since serde in three formats is slow to compile.
-fn flavour(seed: u64) -> (&'static str, bool) {
-    match seed % 8 {
-        2 => ("serde,", true),
-        6 => ("serde, trace, inspect,", false),
-        _ => ("", false),
-    }
+/// Options that must not change what a table does, and `async`. Few tables have serde, which is slow to compile.
+fn options(seed: u64, chart: &Chart, is_lean: bool) -> Vec<&'static str> {
+    let mut options = match seed % if is_lean { 32 } else { 8 } {
+        2 => vec!["serde", "async"],
+        6 => vec!["serde", "trace", "inspect"],
+        11 | 19 | 23 => vec!["async"],
+        _ => Vec::new(),
+    };
+    options.extend((seed % 3 == 1).then_some("status"));
+    options.extend((seed % 7 < 3 && !chart.has_error && !options.contains(&"async")).then_some("drive"));
+    options
 }
 
-fn module(seed: u64) -> String {
-    let mut chart = fsm_reference::generate(seed);
+fn module(seed: u64, is_lean: bool) -> String {
+    let mut chart = if is_lean { fsm_reference::generate_small(seed) } else { fsm_reference::generate(seed) };
     let mut cut_rows = Vec::new();
     let (mut dead_rows, mut dead_states) = (BTreeSet::new(), BTreeSet::new());
     // The generator cannot see cycles, so the rows that the compiler blames for one are cut.
@@ -58,7 +74,11 @@ fn module(seed: u64) -> String {
         let Some(error) = expansion.reports.iter().find(|report| report.lint.is_none()) else {
             break (text, expansion);
         };
-        assert!(error.message.contains("can lead to itself"), "seed {seed} is valid, but gets {error:?}\n{text}");
+        let can_be_cut = error.message.contains("can lead to itself") && cut_rows.len() < 3 * chart.rows.len();
+        if !can_be_cut {
+            let complaint = format!("the table is valid, but gets {error:?}\n{text}");
+            return format!("#[test]\nfn seed_{seed}_compiles() {{ panic!(\"{{}}\", {complaint:?}); }}\n");
+        }
         cut_rows.push(chart.row_on_line(error.line).unwrap());
         repair::cut(&mut chart, &cut_rows[cut_rows.len() - 1..]);
     };
@@ -69,18 +89,23 @@ fn module(seed: u64) -> String {
             dead_states.insert(text[report.bytes][1..].parse::<usize>().unwrap());
         }
     }
-    let (options, is_async) = flavour(seed);
+    let options = options(seed, &chart, is_lean);
+    let attribute: String = options.iter().filter(|&&it| it != "async").map(|option| format!("{option}, ")).collect();
     format!(
-        "#[allow(unused_variables)]
-        mod seed_{seed} {{
-use super::*;
+        "#[allow(unused_variables, unused_imports, unused_parens, clippy::question_mark, clippy::unit_arg)]
+mod seed_{seed} {{
 fsm_core::fsm! {{\n{}}}
-{}
+{}{}
+pub const TABLE: crate::check::Table = crate::check::Table {{
+    seed: {seed}, is_small: {is_lean}, cut_rows: &{cut_rows:?}, dead_rows: &{:?}, dead_states: &{:?},
+    options: &{options:?}, maker: &Machines,
+}};
 #[test]
-fn agrees() {{ check::<Machine>({seed}, &{cut_rows:?}, &Findings {{ dead_rows: &{:?}, dead_states: &{:?} }}); }}
+fn agrees() {{ crate::check::check(&TABLE); }}
 }}\n",
-        chart.text(&format!("{options} allow(shadowed, unreachable, dead_end, unused, reenter, spent)"), is_async),
-        subject(&chart, &tokens.to_string().replace(' ', ""), options, is_async),
+        chart.text(&(attribute + ALLOWED), options.contains(&"async")),
+        chart.helpers_text(),
+        subject(&chart, &tokens.to_string().replace(' ', ""), &options, is_lean),
         Vec::from_iter(dead_rows),
         Vec::from_iter(dead_states),
     )
@@ -88,30 +113,47 @@ fn agrees() {{ check::<Machine>({seed}, &{cut_rows:?}, &Findings {{ dead_rows: &
 
 /// Calls just the methods that `expansion`, given without spaces, has.
 /// The test then checks that none was missing.
-fn subject(chart: &Chart, expansion: &str, flavour: &str, is_async: bool) -> String {
-    let (mut events, mut calls, mut queries, mut options) =
-        (String::new(), String::new(), String::new(), String::new());
+fn subject(chart: &Chart, expansion: &str, options: &[&str], is_lean: bool) -> String {
+    let (mut events, mut calls, mut switches) = (String::new(), String::new(), String::new());
     for (event, &has_payload) in chart.payloads.iter().enumerate() {
-        write!(events, "Event::E{event}{}, ", if has_payload { "(n)" } else { "" }).unwrap();
+        write!(events, "{event} Event::{}, ", chart.event_text(event, "n", "parcels.parcel()")).unwrap();
+        let payload = match (has_payload, chart.has_parcels) {
+            (false, _) => "",
+            (true, false) => "n, ",
+            (true, true) => "n, w.parcel(), ",
+        };
         for leaf in chart.leaves().into_iter().filter(|&leaf| has_method(expansion, leaf, event)) {
-            write!(calls, "{leaf} {event} S{leaf}.e{event}({}), ", if has_payload { "n, w" } else { "w" }).unwrap();
+            write!(calls, "{leaf} {event} S{leaf}.e{event}({payload}w), ").unwrap();
         }
     }
-    let data: BTreeSet<&String> = chart.states.iter().filter_map(|state| Some(&state.datum.as_ref()?.name)).collect();
-    data.into_iter().for_each(|name| write!(queries, "{name} ").unwrap());
-    let pushes = expansion.contains("pubfnstack");
-    for (option, is_on) in [
-        ("clock", chart.clock),
+    let data: BTreeSet<&str> = chart.states.iter().filter_map(|state| Some(&state.datum.as_ref()?.name[..])).collect();
+    let variant = |state: usize| format!("S{state} {{ {} }} ", chart.data_around(state).join(" "));
+    let reload = match (options.contains(&"serde"), is_lean) {
+        (false, _) => "",
+        (true, false) => "reloaded",
+        (true, true) => "reloaded_from_json",
+    };
+    for (switch, is_on) in [
+        ("awaits", options.contains(&"async")),
+        ("error", chart.has_error),
+        ("clock", chart.keeps_time()),
         ("force", chart.force),
         ("history", chart.history.is_some()),
-        ("stack", pushes),
-        ("serde", flavour.contains("serde")),
-        ("inspect", flavour.contains("inspect")),
+        ("stack", expansion.contains("pubfnstack")),
+        ("defer", expansion.contains("fnclear_deferred")),
+        ("inspect", options.contains(&"inspect")),
+        ("status", options.contains(&"status")),
+        ("drive", options.contains(&"drive")),
     ] {
-        write!(options, "{option} [{}] ", if is_on { "on" } else { "" }).unwrap();
+        write!(switches, "{switch} [{}] ", if is_on { "on" } else { "" }).unwrap();
     }
-    let finish = if is_async { "subject::poll_once" } else { "std::convert::identity" };
-    format!("use {finish} as finish;\nsubject! {{ n w events [{events}] calls [{calls}] data [{queries}] {options} }}")
+    format!(
+        "subject! {{ n w parcels events [{events}] calls [{calls}] first S{} data [{}] variants [{}]
+        reload [{reload}] {switches} }}",
+        chart.leaves()[0],
+        Vec::from_iter(data).join(" "),
+        String::from_iter(chart.status_variants().into_iter().map(variant)),
+    )
 }
 
 fn has_method(expansion: &str, leaf: usize, event: usize) -> bool {

@@ -7,10 +7,14 @@ pub struct Chart {
     pub states: Vec<State>,
     /// For each event, whether it carries a `u32`.
     pub payloads: Vec<bool>,
+    /// Whether a `Parcel` follows each `u32`.
+    pub has_parcels: bool,
     pub tags: Vec<Vec<usize>>,
     pub rows: Vec<Row>,
     pub stack: Option<usize>,
     pub history: Option<usize>,
+    pub defer: Option<usize>,
+    pub has_error: bool,
     pub force: bool,
     pub clock: bool,
     /// Whether every state counts its entries and exits.
@@ -37,11 +41,35 @@ pub struct Row {
     pub source: Source,
     pub except: Vec<usize>,
     pub trigger: Trigger,
-    pub guard: Option<Code>,
+    pub guard: Option<Guard>,
+    pub attempt: Option<Attempt>,
     /// With a scrutinee, the row is a `match` over its arms; otherwise it has one arm with no effect.
     pub scrutinee: Option<Code>,
     pub arms: Vec<(Jump, Effect)>,
     pub effect: Effect,
+}
+
+#[derive(Clone)]
+pub struct Guard {
+    pub code: Code,
+    /// Whether it is an `if let`, which binds `found`.
+    pub binds: bool,
+}
+
+#[derive(Clone)]
+pub struct Attempt {
+    pub code: Code,
+    pub gives: Gain,
+}
+
+/// What an attempt gives. The last two are a `try let`, which binds `won`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Gain {
+    Bool,
+    Unit,
+    Number,
+    /// Only for a row that moves it into its target, since no rule says when it would be dropped otherwise.
+    Token,
 }
 
 #[derive(Clone, PartialEq)]
@@ -54,6 +82,7 @@ pub enum Source {
 #[derive(Clone, PartialEq)]
 pub enum Trigger {
     Events(Vec<usize>, Pattern),
+    AnyEvent,
     Timer(Timer),
     Tick,
     Done,
@@ -63,7 +92,7 @@ pub enum Trigger {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pattern {
     Bare,
-    /// Binds `n`.
+    /// Binds `n`, and `parcel` if there is one.
     Binding,
     Below(u32),
 }
@@ -84,6 +113,7 @@ pub enum Hook {
     Suspend,
     Resume,
     Update,
+    Transition,
 }
 
 #[derive(Clone)]
@@ -92,6 +122,17 @@ pub enum Jump {
     Pop,
     Go(Destination),
     Push(Destination),
+    /// With the code that makes its error.
+    Reject(Option<Code>),
+    Defer(Option<Deadline>),
+}
+
+#[derive(Clone, Copy)]
+pub struct Deadline {
+    pub in_ticks: bool,
+    pub is_expression: bool,
+    /// Milliseconds or ticks.
+    pub length: u32,
 }
 
 #[derive(Clone)]
@@ -106,6 +147,10 @@ pub struct Destination {
 pub enum Argument {
     Fresh,
     Moved(String),
+    /// A fresh token, made from what the guard has bound.
+    Found,
+    /// The token that the attempt has bound.
+    Won,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -121,11 +166,19 @@ pub struct Effect {
     pub raises: Vec<(usize, u32)>,
 }
 
-/// A guard, scrutinee or action, which logs its number and what it sees.
+/// A guard, attempt, scrutinee, action or error, which logs its number and what it sees.
 #[derive(Clone)]
 pub struct Code {
     pub id: usize,
     pub sights: Vec<Sight>,
+    pub failure: Option<Failure>,
+}
+
+/// How code that can fail hands over its error.
+#[derive(Clone, Copy)]
+pub enum Failure {
+    QuestionMark,
+    Return,
 }
 
 #[derive(Clone, PartialEq)]
@@ -136,6 +189,10 @@ pub enum Sight {
     Ticks,
     Previous,
     Payload,
+    Dt,
+    Found,
+    Won,
+    Transition,
     Datum(String),
     /// Which values have not been dropped.
     Alive,
@@ -150,13 +207,32 @@ impl Destination {
 
 impl Row {
     pub fn is_on(&self, event: usize) -> bool {
-        matches!(&self.trigger, Trigger::Events(events, _) if events.contains(&event))
+        self.trigger == Trigger::AnyEvent
+            || matches!(&self.trigger, Trigger::Events(events, _) if events.contains(&event))
+    }
+
+    pub fn rejects(&self) -> bool {
+        matches!(self.arms[0].0, Jump::Reject(_))
+    }
+
+    pub fn defers(&self) -> bool {
+        matches!(self.arms[0].0, Jump::Defer(_))
+    }
+
+    pub fn deadline(&self) -> Option<Deadline> {
+        if let Jump::Defer(deadline) = self.arms[0].0 { deadline } else { None }
+    }
+
+    pub fn only_stays(&self) -> bool {
+        self.arms.iter().all(|(jump, _)| matches!(jump, Jump::Stay))
     }
 
     pub fn codes(&self) -> impl Iterator<Item = &Code> {
         let actions =
             self.arms.iter().map(|(_, effect)| effect).chain([&self.effect]).flat_map(|effect| &effect.action);
-        self.guard.iter().chain(&self.scrutinee).chain(actions)
+        let error = if let Jump::Reject(error) = &self.arms[0].0 { error.as_ref() } else { None };
+        let (guard, attempt) = (self.guard.iter().map(|it| &it.code), self.attempt.iter().map(|it| &it.code));
+        guard.chain(attempt).chain(&self.scrutinee).chain(error).chain(actions)
     }
 }
 
@@ -178,6 +254,27 @@ impl Chart {
         self.states[self.parent(state)].is_parallel
     }
 
+    /// Whether `state` is a leaf that is not final.
+    pub fn is_open_leaf(&self, state: usize) -> bool {
+        self.states[state].children.is_empty() && !self.states[state].is_final
+    }
+
+    /// The states that have a variant in the machine's status.
+    pub fn status_variants(&self) -> Vec<usize> {
+        let is_variant = |&state: &usize| self.states[state].is_parallel || self.states[state].children.is_empty();
+        (1..self.states.len()).filter(is_variant).filter(|&state| self.regions_around(state).is_empty()).collect()
+    }
+
+    /// The names of the data of `state` and its ancestors, innermost first.
+    pub fn data_around(&self, state: usize) -> Vec<String> {
+        self.lineage(state).into_iter().filter_map(|outer| Some(self.states[outer].datum.clone()?.name)).collect()
+    }
+
+    /// The regions that `state` is or lies in, innermost first.
+    pub fn regions_around(&self, state: usize) -> Vec<usize> {
+        self.lineage(state).into_iter().filter(|&outer| outer != ROOT && self.is_region(outer)).collect()
+    }
+
     pub fn in_different_regions(&self, a: usize, b: usize) -> bool {
         let common = self.lineage(a).into_iter().find(|&outer| self.contains(outer, b)).unwrap();
         common != a && common != b && self.states[common].is_parallel
@@ -192,7 +289,7 @@ impl Chart {
         match (&row.source, &row.trigger) {
             (Source::List(states), _) => states.clone(),
             (Source::Tag(tag), _) => self.tags[*tag].clone(),
-            (Source::Any, Trigger::Hooks(_)) => self.leaves(),
+            (Source::Any, Trigger::Hooks(hooks)) if *hooks != [Hook::Transition] => self.leaves(),
             (Source::Any, Trigger::Timer(_)) => {
                 self.leaves().into_iter().filter(|&leaf| !self.states[leaf].is_final).collect()
             }
@@ -209,21 +306,37 @@ impl Chart {
         row.trigger == Trigger::Done && self.members(row).contains(&state) && !self.excludes(row, state)
     }
 
-    /// Whether `leaf` or one of its ancestors has a row for `event`.
+    /// The rows of `state` on `timer`, without those that their `except` always rules out.
+    pub fn timer_rows(&self, state: usize, timer: Timer) -> Vec<&Row> {
+        let is_on_it = |row: &&Row| row.trigger == Trigger::Timer(timer) && self.members(row).contains(&state);
+        self.rows.iter().filter(is_on_it).filter(|row| !self.excludes(row, state)).collect()
+    }
+
+    /// Whether `leaf` or one of its ancestors has a row for `event` that is not a `reject`.
     pub fn has_row(&self, leaf: usize, event: usize) -> bool {
         let applies = |row: &Row| {
             self.members(row).iter().any(|&source| self.contains(source, leaf)) && !self.excludes(row, leaf)
         };
-        self.rows.iter().any(|row| row.is_on(event) && applies(row))
+        self.rows.iter().any(|row| row.is_on(event) && !row.rejects() && applies(row))
     }
 
-    /// Whether the same time in more ticks must give the same result, unless a timer waits.
+    /// Whether some `push` uses a stack around `state`.
+    pub fn has_stack_around(&self, state: usize) -> bool {
+        let mut jumps = self.rows.iter().flat_map(|row| &row.arms);
+        jumps.any(|(jump, _)| matches!(jump, Jump::Push(to) if self.contains(self.parent(to.state), state)))
+    }
+
+    pub fn keeps_time(&self) -> bool {
+        self.clock || self.rows.iter().any(|row| row.deadline().is_some())
+    }
+
+    /// Whether the same time in more ticks must give the same result, unless a timer or an event waits.
     pub fn ignores_tick_counts(&self) -> bool {
         self.rows.iter().all(|row| {
             let counts = match &row.trigger {
                 Trigger::Timer(timer) => timer.in_ticks || timer.length == 0,
                 Trigger::Hooks(hooks) => hooks.contains(&Hook::Update),
-                trigger => *trigger == Trigger::Tick,
+                trigger => *trigger == Trigger::Tick || row.deadline().is_some_and(|deadline| deadline.in_ticks),
             };
             !counts && row.codes().all(|code| !code.sights.contains(&Sight::Ticks))
         })

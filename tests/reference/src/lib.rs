@@ -9,9 +9,11 @@ mod interpreter;
 pub mod patches;
 pub mod repair;
 mod text;
+mod values;
 mod world;
 
 pub use chart::*;
-pub use generate::{Step, generate, script};
-pub use interpreter::Interpreter;
-pub use world::{Interruption, Token, World, interruptible};
+pub use generate::{Step, generate, generate_small, script};
+pub use interpreter::{Interpreter, Tally, Verdict};
+pub use values::{Parcel, Token};
+pub use world::{Fault, Interruption, Outcome, Slip, World, interruptible};

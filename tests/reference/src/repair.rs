@@ -1,6 +1,6 @@
 //! Shared with the build script, so that both arrive at the same chart.
 
-use crate::{Chart, Effect, Jump};
+use crate::{Chart, Effect, Gain, Jump};
 
 /// Takes from each row in turn what can make a cycle: its raises or, if it has none, its targets.
 pub fn cut(chart: &mut Chart, rows: &[usize]) {
@@ -12,21 +12,18 @@ pub fn cut(chart: &mut Chart, rows: &[usize]) {
             effects.into_iter().for_each(|effect| effect.raises.clear());
         } else {
             (row.scrutinee, row.arms, row.effect) = (None, vec![(Jump::Stay, Effect::default())], Effect::default());
+            row.attempt.take_if(|attempt| attempt.gives == Gain::Token);
         }
         // A `pop` may have lost its `push`.
-        let jumps = chart.rows.iter().flat_map(|row| &row.arms);
-        let stacked: Vec<usize> = jumps
-            .filter_map(|(jump, _)| if let Jump::Push(to) = jump { Some(chart.parent(to.state)) } else { None })
-            .collect();
         for index in 0..chart.rows.len() {
-            let has_stack = |&member: &usize| stacked.iter().any(|&parent| chart.contains(parent, member));
+            let has_stack = |&member: &usize| chart.has_stack_around(member);
             if matches!(chart.rows[index].arms[0].0, Jump::Pop)
                 && !chart.members(&chart.rows[index]).iter().all(has_stack)
             {
                 let row = &mut chart.rows[index];
                 (row.trigger, row.guard, row.arms[0].0) =
                     (crate::Trigger::Events(vec![0], crate::Pattern::Bare), None, Jump::Stay);
-                row.effect = Effect::default();
+                (row.attempt, row.effect) = (None, Effect::default());
             }
         }
     }

@@ -7,21 +7,45 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::Rc;
 use std::time::Duration;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use crate::values::{Census, Parcel, Token};
 
 #[derive(Default)]
 pub struct World {
-    /// Guards decide by this and their number alone, so asking twice gives the same answer.
+    /// Guards decide by this and their number alone, so asking twice gives the same answer. Attempts change it.
     pub luck: Cell<u64>,
     /// The table's code unwinds once it has called this many more times.
     pub fuse: Cell<Option<u32>>,
     /// An `exit` hook can run twice in a move that was cut short.
     pub forgives_exits: Cell<bool>,
     log: RefCell<Vec<String>>,
+    /// No rule says when a deadline's expression runs among the other code, so these are logged apart.
+    deadlines: RefCell<Vec<String>>,
     tokens_made: Cell<u32>,
-    alive: Rc<RefCell<BTreeSet<u32>>>,
+    parcels_made: Cell<u32>,
+    slips_made: Cell<u32>,
+    census: Rc<Census>,
     open_states: RefCell<BTreeMap<usize, u32>>,
 }
+
+/// What code fails with. It is not the table's error, so that `?` has to convert it.
+#[derive(Debug, PartialEq)]
+pub struct Slip {
+    code: usize,
+    number: u32,
+}
+
+/// The type on a table's `error` line.
+#[derive(Debug, PartialEq)]
+pub struct Fault(Slip);
+
+impl From<Slip> for Fault {
+    fn from(slip: Slip) -> Self {
+        Self(slip)
+    }
+}
+
+/// What a call gives. It is never `Err` for a table without an `error` line.
+pub type Outcome<T> = Result<T, Fault>;
 
 /// What a fuse unwinds with.
 pub struct Interruption;
@@ -34,53 +58,8 @@ pub fn interruptible<T>(code: impl FnOnce() -> T) -> Option<T> {
     }
 }
 
-/// State data that cannot be copied, and that notices its drop.
-pub struct Token {
-    id: u32,
-    uses: u32,
-    alive: Rc<RefCell<BTreeSet<u32>>>,
-}
-
-impl Token {
-    pub fn peek(&self) -> (u32, u32) {
-        (self.id, self.uses)
-    }
-
-    pub fn touch(&mut self) -> (u32, u32) {
-        self.uses += 1;
-        self.peek()
-    }
-}
-
-impl Debug for Token {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.peek().fmt(f)
-    }
-}
-
-thread_local! {
-/// Where a token that is loaded comes back to life.
-static LOADING_INTO: RefCell<Rc<RefCell<BTreeSet<u32>>>> = RefCell::default();
-}
-
-impl Serialize for Token {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        self.peek().serialize(to)
-    }
-}
-
-impl<'de> Deserialize<'de> for Token {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let ((id, uses), alive) = (Deserialize::deserialize(from)?, LOADING_INTO.with_borrow(Rc::clone));
-        assert!(alive.borrow_mut().insert(id), "token {id} was loaded twice");
-        Ok(Self { id, uses, alive })
-    }
-}
-
-impl Drop for Token {
-    fn drop(&mut self) {
-        assert!(self.alive.borrow_mut().remove(&self.id), "token {} was dropped twice", self.id);
-    }
+fn next(counter: &Cell<u32>) -> u32 {
+    counter.replace(counter.get() + 1)
 }
 
 impl World {
@@ -100,7 +79,11 @@ impl World {
     }
 
     pub fn take_log(&self) -> Vec<String> {
-        self.log.take()
+        [self.log.take(), self.deadlines.take()].concat()
+    }
+
+    fn roll(&self, dice: usize, sides: usize) -> usize {
+        fastrand::Rng::with_seed(self.luck.get() << 16 | dice as u64).usize(..sides)
     }
 
     pub fn act(&self, id: usize, sights: &[&dyn Debug]) {
@@ -109,26 +92,74 @@ impl World {
 
     pub fn choose(&self, id: usize, arms: usize, sights: &[&dyn Debug]) -> usize {
         self.act(id, sights);
-        fastrand::Rng::with_seed(self.luck.get() << 16 | id as u64).usize(..arms)
+        self.roll(id, arms)
     }
 
     pub fn guard(&self, id: usize, sights: &[&dyn Debug]) -> bool {
         self.choose(id, 5, sights) < 3
     }
 
-    pub fn token(&self) -> Token {
-        let id = self.tokens_made.replace(self.tokens_made.get() + 1);
-        self.note(format!("token {id} is made"));
-        self.alive.borrow_mut().insert(id);
-        Token { id, uses: 0, alive: Rc::clone(&self.alive) }
+    /// For `if let`. It lends its answer, as a guard may bind what a `&T` parameter lends.
+    pub fn find(&self, id: usize, sights: &[&dyn Debug]) -> Option<&u32> {
+        [0, 1, 2, 3, 4].get(self.choose(id, 6, sights))
     }
 
-    pub fn adopt_loaded_tokens(&self) {
-        LOADING_INTO.set(Rc::clone(&self.alive));
+    /// An attempt. Later guards decide differently for it, whether or not it passes.
+    pub fn win(&self, id: usize, sights: &[&dyn Debug]) -> Option<u32> {
+        self.note(format!("attempt {id} sees {sights:?}"));
+        self.luck.set(self.luck.get() + 100);
+        [1, 2, 3].get(self.roll(id, 5)).copied()
+    }
+
+    /// Gives `value`, or now and then fails.
+    pub fn risk<T>(&self, id: usize, value: T) -> Result<T, Slip> {
+        if self.roll(id + (1 << 15), 5) == 0 { Err(self.slip(id)) } else { Ok(value) }
+    }
+
+    fn slip(&self, code: usize) -> Slip {
+        self.log.borrow_mut().push(format!("code {code} fails"));
+        Slip { code, number: next(&self.slips_made) }
+    }
+
+    /// For `reject(error)`.
+    pub fn refusal(&self, id: usize, sights: &[&dyn Debug]) -> Fault {
+        self.act(id, sights);
+        self.slip(id).into()
+    }
+
+    pub fn token(&self) -> Token {
+        let id = next(&self.tokens_made);
+        self.note(format!("token {id} is made"));
+        Token::new(id, &self.census)
+    }
+
+    pub fn token_for(&self, found: &u32) -> Token {
+        self.note(format!("an argument sees {found}"));
+        self.token()
+    }
+
+    pub fn parcel(&self) -> Parcel {
+        Parcel::new(next(&self.parcels_made), &self.census)
+    }
+
+    pub fn adopt_loaded_values(&self) {
+        self.census.adopt_loaded_values();
     }
 
     pub fn alive(&self) -> BTreeSet<u32> {
-        self.alive.borrow().clone()
+        self.census.tokens.borrow().clone()
+    }
+
+    /// The number of each parcel that has not been dropped, once for each clone.
+    pub fn parcels(&self) -> Vec<u32> {
+        let mut parcels = self.census.parcels.borrow().clone();
+        parcels.sort_unstable();
+        parcels
+    }
+
+    pub fn deadline(&self, length: u32) -> u32 {
+        self.deadlines.borrow_mut().push(format!("a deadline of {length} starts"));
+        length
     }
 
     pub fn count(&self, length: u32) -> u32 {
@@ -153,8 +184,10 @@ impl World {
         *open = open.saturating_sub(1);
     }
 
-    /// Whether every `enter` has had its `exit`, and every token its drop.
+    /// Whether every `enter` has had its `exit`, and every value its drop.
     pub fn is_balanced(&self) -> bool {
-        self.alive.borrow().is_empty() && self.open_states.borrow().values().all(|&open| open == 0)
+        self.alive().is_empty()
+            && self.parcels().is_empty()
+            && self.open_states.borrow().values().all(|&open| open == 0)
     }
 }

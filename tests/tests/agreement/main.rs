@@ -1,13 +1,14 @@
 //! One test for each generated table. `docs/testing.md` says how to run more of them.
 
 mod check;
+#[macro_use]
+mod glue;
 mod interruptions;
 mod patched;
-#[macro_use]
+mod scripts;
+mod split_ticks;
+mod statuses;
 mod subject;
-
-use check::{Findings, check};
-use fsm_reference::{Token, World};
-use subject::Subject;
+mod tally;
 
 include!(concat!(env!("OUT_DIR"), "/tables.rs"));

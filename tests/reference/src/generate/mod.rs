@@ -1,12 +1,15 @@
-//! Seeded charts and scripts.
+//! Seeded charts.
 //!
 //! Each chart leaves some features out altogether, since the macro generates different code when a
 //! table does not need something.
 
+mod code;
 mod rows;
+mod script;
 
 use fastrand::Rng;
 
+pub use self::script::{Step, script};
 use crate::chart::*;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,18 +30,41 @@ enum Feature {
     TickCounts,
     Lists,
     Except,
+    Bindings,
+    Attempts,
+    Dt,
+    LeafDone,
+    AnyEvent,
+    Rejects,
+    Errors,
+    Defers,
+    Deadlines,
+    Transitions,
 }
+
+/// The features from `Bindings` on. Every fifth chart has none of them, since the macro has simpler code for that.
+const EXTRAS: u32 = u32::MAX << Feature::Bindings as u32;
 
 struct Generator {
     rng: Rng,
     /// One bit for each `Feature`.
     features: u32,
+    is_small: bool,
     chart: Chart,
     codes_made: usize,
 }
 
 /// A chart that is valid but for any cycles of raised events.
 pub fn generate(seed: u64) -> Chart {
+    generate_sized(seed, false)
+}
+
+/// The same with about half the states and rows, for runs of many seeds.
+pub fn generate_small(seed: u64) -> Chart {
+    generate_sized(seed, true)
+}
+
+fn generate_sized(seed: u64, is_small: bool) -> Chart {
     let mut rng = Rng::with_seed(seed);
     let bits = |features: &[Feature]| features.iter().map(|&feature| 1 << feature as u32).sum::<u32>();
     let features = match rng.u32(..10) {
@@ -57,12 +83,15 @@ pub fn generate(seed: u64) -> Chart {
         1 | 2 => rng.u32(..),
         _ => rng.u32(..) | rng.u32(..) | bits(&[Feature::Parents]),
     };
-    let mut generator = Generator { rng, features, chart: Chart::default(), codes_made: 0 };
+    let extras = match seed % 5 {
+        0 => 0,
+        1 => rng.u32(..),
+        _ => rng.u32(..) | rng.u32(..),
+    };
+    let features = features & !EXTRAS | extras & EXTRAS;
+    let mut generator = Generator { rng, features, is_small, chart: Chart::default(), codes_made: 0 };
     generator.declare();
-    for _ in 0..generator.rng.usize(8..12 + 2 * generator.chart.states.len()) {
-        let row = generator.row();
-        generator.chart.rows.extend(row);
-    }
+    generator.add_rows();
     generator.chart
 }
 
@@ -93,10 +122,33 @@ impl Generator {
         states
     }
 
+    /// No state after this one gets children.
+    fn most_states(&self) -> usize {
+        if self.is_small { 7 } else { 14 }
+    }
+
+    fn add_rows(&mut self) {
+        let states = self.chart.states.len();
+        for _ in 0..self.rng.usize(8..12 + if self.is_small { states } else { 2 * states }) {
+            let row = self.row();
+            self.chart.rows.extend(row);
+        }
+        // A `tick` row that only stays is refused if it hides a later one.
+        let last_tick = self.chart.rows.iter().rposition(|row| row.trigger == Trigger::Tick);
+        let may_hide = |index, row: &Row| row.trigger == Trigger::Tick && row.only_stays() && Some(index) != last_tick;
+        let rows = std::mem::take(&mut self.chart.rows).into_iter().enumerate();
+        self.chart.rows = rows.filter(|(index, row)| !may_hide(*index, row)).map(|(_, row)| row).collect();
+        if self.chart.rows.iter().any(Row::defers) && self.chance(70) {
+            self.chart.defer = Some(self.rng.usize(1..4));
+        }
+    }
+
     fn declare(&mut self) {
         self.chart.states.push(State::default());
         self.add_children(ROOT, 1);
-        self.chart.payloads = (0..self.rng.usize(3..7)).map(|_| self.maybe(Feature::Payloads, 40)).collect();
+        self.chart.payloads = (0..self.rng.usize(3..if self.is_small { 5 } else { 7 }))
+            .map(|_| self.maybe(Feature::Payloads, 40))
+            .collect();
         while self.chart.tags.len() < 2 && self.maybe(Feature::Lists, 60) {
             let members = self.states_where(3, |chart, state| !chart.states[state].is_final);
             self.chart.tags.push(members);
@@ -105,22 +157,25 @@ impl Generator {
         self.chart.history = self.maybe(Feature::Recall, 30).then(|| self.rng.usize(1..4));
         self.chart.force = self.chance(20);
         self.chart.clock = self.has(Feature::Timers) || self.has(Feature::TickCounts);
+        self.chart.has_error = self.has(Feature::Errors);
+        self.chart.has_parcels = self.has(Feature::Defers);
         self.chart.is_audited = self.maybe(Feature::Hooks, 60);
     }
 
     fn add_children(&mut self, parent: usize, depth: usize) {
         let in_parallel = self.chart.states[parent].is_parallel;
         let most = if depth > 1 {
-            3
+            if self.is_small && in_parallel { 2 } else { 3 }
         } else if self.has(Feature::Parents) {
-            4
+            if self.is_small { 3 } else { 4 }
         } else {
-            14
+            self.most_states()
         };
         for index in 0..self.rng.usize(2..=most) {
             let id = self.chart.states.len();
-            let is_parent =
-                depth < 5 && id < 14 && self.maybe(Feature::Parents, if in_parallel { 85 } else { 65 / depth as u32 });
+            let is_parent = depth < 5
+                && id < self.most_states()
+                && self.maybe(Feature::Parents, if in_parallel { 85 } else { 65 / depth as u32 });
             let is_initial = index == 0 || in_parallel;
             // Siblings share a name, so that one row can serve several of them.
             let name = if in_parallel { format!("r{id}") } else { format!("d{parent}") };
@@ -142,30 +197,4 @@ impl Generator {
             }
         }
     }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum Step {
-    /// With the payload that it has if it needs one.
-    Event(usize, u32),
-    /// In milliseconds.
-    Tick(u64),
-    Force(usize),
-    Back,
-    Restart,
-    /// `stop`, then `new_in`.
-    StartIn(usize),
-}
-
-pub fn script(chart: &Chart, seed: u64) -> Vec<Step> {
-    let (rng, leaves) = (&mut Rng::with_seed(seed), chart.leaves());
-    let steps = (0..60).map(|_| match rng.u32(..100) {
-        0..2 => Step::Restart,
-        2..4 if chart.force => Step::StartIn(leaves[rng.usize(..leaves.len())]),
-        4..10 if chart.force => Step::Force(leaves[rng.usize(..leaves.len())]),
-        10..16 if chart.history.is_some() => Step::Back,
-        16..45 if chart.clock => Step::Tick([0, 5, 10, 10, 20, 35, 130][rng.usize(..7)]),
-        _ => Step::Event(rng.usize(..chart.payloads.len()), rng.u32(..4)),
-    });
-    steps.collect()
 }

@@ -22,7 +22,7 @@ fn owner(chart: &Chart, state: usize, name: &str) -> Option<usize> {
 
 /// The data names that every one of `members` sees.
 fn visible_data(chart: &Chart, members: &[usize]) -> Vec<String> {
-    let names = chart.lineage(members[0]).into_iter().filter_map(|state| Some(chart.states[state].datum.clone()?.name));
+    let names = chart.data_around(members[0]).into_iter();
     names.filter(|name| members.iter().all(|&member| owner(chart, member, name).is_some())).collect()
 }
 
@@ -42,43 +42,85 @@ fn moved_and_given(chart: &Chart, jump: &Jump) -> (Vec<String>, Vec<String>) {
 impl Generator {
     pub(super) fn row(&mut self) -> Option<Row> {
         let trigger = self.trigger();
-        let (source, except) = (self.source(&trigger)?, self.except());
-        let mut row =
-            Row { source, except, trigger, guard: None, scrutinee: None, arms: Vec::new(), effect: Effect::default() };
+        let is_for_the_machine = trigger == Trigger::Hooks(vec![Hook::Transition]);
+        let (source, except) =
+            if is_for_the_machine { (Source::Any, Vec::new()) } else { (self.source(&trigger)?, self.except()) };
+        let (guard, attempt, scrutinee, arms, effect) = Default::default();
+        let mut row = Row { source, except, trigger, guard, attempt, scrutinee, arms, effect };
         let members = Some(self.chart.members(&row)).filter(|members| !members.is_empty())?;
         let data = visible_data(&self.chart, &members);
-        row.guard = self
-            .maybe(Feature::Guards, if row.trigger == Trigger::Tick { 90 } else { 40 })
-            .then(|| self.code(&row.trigger, &data));
+        row.guard = self.guard(&row, &data);
+        if let Some(jump) = self.reject_or_defer(&row, &data) {
+            row.arms.push((jump, Effect::default()));
+            return Some(row);
+        }
+        row.attempt = self.attempt(&row, &data);
         if matches!(row.trigger, Trigger::Hooks(_)) {
             row.arms.push((Jump::Stay, Effect::default()));
-            row.effect = Effect { action: Some(self.code(&row.trigger, &data)), raises: self.raises(&row.trigger, 12) };
+            let action = Some(self.code_that_acts(&row, &data));
+            let raises = if is_for_the_machine { Vec::new() } else { self.raises(&row.trigger, 12) };
+            row.effect = Effect { action, raises };
             return Some(row);
         }
 
         let is_match = self.maybe(Feature::Matches, 15);
-        row.scrutinee = is_match.then(|| self.code(&row.trigger, &data));
+        row.scrutinee = is_match.then(|| self.code_that_acts(&row, &data));
         let mut left_for_row = data.clone();
         for _ in 0..if is_match { self.rng.usize(2..4) } else { 1 } {
-            let jump = self.jump(&members, &data, is_match)?;
+            let mut jump = self.jump(&members, &data, is_match)?;
+            self.pass_binding(&mut row, &mut jump);
             let (moved, given) = moved_and_given(&self.chart, &jump);
             let mut seen: Vec<String> =
                 data.iter().filter(|name| !moved.contains(name) && !given.contains(name)).cloned().collect();
             left_for_row.retain(|name| seen.contains(name));
             seen.extend(given);
-            let effect = if is_match { self.effect(&row.trigger, &seen) } else { Effect::default() };
+            let effect = if is_match { self.effect(&row, &seen) } else { Effect::default() };
             row.arms.push((jump, effect));
             if !is_match {
                 left_for_row = seen;
             }
         }
-        row.effect = self.effect(&row.trigger, &left_for_row);
-        let only_stays = row.arms.iter().all(|(jump, _)| matches!(jump, Jump::Stay));
-        (row.trigger != Trigger::Tick || !only_stays).then_some(row)
+        row.effect = self.effect(&row, &left_for_row);
+        (row.trigger != Trigger::Tick || !row.only_stays() || self.has(Feature::Dt)).then_some(row)
+    }
+
+    fn reject_or_defer(&mut self, row: &Row, data: &[String]) -> Option<Jump> {
+        if !matches!(row.trigger, Trigger::Events(..) | Trigger::AnyEvent) {
+            return None;
+        }
+        if self.maybe(Feature::Rejects, 12) {
+            return Some(Jump::Reject(self.maybe(Feature::Errors, 60).then(|| self.code(row, data))));
+        }
+        self.maybe(Feature::Defers, 30).then(|| Jump::Defer(self.deadline()))
+    }
+
+    fn deadline(&mut self) -> Option<Deadline> {
+        self.maybe(Feature::Deadlines, 60).then(|| {
+            let (in_ticks, is_expression) = (self.chance(45), self.chance(30));
+            let steps = self.rng.u32(u32::from(in_ticks || !is_expression)..4);
+            Deadline { in_ticks, is_expression, length: steps * if in_ticks { 1 } else { 10 } }
+        })
+    }
+
+    /// Lets the target's argument use what the guard or the attempt binds.
+    fn pass_binding(&mut self, row: &mut Row, jump: &mut Jump) {
+        let (Jump::Go(to) | Jump::Push(to)) = jump else { return };
+        if self.chart.states[to.state].datum.is_none() || to.recall.is_some() {
+            return;
+        }
+        let attempt = row.attempt.as_mut().filter(|attempt| attempt.gives == Gain::Number && row.scrutinee.is_none());
+        if let Some(attempt) = attempt {
+            (attempt.gives, to.argument) = (Gain::Token, Some(Argument::Won));
+        } else if row.guard.as_ref().is_some_and(|guard| guard.binds) {
+            to.argument = Some(Argument::Found);
+        }
     }
 
     fn trigger(&mut self) -> Trigger {
         use Hook::{Enter, Exit, Resume, Suspend, Update};
+        if self.maybe(Feature::Transitions, 7) {
+            return Trigger::Hooks(vec![Hook::Transition]);
+        }
         if self.maybe(Feature::Hooks, 22) {
             let choices: [&[Hook]; 7] =
                 [&[Enter], &[Exit], &[Enter], &[Enter, Resume], &[Exit, Suspend], &[Suspend, Resume], &[Update]];
@@ -95,8 +137,11 @@ impl Generator {
         if self.maybe(Feature::TickCounts, 10) {
             return Trigger::Tick;
         }
-        if self.maybe(Feature::Finals, 15) {
+        if self.maybe(Feature::Finals, 15) || self.maybe(Feature::LeafDone, 10) {
             return Trigger::Done;
+        }
+        if self.maybe(Feature::AnyEvent, 12) {
+            return Trigger::AnyEvent;
         }
         let count = if self.maybe(Feature::Lists, 15) { 2 } else { 1 };
         let events = self.rng.choose_multiple(0..self.chart.payloads.len(), count);
@@ -113,9 +158,10 @@ impl Generator {
             return Some(Source::Tag(self.rng.usize(..self.chart.tags.len())));
         }
         let count = if self.maybe(Feature::Lists, 25) { self.rng.usize(2..4) } else { 1 };
+        let takes_leaves = *trigger == Trigger::Done && self.maybe(Feature::LeafDone, 75);
         let states = self.states_where(count, |chart, state| match trigger {
             Trigger::Hooks(_) => true,
-            Trigger::Done => can_be_done(chart, state),
+            Trigger::Done => can_be_done(chart, state) || takes_leaves && chart.is_open_leaf(state),
             _ => !chart.states[state].is_final,
         });
         (!states.is_empty()).then_some(Source::List(states))
@@ -137,13 +183,7 @@ impl Generator {
             })?;
             return Some(Jump::Push(self.destination(child, &mut Vec::new())));
         }
-        let has_stack = |member: usize| {
-            let mut jumps = self.chart.rows.iter().flat_map(|row| &row.arms);
-            jumps.any(
-                |(jump, _)| matches!(jump, Jump::Push(to) if self.chart.contains(self.chart.parent(to.state), member)),
-            )
-        };
-        if !is_arm && members.iter().all(|&member| has_stack(member)) && self.chance(35) {
+        if !is_arm && members.iter().all(|&member| self.chart.has_stack_around(member)) && self.chance(35) {
             return Some(Jump::Pop);
         }
         // Mostly nearby, or a run would seldom stay in a region for long.
@@ -187,10 +227,10 @@ impl Generator {
         destination
     }
 
-    fn effect(&mut self, trigger: &Trigger, data: &[String]) -> Effect {
+    fn effect(&mut self, row: &Row, data: &[String]) -> Effect {
         Effect {
-            action: self.maybe(Feature::Actions, 60).then(|| self.code(trigger, data)),
-            raises: self.raises(trigger, 25),
+            action: self.maybe(Feature::Actions, 60).then(|| self.code_that_acts(row, data)),
+            raises: self.raises(&row.trigger, 25),
         }
     }
 
@@ -198,6 +238,7 @@ impl Generator {
     fn raises(&mut self, trigger: &Trigger, percent: u32) -> Vec<(usize, u32)> {
         let first = match trigger {
             Trigger::Events(events, _) => events.iter().max().map_or(0, |last| last + 1),
+            Trigger::AnyEvent => self.chart.payloads.len() - 1,
             Trigger::Hooks(_) | Trigger::Done => self.chart.payloads.len() - 2,
             _ => 0,
         };
@@ -206,25 +247,5 @@ impl Generator {
             raises.push((self.rng.usize(first..self.chart.payloads.len()), self.rng.u32(..4)));
         }
         raises
-    }
-
-    fn code(&mut self, trigger: &Trigger, data: &[String]) -> Code {
-        let offers = [
-            (Sight::State, true),
-            (Sight::Active, true),
-            (Sight::Elapsed, self.chart.clock),
-            (Sight::Ticks, self.has(Feature::TickCounts)),
-            (Sight::Previous, self.chart.history.is_some()),
-            (Sight::Alive, self.has(Feature::Data) && *trigger == Trigger::Hooks(vec![Hook::Enter])),
-        ];
-        let mut sights: Vec<Sight> = offers
-            .into_iter()
-            .filter(|(_, is_offered)| *is_offered && self.chance(35))
-            .map(|(sight, _)| sight)
-            .collect();
-        sights.extend(data.iter().filter(|_| self.chance(60)).cloned().map(Sight::Datum));
-        sights.extend(matches!(trigger, Trigger::Events(_, Pattern::Binding)).then_some(Sight::Payload));
-        self.codes_made += 1;
-        Code { id: self.codes_made, sights }
     }
 }

@@ -4,12 +4,22 @@ use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::time::Duration;
 
-use super::{Id, Interpreter, Name, Signal, names};
+use super::search::Match;
+use super::{Id, Interpreter, Message, Name, Signal, names};
 use crate::chart::*;
-use crate::world::Token;
+use crate::values::Token;
 
 /// The data that a row has given to its target, by state.
 pub type Given = BTreeMap<usize, Token>;
+
+/// What a row's trigger, guard and attempt have bound.
+#[derive(Clone, Copy, Default)]
+pub struct Bindings {
+    pub message: Option<Message>,
+    pub dt: Duration,
+    pub found: u32,
+    pub won: u32,
+}
 
 /// Where code runs.
 #[derive(Clone, Copy)]
@@ -17,16 +27,25 @@ pub struct Scene<'s> {
     pub source: Id,
     /// The states that `self` shows as active.
     pub active: &'s [usize],
-    pub payload: u32,
+    pub bindings: Bindings,
     /// What an `update` hook's clock is ahead by.
-    pub dt: Duration,
+    pub ahead: Duration,
+    /// What a `transition` hook is told.
+    pub transition: &'s str,
 }
 
 impl<'s> Scene<'s> {
-    pub fn new(source: Id, active: &'s [usize], payload: u32) -> Self {
-        Self { source, active, payload, dt: Duration::ZERO }
+    pub fn new(source: Id, active: &'s [usize]) -> Self {
+        Self { source, active, bindings: Bindings::default(), ahead: Duration::ZERO, transition: "" }
+    }
+
+    pub fn of(row: &Match, active: &'s [usize]) -> Self {
+        Self { bindings: row.bindings, ..Self::new(row.source, active) }
     }
 }
+
+/// A piece of code has ended in an error, which the interpreter has noted.
+pub struct Failed;
 
 impl Interpreter<'_> {
     pub(super) fn owner(&self, source: Id, name: &str) -> Id {
@@ -53,10 +72,17 @@ impl Interpreter<'_> {
             sights.push(match sight {
                 Sight::State => Box::new(Name(first_leaf)),
                 Sight::Active => Box::new(names(chart.leaves().into_iter().filter(|leaf| scene.active.contains(leaf)))),
-                Sight::Elapsed => Box::new(self.visits[clock].elapsed + scene.dt),
+                Sight::Elapsed => Box::new(self.visits[clock].elapsed + scene.ahead),
                 Sight::Ticks => Box::new(self.visits[clock].ticks),
                 Sight::Previous => Box::new(self.recent.last().copied().map(Name)),
-                Sight::Payload => Box::new(scene.payload),
+                Sight::Payload => match scene.bindings.message.unwrap() {
+                    Message { payload, parcel: Some(parcel), .. } => Box::new((payload, parcel)),
+                    Message { payload, .. } => Box::new(payload),
+                },
+                Sight::Dt => Box::new(scene.bindings.dt),
+                Sight::Found => Box::new(scene.bindings.found),
+                Sight::Won => Box::new(scene.bindings.won),
+                Sight::Transition => Box::new(scene.transition.to_owned()),
                 Sight::Alive => Box::new(self.world.alive()),
                 Sight::Datum(name) => {
                     let token = match given
@@ -76,40 +102,107 @@ impl Interpreter<'_> {
         then(&sights.iter().map(|sight| &**sight).collect::<Vec<_>>())
     }
 
-    pub(super) fn guard_holds(&mut self, row: &Row, scene: Scene) -> bool {
-        let world = self.world;
-        row.guard.as_ref().is_none_or(|guard| {
-            self.look(guard, scene, false, &mut Given::new(), |sights| world.guard(guard.id, sights))
+    /// Lets `code` fail, if it can. `kind` is for the tally.
+    fn risk<T>(&mut self, code: &Code, value: T, kind: &'static str) -> Result<T, Failed> {
+        if code.failure.is_none() {
+            return Ok(value);
+        }
+        self.world.risk(code.id, value).map_err(|slip| {
+            self.count(kind);
+            self.errors.push(slip.into());
+            Failed
         })
     }
 
-    pub(super) fn choose_arm(&mut self, row: &Row, scene: Scene) -> usize {
+    pub(super) fn guard_holds(&mut self, candidate: &mut Match, scene: Scene) -> bool {
+        let Some(Guard { code, binds }) = &self.chart.rows[candidate.row].guard else { return true };
         let world = self.world;
-        row.scrutinee.as_ref().map_or(0, |code| {
-            self.look(code, scene, true, &mut Given::new(), |sights| world.choose(code.id, row.arms.len(), sights))
-        })
+        self.count("guard");
+        if !binds {
+            return self.look(code, scene, false, &mut Given::new(), |sights| world.guard(code.id, sights));
+        }
+        let found = self.look(code, scene, false, &mut Given::new(), |sights| world.find(code.id, sights));
+        candidate.bindings.found = found.copied().unwrap_or(0);
+        self.count_if(candidate.bindings.found != 0, "if let: holds");
+        candidate.bindings.found != 0
     }
 
-    pub(super) fn perform(&mut self, effect: &Effect, scene: Scene, given: &mut Given) {
+    pub(super) fn attempt_passes(&mut self, candidate: &mut Match, scene: Scene) -> Result<bool, Failed> {
+        let (row, world) = (&self.chart.rows[candidate.row], self.world);
+        let Some(Attempt { code, gives }) = &row.attempt else { return Ok(true) };
+        let (kind, failure) = match row.trigger {
+            Trigger::Events(..) | Trigger::AnyEvent => ("try: on an event", "error: in an event's attempt"),
+            Trigger::Timer(_) => ("try: on a timer", "error: in a timer's attempt"),
+            Trigger::Tick => ("try: on tick", "error: in a tick's attempt"),
+            Trigger::Done => ("try: on done", "error: in a done's attempt"),
+            Trigger::Hooks(_) => ("try: on a hook", "error: in a hook's attempt"),
+        };
+        self.count("try");
+        self.count(kind);
+        let scene = Scene { bindings: candidate.bindings, ..scene };
+        let won = self.look(code, scene, true, &mut Given::new(), |sights| world.win(code.id, sights));
+        let token = won.filter(|_| *gives == Gain::Token).map(|_| world.token());
+        (candidate.bindings.won, candidate.token) = (won.unwrap_or(0), self.risk(code, token, failure)?);
+        self.count_if(won.is_some() && matches!(gives, Gain::Number | Gain::Token), "try let: passes");
+        Ok(won.is_some() || *gives == Gain::Unit)
+    }
+
+    pub(super) fn choose_arm(&mut self, row: &Row, scene: Scene) -> Result<usize, Failed> {
+        let (Some(code), world) = (&row.scrutinee, self.world) else { return Ok(0) };
+        let arm =
+            self.look(code, scene, true, &mut Given::new(), |sights| world.choose(code.id, row.arms.len(), sights));
+        self.risk(code, arm, "error: in a scrutinee")
+    }
+
+    /// Evaluates the error of a `reject(error)`.
+    pub(super) fn refuse(&mut self, rejecting: &Match) {
+        let (world, active) = (self.world, self.active_states());
+        if let Jump::Reject(Some(code)) = &self.chart.rows[rejecting.row].arms[0].0 {
+            let scene = Scene::of(rejecting, &active);
+            let error = self.look(code, scene, false, &mut Given::new(), |sights| world.refusal(code.id, sights));
+            self.count("error: from reject");
+            self.errors.push(error);
+        }
+    }
+
+    /// `failure` is what an error counts as in the tally.
+    pub(super) fn perform(&mut self, effect: &Effect, scene: Scene, given: &mut Given, failure: &'static str) {
         let world = self.world;
         if let Some(action) = &effect.action {
             self.look(action, scene, true, given, |sights| world.act(action.id, sights));
+            if self.risk(action, (), failure).is_err() {
+                return;
+            }
         }
-        self.queue.extend(effect.raises.iter().map(|&(event, payload)| Signal::Event(event, payload)));
+        for &(event, payload) in &effect.raises {
+            let message = self.message(event, payload);
+            self.queue.push_back(Signal::Event(message));
+        }
     }
 
     /// Runs the hooks of the scene's source alone, top to bottom.
     pub(super) fn run_hooks(&mut self, hook: Hook, scene: Scene) {
         let (chart, state) = (self.chart, self.visits[scene.source].state);
+        let failure = match hook {
+            Hook::Enter => "error: in enter",
+            Hook::Exit => "error: in exit",
+            Hook::Suspend => "error: in suspend",
+            Hook::Resume => "error: in resume",
+            Hook::Update => "error: in update",
+            Hook::Transition => "error: in transition",
+        };
         for (index, row) in chart.rows.iter().enumerate() {
             let applies = matches!(&row.trigger, Trigger::Hooks(hooks) if hooks.contains(&hook))
                 && chart.members(row).contains(&state);
+            let candidate = &mut Match::new(index, scene.source, scene.bindings);
             if applies
                 && !row.except.iter().any(|excepted| scene.active.contains(excepted))
-                && self.guard_holds(row, scene)
+                && self.guard_holds(candidate, scene)
+                && self.attempt_passes(candidate, scene).unwrap_or(false)
             {
-                self.fired.push((index, state));
-                self.perform(&row.effect, scene, &mut Given::new());
+                self.used.push(index);
+                self.count_if(hook == Hook::Transition, "transition: runs");
+                self.perform(&row.effect, Scene { bindings: candidate.bindings, ..scene }, &mut Given::new(), failure);
             }
         }
         match hook {

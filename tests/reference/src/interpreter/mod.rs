@@ -1,17 +1,30 @@
 //! Runs a chart directly, by the rules of `docs/semantics.md`. Nothing is worked out in advance.
 
+mod calls;
 mod code;
+mod deadlines;
+mod deferral;
+mod events;
+mod ledger;
 mod moves;
+mod queries;
 mod retries;
 mod search;
+mod status;
 mod time;
+mod transitions;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fmt;
 use std::time::Duration;
 
+pub use self::events::Verdict;
 use crate::chart::*;
-use crate::world::{Token, World};
+use crate::values::Token;
+use crate::world::{Fault, World};
+
+/// How often each thing of note has happened.
+pub type Tally = BTreeMap<&'static str, usize>;
 
 /// An index into `Interpreter::visits`.
 type Id = usize;
@@ -29,8 +42,18 @@ struct Visit {
     timers: Vec<time::Running>,
 }
 
+/// One event, from when it is sent or raised.
+#[derive(Clone, Copy, PartialEq)]
+struct Message {
+    /// Its line in the ledger.
+    number: usize,
+    event: usize,
+    payload: u32,
+    parcel: Option<u32>,
+}
+
 enum Signal {
-    Event(usize, u32),
+    Event(Message),
     Done(usize),
 }
 
@@ -40,6 +63,12 @@ pub struct Interpreter<'a> {
     /// The first is that of the root.
     visits: Vec<Visit>,
     queue: VecDeque<Signal>,
+    /// Oldest first.
+    kept: Vec<deferral::Kept>,
+    /// Those of the call that is running.
+    errors: Vec<Fault>,
+    /// How many rows have fired so far.
+    firings: usize,
     /// The states that have become done, and whose `done` has not had its turn.
     owed: BTreeSet<usize>,
     /// Whether a move has begun and not ended.
@@ -47,10 +76,14 @@ pub struct Interpreter<'a> {
     last_child: BTreeMap<usize, usize>,
     /// Oldest first.
     recent: Vec<usize>,
-    /// Each row that has fired and each hook that has run, with the member that it was for.
-    pub fired: Vec<(usize, usize)>,
+    ledger: ledger::Ledger,
+    /// Each row that has fired, rejected or deferred, and each hook that has run.
+    pub used: Vec<usize>,
+    pub reception: events::Reception,
     pub states_entered: BTreeSet<usize>,
+    /// Whether a timer has waited, or a tick's own round has run code or moved an event.
     pub has_waited: bool,
+    pub tally: Tally,
 }
 
 /// Prints as the generated enum does.
@@ -67,94 +100,38 @@ fn names(states: impl IntoIterator<Item = usize>) -> Vec<Name> {
 }
 
 impl<'a> Interpreter<'a> {
-    pub fn new(chart: &'a Chart, world: &'a World) -> Self {
-        let mut interpreter = Self {
+    pub fn unstarted(chart: &'a Chart, world: &'a World) -> Self {
+        Self {
             chart,
             world,
             visits: vec![Visit::default()],
             queue: VecDeque::new(),
+            kept: Vec::new(),
             owed: BTreeSet::new(),
+            errors: Vec::new(),
+            firings: 0,
             is_midway: false,
             last_child: BTreeMap::new(),
             recent: Vec::new(),
-            fired: Vec::new(),
+            ledger: ledger::Ledger::default(),
+            used: Vec::new(),
+            reception: events::Reception::default(),
             states_entered: BTreeSet::new(),
             has_waited: false,
-        };
-        interpreter.start(chart.states[ROOT].children[0]);
-        interpreter
-    }
-
-    fn start(&mut self, state: usize) {
-        self.last_child.clear();
-        self.recent.clear();
-        self.owed.clear();
-        let destination = Destination { state, argument: None, recall: None, inner: Vec::new() };
-        let top = *self.chart.lineage(state).iter().rev().nth(1).unwrap();
-        let visit = self.lay_out(0, top, &destination);
-        self.visits[0].children = vec![visit];
-        self.arrive(visit, |interpreter| interpreter.enter(visit, &mut BTreeMap::new()));
-        self.drain();
-    }
-
-    pub fn stop(&mut self) {
-        let before = self.active_states();
-        self.exit(0, &before);
-        self.queue.clear();
-        self.visits = vec![Visit::default()];
-    }
-
-    /// Stops, and starts in `state` or else the initial one.
-    pub fn restart(&mut self, state: Option<usize>) {
-        self.stop();
-        self.start(state.unwrap_or(self.chart.states[ROOT].children[0]));
-    }
-
-    /// The error is the name of the reason.
-    pub fn handle(&mut self, event: usize, payload: u32) -> Result<(), &'static str> {
-        self.catch_up();
-        self.handle_typed(event, payload)
-    }
-
-    pub fn handle_typed(&mut self, event: usize, payload: u32) -> Result<(), &'static str> {
-        self.react(|row| row.is_on(event), payload)?;
-        self.drain();
-        Ok(())
-    }
-
-    /// Whether a row fired.
-    fn drain(&mut self) -> bool {
-        let mut fired = false;
-        while let Some(signal) = self.queue.pop_front() {
-            fired |= match signal {
-                Signal::Event(event, payload) => self.react(|row| row.is_on(event), payload).is_ok(),
-                Signal::Done(state) => self.try_done(state),
-            };
+            tally: Tally::new(),
         }
-        fired
     }
 
-    /// Whether `force` or `back` could enter `leaf`, as far as data goes.
-    pub fn has_defaults(&self, leaf: usize) -> bool {
-        self.chart.states[leaf].datum.as_ref().is_none_or(|datum| datum.has_default)
+    fn count(&mut self, what: &'static str) {
+        self.count_if(true, what);
     }
 
-    pub fn force(&mut self, leaf: usize) {
-        self.jump_to(leaf, true);
+    pub fn count_if(&mut self, has_happened: bool, what: &'static str) {
+        *self.tally.entry(what).or_default() += usize::from(has_happened);
     }
 
-    pub fn back(&mut self) -> bool {
-        let Some(&leaf) = self.recent.last().filter(|&&leaf| self.has_defaults(leaf)) else { return false };
-        self.recent.pop();
-        self.jump_to(leaf, false);
-        true
-    }
-
-    fn jump_to(&mut self, state: usize, is_recorded: bool) {
-        let jump = Jump::Go(Destination { state, argument: None, recall: None, inner: Vec::new() });
-        self.transition(0, &jump, &[], 0, is_recorded);
-        self.drain();
-        self.catch_up();
+    pub fn counted(&self, what: &str) -> usize {
+        self.tally.get(what).copied().unwrap_or(0)
     }
 
     /// `visit` and the active visits inside it, in declared order.
@@ -201,49 +178,14 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    /// Where a typed call on the wrapper of `leaf` has landed.
-    pub fn leaf_near(&self, leaf: usize) -> usize {
-        let mut regions =
-            self.chart.lineage(leaf).into_iter().filter(|&state| state != ROOT && self.chart.is_region(state));
-        self.leaves_in(regions.find_map(|region| self.visit_of(region)).unwrap_or(0))[0]
+    /// Whether `visit` is done as far as its own rows go.
+    fn is_done_for_its_rows(&self, visit: Id) -> bool {
+        self.is_done(visit) || self.chart.is_open_leaf(self.visits[visit].state)
     }
 
-    fn saved_leaves(&self, visit: Id) -> Vec<usize> {
-        let mut leaves: Vec<usize> =
-            self.visits[visit].children.iter().flat_map(|&child| self.saved_leaves(child)).collect();
-        for &saved in self.visits[visit].saved.iter().rev() {
-            leaves.extend(self.leaves_in(saved).into_iter().chain(self.saved_leaves(saved)));
-        }
-        leaves
-    }
-
-    /// All that the machine's queries tell, by the name of the query.
-    pub fn observe(&self) -> BTreeMap<&'static str, String> {
-        let (active, is_finished) = (self.active_states(), self.is_done(0));
-        let first = &self.visits[self.visit_of(self.active_leaves()[0]).unwrap()];
-        let applies = |row: &Row| {
-            self.chart.members(row).iter().any(|source| active.contains(source))
-                && !row.except.iter().any(|state| active.contains(state))
-        };
-        let events = (0..self.chart.payloads.len())
-            .filter(|&event| !is_finished && self.chart.rows.iter().any(|row| row.is_on(event) && applies(row)));
-        let data: BTreeMap<&String, &Token> = self
-            .subtree(0)
-            .into_iter()
-            .filter_map(|visit| Some((&self.declared(visit).datum.as_ref()?.name, self.visits[visit].token.as_ref()?)))
-            .collect();
-        let next_timer = self.next_timer(&[]).map(|(left, ..)| left);
-        let next_timer = if self.owed.is_empty() { next_timer } else { Some(Duration::ZERO) };
-        BTreeMap::from([
-            ("active_states", format!("{:?}", names(self.active_leaves()))),
-            ("is_finished", is_finished.to_string()),
-            ("event_names", format!("{:?}", events.map(|event| format!("E{event}")).collect::<Vec<_>>())),
-            ("state_data", format!("{data:?}")),
-            ("stack", format!("{:?}", names(self.saved_leaves(0)))),
-            ("history", format!("{:?}", names(self.recent.iter().rev().copied()))),
-            ("elapsed", format!("{:?}", first.elapsed)),
-            ("ticks", first.ticks.to_string()),
-            ("time_to_next_timer", format!("{next_timer:?}")),
-        ])
+    /// The first active leaf of the innermost active region around `state`, or else of the machine.
+    pub fn leaf_near(&self, state: usize) -> usize {
+        let region = self.chart.regions_around(state).into_iter().find_map(|region| self.visit_of(region));
+        self.leaves_in(region.unwrap_or(0))[0]
     }
 }

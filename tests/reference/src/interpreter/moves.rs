@@ -1,26 +1,55 @@
 //! Leaving, saving and entering states.
 
-use super::code::{Given, Scene};
+use super::code::{Failed, Given, Scene};
+use super::search::Match;
+use super::transitions::Transition;
 use super::{Id, Interpreter, Signal, Visit};
 use crate::chart::*;
+use crate::values::Token;
 
-impl<'a> Interpreter<'a> {
-    pub(super) fn fire(&mut self, index: usize, source: Id, payload: u32) {
-        let (jump, effects) = self.commit_to(index, source, payload);
-        self.transition(source, jump, &effects, payload, true);
+impl Interpreter<'_> {
+    pub(super) fn fire(&mut self, row: Match) {
+        if let Ok(arm) = self.commit_to(&row) {
+            let transition = self.take_arm(row, arm);
+            self.announce(&transition);
+        }
     }
 
-    /// Notes the row as fired, and gives the target and the effects of the arm that it chooses.
-    pub(super) fn commit_to(&mut self, index: usize, source: Id, payload: u32) -> (&'a Jump, [&'a Effect; 2]) {
-        let (row, before) = (&self.chart.rows[index], self.active_states());
-        self.fired.push((index, self.visits[source].state));
-        let (jump, effect) = &row.arms[self.choose_arm(row, Scene::new(source, &before, payload))];
-        (jump, [effect, &row.effect])
+    /// Chooses the row's arm. Unless that fails, the row has fired.
+    pub(super) fn commit_to(&mut self, matched: &Match) -> Result<usize, Failed> {
+        let (row, before) = (&self.chart.rows[matched.row], self.active_states());
+        self.used.push(matched.row);
+        let arm = self.choose_arm(row, Scene::of(matched, &before))?;
+        self.firings += 1;
+        self.count_if(row.trigger == Trigger::AnyEvent, "trigger *: fires");
+        self.count_if(row.codes().any(|code| code.sights.contains(&Sight::Dt)), "tick(dt): fires");
+        let is_from_a_leaf = self.declared(matched.source).children.is_empty();
+        self.count_if(row.trigger == Trigger::Done && is_from_a_leaf, "leaf + done: fires");
+        Ok(arm)
     }
 
-    pub(super) fn transition(&mut self, source: Id, jump: &Jump, effects: &[&Effect], payload: u32, is_recorded: bool) {
-        let (before, state_before) = (self.active_states(), self.active_leaves()[0]);
+    pub(super) fn take_arm(&mut self, matched: Match, arm: usize) -> Transition {
+        let (row, before) = (&self.chart.rows[matched.row], self.active_states());
+        let (jump, effect) = &row.arms[arm];
+        let effects = [(effect, "error: in an arm's action"), (&row.effect, "error: in a row's action")];
+        let trigger =
+            matched.bindings.message.map_or_else(|| self.chart.trigger_name(row), |it| format!("E{}", it.event));
+        let transition = self.transition(Scene::of(&matched, &before), jump, &effects, matched.token, true);
+        Transition { row: Some((matched.row, trigger)), ..transition }
+    }
+
+    /// Each effect comes with what its error counts as. `won` is the token that an attempt has bound.
+    pub(super) fn transition(
+        &mut self,
+        scene: Scene,
+        jump: &Jump,
+        effects: &[(&Effect, &'static str)],
+        mut won: Option<Token>,
+        is_recorded: bool,
+    ) -> Transition {
+        let (source, before, state_before) = (scene.source, scene.active, self.active_leaves()[0]);
         let old = self.in_the_way(source, jump);
+        let transition = self.departure(source, old);
         let saves = matches!(jump, Jump::Push(to) if !self.restarts(source, to.state));
         let destination = if let Jump::Go(to) | Jump::Push(to) = jump { Some(to) } else { None };
         let entered = destination.map(|to| self.outermost_entered(to.state));
@@ -29,14 +58,14 @@ impl<'a> Interpreter<'a> {
         if let Some(old) = old {
             self.record_history(old);
             if saves {
-                self.suspend(old, &before)
+                self.suspend(old, before)
             } else {
-                self.exit(old, &before)
+                self.exit(old, before)
             }
             if let (Jump::Go(_), Some(entered)) = (jump, entered)
                 && entered != self.visits[old].state
             {
-                self.discard_for(self.visits[old].parent, entered, &before);
+                self.discard_for(self.visits[old].parent, entered, before);
             }
         }
 
@@ -44,15 +73,17 @@ impl<'a> Interpreter<'a> {
         for named in destination.map(Destination::all).unwrap_or_default() {
             given.extend(named.argument.as_ref().map(|argument| match argument {
                 Argument::Fresh => (named.state, self.world.token()),
+                Argument::Found => (named.state, self.world.token_for(&scene.bindings.found)),
+                Argument::Won => (named.state, won.take().unwrap()),
                 Argument::Moved(name) => {
                     let owner = self.owner(source, name);
                     (named.state, self.visits[owner].token.take().unwrap())
                 }
             }));
         }
-        effects.iter().for_each(|effect| self.perform(effect, Scene::new(source, &before, payload), &mut given));
+        effects.iter().for_each(|(effect, failure)| self.perform(effect, scene, &mut given, failure));
 
-        let Some(old) = old else { return };
+        let Some(old) = old else { return transition };
         let parent = self.visits[old].parent;
         if saves {
             self.visits[parent].saved.push(old)
@@ -72,7 +103,11 @@ impl<'a> Interpreter<'a> {
             Some(_) => interpreter.enter(new, &mut given),
             None => interpreter.resume(new),
         });
+        if self.is_done(0) {
+            self.drop_kept();
+        }
         self.is_midway = false;
+        Transition { entered: self.states_in(new), ..transition }
     }
 
     fn record_history(&mut self, left: Id) {
@@ -87,19 +122,19 @@ impl<'a> Interpreter<'a> {
     pub(super) fn exit(&mut self, visit: Id, before: &[usize]) {
         self.visits[visit].children.clone().into_iter().rev().for_each(|child| self.exit(child, before));
         self.discard(visit, 0, before);
-        self.run_hooks(Hook::Exit, Scene::new(visit, before, 0));
+        self.run_hooks(Hook::Exit, Scene::new(visit, before));
     }
 
     fn suspend(&mut self, saved: Id, before: &[usize]) {
         for visit in self.subtree(saved).into_iter().rev() {
-            self.run_hooks(Hook::Suspend, Scene::new(visit, before, 0));
+            self.run_hooks(Hook::Suspend, Scene::new(visit, before));
             self.visits[visit].timers.iter_mut().for_each(|timer| timer.forget_this_tick());
         }
     }
 
     fn resume(&mut self, saved: Id) {
         let after = self.active_states();
-        self.subtree(saved).into_iter().for_each(|visit| self.run_hooks(Hook::Resume, Scene::new(visit, &after, 0)));
+        self.subtree(saved).into_iter().for_each(|visit| self.run_hooks(Hook::Resume, Scene::new(visit, &after)));
     }
 
     fn discard(&mut self, parent: Id, keep: usize, before: &[usize]) {
@@ -132,7 +167,7 @@ impl<'a> Interpreter<'a> {
                 .children
                 .iter()
                 .any(|&sibling| chart.contains(sibling, to.state) && self.can_pop(sibling, tried)),
-            Jump::Stay | Jump::Push(_) => false,
+            Jump::Stay | Jump::Push(_) | Jump::Reject(_) | Jump::Defer(_) => false,
         })
     }
 
@@ -189,32 +224,32 @@ impl<'a> Interpreter<'a> {
             self.states_entered.insert(state);
             self.visits[visit].token =
                 self.declared(visit).datum.as_ref().map(|_| given.remove(&state).unwrap_or_else(|| self.world.token()));
-            self.run_hooks(Hook::Enter, Scene::new(visit, &after, 0));
+            self.run_hooks(Hook::Enter, Scene::new(visit, &after));
             self.start_timers(visit);
         }
     }
 
-    /// Runs `hooks`, and queues `done` for each state that a final state in `arrived` has made done.
+    /// Runs `hooks`, and queues `done` for the leaves in `arrived`, and each state that they have made done.
     pub(super) fn arrive(&mut self, arrived: Id, hooks: impl FnOnce(&mut Self)) {
-        let finals: Vec<Id> =
-            self.subtree(arrived).into_iter().filter(|&visit| self.declared(visit).is_final).collect();
         let mut done = Vec::new();
-        self.collect_done(0, &finals, &mut done);
+        self.collect_done(0, &self.subtree(arrived), &mut done);
         done.retain(|&state| self.chart.rows.iter().any(|row| self.chart.is_done_row_of(row, state)));
         self.owed.extend(&done);
         hooks(self);
         self.queue.extend(done.into_iter().map(Signal::Done));
     }
 
-    /// Returns whether `visit` is one of `finals`, or is done because of them.
-    fn collect_done(&self, visit: Id, finals: &[Id], done: &mut Vec<usize>) -> bool {
-        let mut has_cause = false;
+    /// Returns whether `visit` is a final state among `arrived`, or is done because of one.
+    fn collect_done(&self, visit: Id, arrived: &[Id], done: &mut Vec<usize>) -> bool {
+        let is_new_final = |visit: Id| arrived.contains(&visit) && self.declared(visit).is_final;
+        let (state, mut has_cause) = (self.visits[visit].state, false);
         for &child in &self.visits[visit].children {
             has_cause |=
-                self.collect_done(child, finals, done) && (self.declared(visit).is_parallel || finals.contains(&child));
+                self.collect_done(child, arrived, done) && (self.declared(visit).is_parallel || is_new_final(child));
         }
         let is_newly_done = has_cause && self.is_done(visit);
-        done.extend(is_newly_done.then_some(self.visits[visit].state));
-        is_newly_done || finals.contains(&visit)
+        let is_new_leaf = arrived.contains(&visit) && self.chart.is_open_leaf(state);
+        done.extend((is_newly_done || is_new_leaf).then_some(state));
+        is_newly_done || is_new_final(visit)
     }
 }

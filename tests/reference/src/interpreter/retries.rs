@@ -7,50 +7,54 @@ impl Interpreter<'_> {
     /// What follows a panic or a dropped future.
     pub fn interrupted(&mut self) {
         self.queue.clear();
+        self.errors.clear();
+        self.ledger.lose_all_but(&self.kept);
         self.is_midway = false;
     }
 
-    /// Fires a row on a timer or `done`. `spend` ends that one's turn, and is called once.
-    pub(super) fn fire_due(&mut self, index: usize, source: Id, spend: impl Fn(&mut Self)) {
-        let (jump, effects) = self.commit_to(index, source, 0);
-        let only_acts = matches!(jump, Jump::Stay) && effects.iter().all(|effect| effect.raises.is_empty());
+    /// Gives a timer or `done` its turn. `spend` ends that, and is told whether a row has fired.
+    pub(super) fn give_turn(&mut self, source: Id, trigger: &Trigger, spend: impl Fn(&mut Self, bool)) {
+        let chosen = self.first_match(source, trigger).and_then(|found| Some((self.commit_to(&found).ok()?, found)));
+        let Some((arm, found)) = chosen else { return spend(self, false) };
+        let row = &self.chart.rows[found.row];
+        let (jump, effect) = &row.arms[arm];
+        let only_acts = matches!(jump, Jump::Stay) && effect.raises.is_empty() && row.effect.raises.is_empty();
         if only_acts {
-            spend(self);
+            spend(self, true);
         }
-        self.transition(source, jump, &effects, 0, true);
+        let transition = self.take_arm(found, arm);
         if !only_acts {
-            spend(self);
+            spend(self, true);
+        }
+        self.announce(&transition);
+    }
+
+    pub(super) fn try_done(&mut self, state: usize) {
+        let spend = |interpreter: &mut Self, _| _ = interpreter.owed.remove(&state);
+        match self.visit_of(state).filter(|&visit| self.is_done_for_its_rows(visit)) {
+            Some(visit) => self.give_turn(visit, &Trigger::Done, spend),
+            None => spend(self, false),
         }
     }
 
-    pub(super) fn try_done(&mut self, state: usize) -> bool {
-        let spend = |interpreter: &mut Self| _ = interpreter.owed.remove(&state);
-        let visit = self.visit_of(state).filter(|&visit| self.is_done(visit));
-        let found = visit.and_then(|visit| Some((self.first_match(visit, &Trigger::Done)?, visit)));
-        match found {
-            Some((row, visit)) => self.fire_due(row, visit, spend),
-            None => spend(self),
-        }
-        found.is_some()
+    pub fn owes_a_done(&self) -> bool {
+        !self.owed.is_empty()
     }
 
-    /// Returns whether a row fired.
-    pub(super) fn catch_up(&mut self) -> bool {
-        let (chart, mut fired) = (self.chart, false);
+    pub(super) fn catch_up(&mut self) {
+        let chart = self.chart;
         let has_no_owed_child = |owed: &std::collections::BTreeSet<usize>, state: usize| {
             owed.iter().all(|&other| other == state || !chart.contains(state, other))
         };
         while let Some(state) = self.owed.iter().copied().find(|&state| has_no_owed_child(&self.owed, state)) {
-            self.queue.push_back(Signal::Done(state));
-            fired |= self.drain();
+            self.follow_up(|interpreter| interpreter.queue.push_back(Signal::Done(state)));
         }
-        fired
     }
 
     /// After a load, a `done` is owed where it was before, and where no machine could have rested.
     pub fn reloaded(&mut self) {
         let is_owed = |visit: Id| self.owed.contains(&self.visits[visit].state) || self.is_restless(visit);
-        let done = self.subtree(0).into_iter().filter(|&visit| self.is_done(visit) && is_owed(visit));
+        let done = self.subtree(0).into_iter().filter(|&visit| self.is_done_for_its_rows(visit) && is_owed(visit));
         self.owed = done.map(|visit| self.visits[visit].state).collect();
     }
 
@@ -61,10 +65,13 @@ impl Interpreter<'_> {
             if is_excepted || self.stack_refusal(row, visit).is_some() {
                 continue;
             }
-            if row.arms.iter().any(|(jump, _)| matches!(jump, Jump::Stay)) {
+            let mut searching_code = row.attempt.iter().map(|attempt| &attempt.code).chain(&row.scrutinee);
+            let may_fail = searching_code.any(|code| code.failure.is_some());
+            if may_fail || row.arms.iter().any(|(jump, _)| matches!(jump, Jump::Stay)) {
                 return false;
             }
-            if row.guard.is_none() && !row.except.iter().any(|&other| chart.in_different_regions(other, state)) {
+            let is_conditional = row.guard.is_some() || row.attempt.is_some();
+            if !is_conditional && !row.except.iter().any(|&other| chart.in_different_regions(other, state)) {
                 return true;
             }
         }

@@ -2,23 +2,46 @@
 
 use std::time::Duration;
 
-use super::code::Scene;
+use super::code::{Bindings, Scene};
+use super::search::Offer;
 use super::{Id, Interpreter};
 use crate::chart::*;
 
 pub struct Running {
-    timer: Timer,
+    pub timer: Timer,
     /// The first of its rows, and the member's place in that row.
     place: (usize, usize),
     /// Milliseconds or ticks; `None` for an `after` that is over or waits.
-    left: Option<u64>,
+    pub left: Option<u64>,
     /// Due by its count, or waiting.
-    is_pending: bool,
+    pub is_pending: bool,
+    /// From a status, and not tried since.
+    pub is_overdue: bool,
+    /// From a status, with an expression that has not run yet.
+    pub is_unstarted: bool,
     began_waiting_in_this_tick: bool,
     is_in_this_third_step: bool,
 }
 
 impl Running {
+    pub fn new(timer: Timer, place: (usize, usize)) -> Self {
+        Self {
+            timer,
+            place,
+            left: Some(timer.length.into()),
+            is_pending: false,
+            is_overdue: false,
+            is_unstarted: false,
+            began_waiting_in_this_tick: false,
+            is_in_this_third_step: false,
+        }
+    }
+
+    /// The same timer, just started.
+    pub fn afresh(&self) -> Self {
+        Self::new(self.timer, self.place)
+    }
+
     pub fn forget_this_tick(&mut self) {
         (self.began_waiting_in_this_tick, self.is_in_this_third_step) = (false, false);
     }
@@ -33,28 +56,19 @@ impl Interpreter<'_> {
             else {
                 continue;
             };
-            let can_fire = |other: &Row| {
-                other.trigger == row.trigger && chart.members(other).contains(&state) && !chart.excludes(other, state)
-            };
-            if chart.rows.iter().any(can_fire)
+            if !chart.timer_rows(state, *timer).is_empty()
                 && self.visits[visit].timers.iter().all(|running| running.timer != *timer)
             {
-                let length = if timer.is_expression { self.world.count(timer.length) } else { timer.length };
-                let (place, left) = ((index, member), Some(length.into()));
-                self.visits[visit].timers.push(Running {
-                    timer: *timer,
-                    place,
-                    left,
-                    is_pending: false,
-                    began_waiting_in_this_tick: false,
-                    is_in_this_third_step: false,
-                });
+                if timer.is_expression {
+                    self.world.count(timer.length);
+                }
+                self.visits[visit].timers.push(Running::new(*timer, (index, member)));
             }
         }
     }
 
     /// Those of the active states, in table order, each as a visit and an index into its timers.
-    fn timers(&self) -> Vec<(Id, usize)> {
+    pub(super) fn timers(&self) -> Vec<(Id, usize)> {
         let mut timers: Vec<(Id, usize)> = self
             .subtree(0)
             .into_iter()
@@ -85,6 +99,7 @@ impl Interpreter<'_> {
 
     fn advance(&mut self, dt: Duration) {
         self.subtree(0).into_iter().for_each(|visit| self.visits[visit].elapsed += dt);
+        self.advance_deadlines(dt);
         self.each_timer(|running| {
             running.left = running
                 .left
@@ -92,45 +107,68 @@ impl Interpreter<'_> {
         });
     }
 
-    /// Returns whether a row fired.
-    pub fn tick(&mut self, dt: Duration) -> bool {
+    pub(super) fn pass(&mut self, dt: Duration) {
+        self.catch_up();
         if self.is_done(0) {
-            return false;
+            return;
         }
-        let mut fired = self.catch_up();
-        if self.is_done(0) {
-            return fired;
-        }
-        let active = self.active_states();
-        for visit in self.subtree(0) {
-            self.run_hooks(Hook::Update, Scene { dt, ..Scene::new(visit, &active, 0) });
-        }
-        self.count_tick();
-        fired |= self.drain();
+        self.count_tick_for_deadlines();
+        self.start_timers_from_a_status();
+        let bindings = Bindings { dt, ..Bindings::default() };
+        self.follow_up(|interpreter| {
+            let active = interpreter.active_states();
+            for visit in interpreter.subtree(0) {
+                interpreter.run_hooks(Hook::Update, Scene { bindings, ahead: dt, ..Scene::new(visit, &active) });
+            }
+            interpreter.count_tick();
+        });
+        self.move_clocks(dt);
+        self.try_pending_timers();
 
+        let guards = self.counted("guard");
+        self.has_waited |= self.round() || self.counted("guard") > guards;
+        self.expire_by_ticks();
+        if !self.is_done(0) {
+            self.follow_up(|interpreter| {
+                let found = interpreter.search(Offer { bindings, ..Offer::default() });
+                found.firing.into_iter().for_each(|row| interpreter.fire(row));
+            });
+        }
+    }
+
+    fn move_clocks(&mut self, dt: Duration) {
         let (mut left, mut have_had_a_beat) = (dt, Vec::new());
-        while let Some((wait, visit, index)) = self.next_timer(&have_had_a_beat).filter(|&(wait, ..)| wait <= left) {
-            left -= wait;
-            self.advance(wait);
-            let running = &self.visits[visit].timers[index];
-            have_had_a_beat.extend((running.timer.length == 0).then_some(running.place));
-            fired |= self.try_timer(visit, index);
+        loop {
+            let deadline = self.next_deadline().filter(|&(wait, _)| wait <= left);
+            let limit = deadline.map_or(left, |(wait, _)| wait);
+            if let Some((wait, visit, index)) = self.next_timer(&have_had_a_beat).filter(|&(wait, ..)| wait <= limit) {
+                left -= wait;
+                self.advance(wait);
+                let running = &self.visits[visit].timers[index];
+                have_had_a_beat.extend((running.timer.length == 0).then_some(running.place));
+                self.try_timer(visit, index);
+            } else if let Some((wait, place)) = deadline {
+                left -= wait;
+                self.advance(wait);
+                self.expire(place, "defer for: expires in time");
+            } else {
+                break;
+            }
         }
         if !self.is_done(0) {
             self.advance(left);
         }
+    }
 
+    fn try_pending_timers(&mut self) {
         self.each_timer(|running| {
             running.is_in_this_third_step = running.is_pending && !running.began_waiting_in_this_tick
         });
         while let Some((visit, index)) =
             self.timers().into_iter().find(|&(visit, index)| self.visits[visit].timers[index].is_in_this_third_step)
         {
-            fired |= self.try_timer(visit, index);
+            self.try_timer(visit, index);
         }
-
-        fired |= self.react(|row| row.trigger == Trigger::Tick, 0).is_ok();
-        self.drain() || fired
     }
 
     fn count_tick(&mut self) {
@@ -147,23 +185,18 @@ impl Interpreter<'_> {
         });
     }
 
-    fn try_timer(&mut self, visit: Id, index: usize) -> bool {
+    fn try_timer(&mut self, visit: Id, index: usize) {
         let timer = self.visits[visit].timers[index].timer;
-        let row = self.first_match(visit, &Trigger::Timer(timer));
-        let waits = row.is_none() && !timer.repeats;
-        let spend = |interpreter: &mut Self| {
+        let spend = |interpreter: &mut Self, has_fired: bool| {
+            let waits = !has_fired && !timer.repeats;
+            interpreter.has_waited |= waits;
             let running = &mut interpreter.visits[visit].timers[index];
             (running.is_pending, running.began_waiting_in_this_tick) = (waits, waits);
-            running.is_in_this_third_step = false;
+            (running.is_in_this_third_step, running.is_overdue) = (false, false);
             if !timer.in_ticks {
                 running.left = timer.repeats.then_some(timer.length.into());
             }
         };
-        self.has_waited |= waits;
-        match row {
-            Some(row) => self.fire_due(row, visit, spend),
-            None => spend(self),
-        }
-        self.drain() || row.is_some()
+        self.follow_up(|interpreter| interpreter.give_turn(visit, &Trigger::Timer(timer), spend));
     }
 }

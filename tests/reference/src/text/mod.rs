@@ -1,5 +1,7 @@
 //! A chart in the syntax of `fsm!`: one line of declarations, then one line for each row.
 
+mod code;
+
 use crate::chart::*;
 
 fn joined<T>(items: impl IntoIterator<Item = T>, separator: &str, text: impl Fn(T) -> String) -> String {
@@ -16,17 +18,17 @@ impl Chart {
         let options = [
             self.stack.map(|stack| format!("stack = {stack}, ")),
             self.history.map(|history| format!("history = {history}, ")),
+            self.defer.map(|room| format!("defer = {room}, ")),
             self.force.then(|| "force, ".to_owned()),
             self.clock.then(|| "clock, ".to_owned()),
         ];
         let options: String = options.into_iter().flatten().collect();
-        let events = joined(self.payloads.iter().enumerate(), ", ", |(event, &has)| {
-            format!("E{event}{}", if has { "(u32)" } else { "" })
-        });
+        let events = joined(0..self.payloads.len(), ", ", |event| self.event_text(event, "u32", "Parcel"));
         let tags =
             joined(self.tags.iter().enumerate(), "", |(tag, members)| format!(" tag T{tag} = {};", names(members)));
         let asyncness = if is_async { "async " } else { "" };
         let mut text = format!("#[fsm({options}{extra})] #[derive(Debug)] pub {asyncness}machine(w: &World); ");
+        text += if self.has_error { "error Fault; " } else { "" };
         text += &format!("states {} events {events};{tags}\n", self.children_text(ROOT));
         for row in &self.rows {
             text += &format!("{};\n", self.row_text(row, is_async));
@@ -72,80 +74,88 @@ impl Chart {
         if !row.except.is_empty() {
             text += &format!(" except {}", names(&row.except));
         }
-        text += &format!(" + {}", trigger_text(&row.trigger));
+        text += &format!(" + {}", self.trigger_text(row));
         if let Some(guard) = &row.guard {
-            text += &format!(" if w.guard({}, {})", guard.id, sights_text(guard, "peek"));
+            text += &format!(" if {}", self.guard_text(guard));
+        }
+        if let Some(attempt) = &row.attempt {
+            text += &format!(" try {}", self.attempt_text(attempt, is_async));
         }
         if let Some(scrutinee) = &row.scrutinee {
             let arms = joined(row.arms.iter().enumerate(), ", ", |(index, (jump, effect))| {
                 let pattern = if index + 1 == row.arms.len() { "_".to_owned() } else { index.to_string() };
-                format!("{pattern} => {}{}", jump_text(jump), self.effect_text(effect, is_async))
+                format!("{pattern} => {}{}", self.jump_text(jump), self.effect_text(effect, is_async))
             });
-            let choice = format!("w.choose({}, {}, {})", scrutinee.id, row.arms.len(), sights_text(scrutinee, "touch"));
-            text += &format!(" => match {} {{ {arms} }}", awaited(choice, is_async));
+            text += &format!(" => match {} {{ {arms} }}", self.scrutinee_text(scrutinee, row.arms.len(), is_async));
         } else if !matches!(row.trigger, Trigger::Hooks(_)) {
-            text += &format!(" => {}", jump_text(&row.arms[0].0));
+            text += &format!(" => {}", self.jump_text(&row.arms[0].0));
         }
         text + &self.effect_text(&row.effect, is_async)
     }
 
     fn effect_text(&self, effect: &Effect, is_async: bool) -> String {
-        let action =
-            effect.action.as_ref().map(|action| format!("w.act({}, {})", action.id, sights_text(action, "touch")));
-        let action = action.map(|action| format!(" do {}", awaited(action, is_async)));
+        let action = effect.action.as_ref().map(|action| format!(" do {}", self.action_text(action, is_async)));
         let raises = joined(&effect.raises, "", |&(event, n)| {
-            if self.payloads[event] { format!(" raise E{event}({n})") } else { format!(" raise E{event}") }
+            format!(" raise {}", self.event_text(event, &n.to_string(), "w.parcel()"))
         });
         action.unwrap_or_default() + &raises
     }
-}
 
-fn awaited(code: String, is_async: bool) -> String {
-    if is_async { format!("w.cancellable(|| {code}).await") } else { code }
-}
-
-fn trigger_text(trigger: &Trigger) -> String {
-    match trigger {
-        Trigger::Events(events, pattern) => joined(events, " | ", |event| match pattern {
-            Pattern::Bare => format!("E{event}"),
-            Pattern::Binding => format!("E{event}(n)"),
-            Pattern::Below(limit) => format!("E{event}(..{limit})"),
-        }),
-        Trigger::Timer(Timer { repeats, in_ticks, is_expression, length }) => {
-            let time = match (in_ticks, is_expression) {
-                (false, false) => format!("{length}ms"),
-                (false, true) => format!("w.millis({length})"),
-                (true, false) => format!("{length} ticks"),
-                (true, true) => format!("w.count({length}) ticks"),
-            };
-            format!("{}({time})", if *repeats { "every" } else { "after" })
+    /// `event` with as much of the payload as it has, be that types, patterns or values.
+    pub fn event_text(&self, event: usize, number: &str, parcel: &str) -> String {
+        match (self.payloads[event], self.has_parcels) {
+            (false, _) => format!("E{event}"),
+            (true, false) => format!("E{event}({number})"),
+            (true, true) => format!("E{event}({number}, {parcel})"),
         }
-        Trigger::Tick => "tick".to_owned(),
-        Trigger::Done => "done".to_owned(),
-        Trigger::Hooks(hooks) => joined(hooks, " | ", |hook| format!("{hook:?}").to_lowercase()),
     }
-}
 
-fn sights_text(code: &Code, method: &str) -> String {
-    let sights = joined(&code.sights, ", ", |sight| match sight {
-        Sight::State => "&self.state()".to_owned(),
-        Sight::Active => "&State::ALL.into_iter().filter(|&leaf| self.is_in(leaf)).collect::<Vec<_>>()".to_owned(),
-        Sight::Elapsed => "&self.elapsed()".to_owned(),
-        Sight::Ticks => "&self.ticks()".to_owned(),
-        Sight::Previous => "&self.previous()".to_owned(),
-        Sight::Payload => "&n".to_owned(),
-        Sight::Datum(name) => format!("&{name}.{method}()"),
-        Sight::Alive => "&w.alive()".to_owned(),
-    });
-    format!("&[{sights}]")
-}
+    /// What a transition calls the trigger of a row that is not on an event.
+    pub(crate) fn trigger_name(&self, row: &Row) -> String {
+        self.trigger_text(row).trim_end_matches("(dt)").to_owned()
+    }
 
-fn jump_text(jump: &Jump) -> String {
-    match jump {
-        Jump::Stay => "stay".to_owned(),
-        Jump::Pop => "pop".to_owned(),
-        Jump::Go(destination) => destination_text(destination),
-        Jump::Push(destination) => format!("push {}", destination_text(destination)),
+    fn trigger_text(&self, row: &Row) -> String {
+        let dt = if row.codes().any(|code| code.sights.contains(&Sight::Dt)) { "(dt)" } else { "" };
+        match &row.trigger {
+            Trigger::Events(events, pattern) => joined(events, " | ", |&event| match pattern {
+                Pattern::Bare => format!("E{event}"),
+                Pattern::Binding => self.event_text(event, "n", "parcel"),
+                Pattern::Below(limit) => self.event_text(event, &format!("..{limit}"), "_"),
+            }),
+            Trigger::AnyEvent => "*".to_owned(),
+            Trigger::Timer(Timer { repeats, in_ticks, is_expression, length }) => {
+                let time = match (in_ticks, is_expression) {
+                    (false, false) => format!("{length}ms"),
+                    (false, true) => format!("w.millis({length})"),
+                    (true, false) => format!("{length} ticks"),
+                    (true, true) => format!("w.count({length}) ticks"),
+                };
+                format!("{}({time})", if *repeats { "every" } else { "after" })
+            }
+            Trigger::Tick => format!("tick{dt}"),
+            Trigger::Done => "done".to_owned(),
+            Trigger::Hooks(hooks) if *hooks == [Hook::Transition] => "transition(t)".to_owned(),
+            Trigger::Hooks(hooks) => joined(hooks, " | ", |hook| format!("{hook:?}{dt}").to_lowercase()),
+        }
+    }
+
+    fn jump_text(&self, jump: &Jump) -> String {
+        match jump {
+            Jump::Stay => "stay".to_owned(),
+            Jump::Pop => "pop".to_owned(),
+            Jump::Go(destination) => destination_text(destination),
+            Jump::Push(destination) => format!("push {}", destination_text(destination)),
+            Jump::Reject(None) => "reject".to_owned(),
+            Jump::Reject(Some(error)) => format!("reject({})", self.error_text(error)),
+            Jump::Defer(None) => "defer".to_owned(),
+            Jump::Defer(Some(Deadline { in_ticks, is_expression, length })) => match (in_ticks, is_expression) {
+                (false, false) => format!("defer for {length}ms"),
+                (false, true) => format!("defer for std::time::Duration::from_millis(w.deadline({length}).into())"),
+                (true, false) => format!("defer for {length} ticks"),
+                (true, true) => format!("defer for w.deadline({length}) ticks"),
+            },
+        }
     }
 }
 
@@ -156,6 +166,8 @@ fn destination_text(destination: &Destination) -> String {
         None => String::new(),
         Some(Argument::Fresh) => "(w.token())".to_owned(),
         Some(Argument::Moved(name)) => format!("({name})"),
+        Some(Argument::Found) => "(w.token_for(found))".to_owned(),
+        Some(Argument::Won) => "(won)".to_owned(),
     };
     let inner = if destination.inner.is_empty() {
         String::new()
