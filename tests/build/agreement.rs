@@ -54,6 +54,7 @@ fn keeps_its_saves() {{
 fn options(seed: u64, chart: &Chart, is_lean: bool) -> Vec<&'static str> {
     let mut options = match seed % if is_lean { 32 } else { 8 } {
         2 => vec!["serde", "async"],
+        6 if is_lean => vec!["serde"],
         6 => vec!["serde", "trace", "inspect"],
         11 | 19 | 23 => vec!["async"],
         _ => Vec::new(),

@@ -3,7 +3,8 @@
 use std::fmt::Debug;
 use std::task::{Context, Poll, Waker};
 
-use fsm_core::{Cause, Failed, MachineEvent, StateInfo};
+use fsm_core::table::StateInfo;
+use fsm_core::{Cause, Failed, MachineEvent};
 use fsm_reference::{Fault, Interruption, Outcome, Token, World};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
