@@ -189,12 +189,12 @@ impl<'a> Run<'a> {
     fn check_landing(&mut self, leaf: usize, event: usize, landed: Outcome<String>, expected: Outcome<Verdict>) {
         assert!(self.case.chart.has_row(leaf, event), "S{leaf} has a method for which it has no row");
         self.reference.count_if(self.reference.reception.has_round_acted, "defer: a typed call's round acts");
-        let expected = expected.map(|verdict| {
-            let state = format!("S{}", self.reference.leaf_near(leaf));
-            match verdict {
-                Ok(()) => state,
-                Err(reason) => format!("Err(Rejected {{ state: {state}, event: E{event}, reason: {reason}, .. }})"),
-            }
+        let (near, first) = (self.reference.leaf_near(leaf), self.reference.active_leaves()[0]);
+        // A `Failed` holds the rejection that `try_handle` would give.
+        let state = if self.case.chart.has_error { first } else { near };
+        let expected = expected.map(|verdict| match verdict {
+            Ok(()) => format!("S{near}"),
+            Err(reason) => format!("Err(Rejected {{ state: S{state}, event: E{event}, reason: {reason}, .. }})"),
         });
         let landed = landed.map(|it| it.strip_prefix("Ok(").map_or(&it[..], |it| it.trim_end_matches(')')).to_owned());
         self.agree(|_| (landed, expected));

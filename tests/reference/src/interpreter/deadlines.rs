@@ -21,14 +21,21 @@ impl Countdown {
 }
 
 impl Interpreter<'_> {
+    /// Runs the expression of the first `defer for` that matches, even if the event then finds no room.
+    pub(super) fn evaluate_deadline(&mut self, row: &Row, earlier: &[Match]) {
+        let is_first = earlier.iter().all(|it| self.chart.rows[it.row].deadline().is_none());
+        if let Some(deadline) = row.deadline().filter(|deadline| is_first && deadline.is_expression) {
+            self.count("defer for: an expression");
+            self.world.deadline(deadline.length);
+        }
+    }
+
     /// What the rows that have just deferred a kept event do to its deadline.
     pub(super) fn set_deadline(&mut self, place: usize, deferring: &[Match]) {
         let deadlines: Vec<Option<Deadline>> = deferring.iter().map(|it| self.chart.rows[it.row].deadline()).collect();
         if let (None, Some(first)) = (&self.kept[place].deadline, deadlines.iter().flatten().next()) {
-            self.count_if(first.is_expression, "defer for: an expression");
-            let length = if first.is_expression { self.world.deadline(first.length) } else { first.length };
             self.kept[place].deadline =
-                Some(Countdown { in_ticks: first.in_ticks, left: length.into(), stands_still: false });
+                Some(Countdown { in_ticks: first.in_ticks, left: first.length.into(), stands_still: false });
         }
         if let Some(deadline) = &mut self.kept[place].deadline {
             let stands_still = deadlines.iter().any(Option::is_none);

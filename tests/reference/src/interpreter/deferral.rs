@@ -81,7 +81,7 @@ impl Interpreter<'_> {
     /// Returns the place that the round goes on from.
     fn offer_again(&mut self, place: usize) -> usize {
         let (chart, message, closed) = (self.chart, self.kept[place].message, self.kept[place].closed.clone());
-        let offer = Offer { closed: &closed, ..Offer::of(message) };
+        let offer = Offer { closed: &closed, has_deadline: self.kept[place].deadline.is_some(), ..Offer::of(message) };
         let skips_rows = self.candidates(offer).len() < self.candidates(Offer::of(message)).len();
         self.count_if(skips_rows, "defer: a round skips a closed region");
         let found = self.search(offer);

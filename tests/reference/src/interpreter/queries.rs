@@ -46,7 +46,7 @@ impl Interpreter<'_> {
             ("time_to_next_timer", format!("{:?}", self.time_to_next_timer())),
             ("deferred", format!("{:?}", Vec::from_iter(kept))),
             ("status", self.status()),
-            ("active_names", format!("{:?}", names(active[1..].iter().copied()))),
+            ("active_names", format!("{:?}", names(self.active_leaves()))),
         ])
     }
 

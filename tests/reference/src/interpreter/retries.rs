@@ -23,10 +23,10 @@ impl Interpreter<'_> {
             spend(self, true);
         }
         let transition = self.take_arm(found, arm);
+        self.announce(&transition);
         if !only_acts {
             spend(self, true);
         }
-        self.announce(&transition);
     }
 
     pub(super) fn try_done(&mut self, state: usize) {

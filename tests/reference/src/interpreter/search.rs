@@ -25,6 +25,7 @@ pub struct Offer<'o> {
     pub bindings: Bindings,
     /// The sources whose rows are skipped.
     pub closed: &'o [usize],
+    pub has_deadline: bool,
     /// For `can`, which takes each attempt to pass.
     pub skips_attempts: bool,
 }
@@ -77,6 +78,9 @@ impl Interpreter<'_> {
             let leaves: Vec<Id> = in_the_way.flat_map(|visit| self.subtree(visit)).collect();
             if row.rejects() || row.defers() {
                 self.used.push(candidate.row);
+                if !offer.has_deadline {
+                    self.evaluate_deadline(row, &found.deferring);
+                }
                 if row.rejects() { &mut found.rejecting } else { &mut found.deferring }.push(candidate);
             } else if !left.contains(&source) && !leaves.iter().any(|visit| left.contains(visit)) {
                 match if offer.skips_attempts { Ok(true) } else { self.attempt_passes(&mut candidate, scene) } {

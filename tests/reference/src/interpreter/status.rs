@@ -37,15 +37,13 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn start_timers_from_a_status(&mut self) {
-        for visit in self.subtree(0) {
-            for index in 0..self.visits[visit].timers.len() {
-                let running = &mut self.visits[visit].timers[index];
-                if running.is_unstarted {
-                    self.world.count(running.timer.length);
-                    *running = running.afresh();
-                    self.count("status: a timer's expression runs late");
-                    self.go_on_from_elapsed(visit, index);
-                }
+        for (visit, index) in self.timers() {
+            let running = &mut self.visits[visit].timers[index];
+            if running.is_unstarted {
+                self.world.count(running.timer.length);
+                *running = running.afresh();
+                self.count("status: a timer's expression runs late");
+                self.go_on_from_elapsed(visit, index);
             }
         }
     }
