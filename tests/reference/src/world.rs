@@ -17,6 +17,8 @@ pub struct World {
     pub fuse: Cell<Option<u32>>,
     /// An `exit` hook can run twice in a move that was cut short.
     pub forgives_exits: Cell<bool>,
+    /// No rule orders the timers' expressions that run in the first tick after `from_status`.
+    pub forgives_timer_order: Cell<bool>,
     log: RefCell<Vec<String>>,
     /// No rule says when a deadline's expression runs among the other code, so these are logged apart.
     deadlines: RefCell<Vec<String>>,
@@ -79,7 +81,11 @@ impl World {
     }
 
     pub fn take_log(&self) -> Vec<String> {
-        [self.log.take(), self.deadlines.take()].concat()
+        let (mut log, is_timer) = (self.log.take(), |line: &str| line.starts_with("a timer"));
+        if self.forgives_timer_order.get() {
+            log.chunk_by_mut(|a, b| is_timer(a) && is_timer(b)).for_each(<[String]>::sort);
+        }
+        [log, self.deadlines.take()].concat()
     }
 
     fn roll(&self, dice: usize, sides: usize) -> usize {

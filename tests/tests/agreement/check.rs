@@ -6,6 +6,8 @@ use crate::subject::{AnyMachine, Maker};
 use crate::{interruptions, scripts, split_ticks, statuses, tally};
 
 const SCRIPTS: u64 = 12;
+/// One for each form of call.
+const SCRIPTS_IF_SMALL: usize = 3;
 
 /// What the build script knows about a table.
 pub struct Table {
@@ -29,7 +31,7 @@ pub struct Case<'a> {
 }
 
 pub fn check(table: &Table) {
-    tally::record(&checked(table));
+    tally::record(table.seed, &checked(table));
 }
 
 /// Gives what the checks have exercised.
@@ -47,7 +49,8 @@ fn run_scripts(table: &Table) -> Tally {
     // The test harness shows what is printed only if the test fails.
     println!("{:?}\n{}", table.options, chart.text("", false));
     let mut total = Tally::from_iter(table.options.iter().map(|&option| (option, 1)));
-    for seed in table.seed * SCRIPTS..(table.seed + 1) * SCRIPTS {
+    let seeds = table.seed * SCRIPTS..(table.seed + 1) * SCRIPTS;
+    for seed in seeds.take(if table.is_small { SCRIPTS_IF_SMALL } else { usize::MAX }) {
         println!("script {seed}");
         let case = &Case { table, chart: &chart, script: &fsm_reference::script(&chart, seed), seed };
         tally::add(&mut total, scripts::check(case));

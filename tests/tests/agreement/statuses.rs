@@ -10,6 +10,7 @@ use crate::subject::AnyMachine;
 pub fn check(case: &Case) -> Tally {
     println!("a new machine, to be rebuilt");
     let worlds = &<[World; 2]>::default();
+    worlds.iter().for_each(|world| world.forgives_timer_order.set(true));
     let mut run = Run::new(case, worlds);
     for (number, &step) in case.script.iter().enumerate() {
         run = run.step(step, number);

@@ -43,9 +43,9 @@ pub fn add(total: &mut Tally, more: Tally) {
 }
 
 /// Adds one table's tally to the file that `FSM_TALLY` names, if it is set.
-pub fn record(tally: &Tally) {
+pub fn record(seed: u64, tally: &Tally) {
     if let Some(path) = std::env::var_os("FSM_TALLY") {
-        let lines: String = tally.iter().map(|(what, times)| format!("{times}\t{what}\n")).collect();
+        let lines: String = tally.iter().map(|(what, times)| format!("{times}\t{what}\t{seed}\n")).collect();
         std::fs::File::options().append(true).create(true).open(path).unwrap().write_all(lines.as_bytes()).unwrap();
     }
 }

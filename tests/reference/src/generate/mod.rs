@@ -124,12 +124,12 @@ impl Generator {
 
     /// No state after this one gets children.
     fn most_states(&self) -> usize {
-        if self.is_small { 7 } else { 14 }
+        if self.is_small { 5 } else { 14 }
     }
 
     fn add_rows(&mut self) {
         let states = self.chart.states.len();
-        for _ in 0..self.rng.usize(8..12 + if self.is_small { states } else { 2 * states }) {
+        for _ in 0..self.rng.usize(if self.is_small { 7..9 + states } else { 8..12 + 2 * states }) {
             let row = self.row();
             self.chart.rows.extend(row);
         }

@@ -23,8 +23,12 @@ impl Interpreter<'_> {
             spend(self, true);
         }
         let transition = self.take_arm(found, arm);
+        let is_timer_that_moved = *trigger != Trigger::Done && !matches!(jump, Jump::Stay);
+        if is_timer_that_moved {
+            spend(self, true);
+        }
         self.announce(&transition);
-        if !only_acts {
+        if !only_acts && !is_timer_that_moved {
             spend(self, true);
         }
     }
