@@ -108,14 +108,16 @@ impl Interpreter<'_> {
         self.deliver(message, found);
     }
 
+    /// The event is kept last, so a call that is cut short in another region's row loses it.
     fn deliver(&mut self, message: Message, found: Found) {
-        if !found.deferring.is_empty() {
-            self.count_if(!found.firing.is_empty(), "defer: kept while another region fires");
+        let is_taken = !found.firing.is_empty();
+        found.firing.into_iter().for_each(|row| self.fire(row));
+        if !found.deferring.is_empty() && !self.is_done(0) {
+            self.count_if(is_taken, "defer: kept while another region fires");
             self.keep(message, &found.deferring);
         } else {
-            self.settle(message, if found.firing.is_empty() { "event: dropped" } else { "event: handled" });
+            self.settle(message, if is_taken { "event: handled" } else { "event: dropped" });
         }
-        found.firing.into_iter().for_each(|row| self.fire(row));
     }
 
     fn search_unless_finished(&mut self, offer: Offer) -> Found {
