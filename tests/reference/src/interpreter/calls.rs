@@ -113,8 +113,8 @@ impl Interpreter<'_> {
         let transition = self.transition(Scene::new(0, &before), &jump, &[], None, is_recorded);
         self.announce(&transition);
         self.drain();
+        self.catch_up();
         self.count_if(!self.kept.is_empty(), "defer: a round after force or back");
         self.round();
-        self.catch_up();
     }
 }

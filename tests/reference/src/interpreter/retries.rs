@@ -45,13 +45,15 @@ impl Interpreter<'_> {
         !self.owed.is_empty()
     }
 
+    /// Gives each owed `done` its turn. One round is enough for them all, and is left to the caller.
     pub(super) fn catch_up(&mut self) {
         let chart = self.chart;
         let has_no_owed_child = |owed: &std::collections::BTreeSet<usize>, state: usize| {
             owed.iter().all(|&other| other == state || !chart.contains(state, other))
         };
         while let Some(state) = self.owed.iter().copied().find(|&state| has_no_owed_child(&self.owed, state)) {
-            self.follow_up(|interpreter| interpreter.queue.push_back(Signal::Done(state)));
+            self.queue.push_back(Signal::Done(state));
+            self.drain();
         }
     }
 

@@ -108,7 +108,7 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn pass(&mut self, dt: Duration) {
-        self.catch_up();
+        self.follow_up(Self::catch_up);
         if self.is_done(0) {
             return;
         }
