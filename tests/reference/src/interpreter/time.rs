@@ -108,11 +108,11 @@ impl Interpreter<'_> {
     }
 
     pub(super) fn pass(&mut self, dt: Duration) {
+        self.count_tick_for_deadlines();
         self.follow_up(Self::catch_up);
         if self.is_done(0) {
             return;
         }
-        self.count_tick_for_deadlines();
         self.start_timers_from_a_status();
         let bindings = Bindings { dt, ..Bindings::default() };
         self.follow_up(|interpreter| {
