@@ -179,7 +179,9 @@ macro_rules! subject {
                 })?
                 either!($status {
                     answer("status", match self.status() {
-                        $(StatusRef::$variant { $($field,)* .. } => status_shown(stringify!($variant), &[$($field),*]),)*
+                        $(StatusRef::$variant { $($field,)* .. } => {
+                            status_shown(stringify!($variant), &[$($field),*])
+                        })*
                     })
                 } {});
                 either!($drive {
