@@ -97,9 +97,9 @@ fn module(seed: u64, is_lean: bool) -> String {
 mod seed_{seed} {{
 fsm_core::fsm! {{\n{}}}
 {}{}
-pub const TABLE: crate::check::Table = crate::check::Table {{
+pub static TABLE: crate::check::Table = crate::check::Table {{
     seed: {seed}, is_small: {is_lean}, cut_rows: &{cut_rows:?}, dead_rows: &{:?}, dead_states: &{:?},
-    options: &{options:?}, maker: &Machines,
+    options: &{options:?}, maker: &Machines, tally: std::sync::OnceLock::new(),
 }};
 #[test]
 fn agrees() {{ crate::check::check(&TABLE); }}

@@ -1,5 +1,7 @@
 //! Runs every check on one generated table.
 
+use std::sync::OnceLock;
+
 use fsm_reference::{Chart, Interpreter, Step, Tally, World};
 
 use crate::subject::{AnyMachine, Maker};
@@ -20,6 +22,8 @@ pub struct Table {
     /// Those that the chart leaves open, and `async`.
     pub options: &'static [&'static str],
     pub maker: &'static dyn Maker,
+    /// Two tests need it, and one run serves both.
+    pub tally: OnceLock<Tally>,
 }
 
 /// One script for one table.
@@ -31,15 +35,17 @@ pub struct Case<'a> {
 }
 
 pub fn check(table: &Table) {
-    tally::record(table.seed, &checked(table));
+    tally::record(table.seed, checked(table));
 }
 
 /// Gives what the checks have exercised.
-pub fn checked(table: &Table) -> Tally {
+pub fn checked(table: &Table) -> &Tally {
     // Stacks within stacks make some machines so large that a debug build's copies overflow a test's thread.
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(256 << 20);
-        thread.spawn_scoped(scope, || run_scripts(table)).unwrap().join().unwrap()
+    table.tally.get_or_init(|| {
+        std::thread::scope(|scope| {
+            let thread = std::thread::Builder::new().stack_size(256 << 20);
+            thread.spawn_scoped(scope, || run_scripts(table)).unwrap().join().unwrap()
+        })
     })
 }
 

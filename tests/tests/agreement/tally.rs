@@ -52,7 +52,7 @@ pub fn record(seed: u64, tally: &Tally) {
 
 pub fn assert_essentials(tables: &[&Table]) {
     let mut total = Tally::new();
-    tables.iter().for_each(|table| add(&mut total, checked(table)));
+    tables.iter().for_each(|table| add(&mut total, checked(table).clone()));
     let missing = Vec::from_iter(ESSENTIALS.iter().filter(|&what| total.get(what).is_none_or(|&times| times == 0)));
     assert!(missing.is_empty(), "no table exercises {missing:?}; choose other seeds in `build/agreement.rs`");
 }
