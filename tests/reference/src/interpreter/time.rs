@@ -15,7 +15,7 @@ pub struct Running {
     pub left: Option<u64>,
     /// Due by its count, or waiting.
     pub is_pending: bool,
-    /// From a status, and not tried since.
+    /// Due in a status, with no step 3 since.
     pub is_overdue: bool,
     /// From a status, with an expression that has not run yet.
     pub is_unstarted: bool,
@@ -161,6 +161,7 @@ impl Interpreter<'_> {
     }
 
     fn try_pending_timers(&mut self) {
+        self.visits.iter_mut().flat_map(|visit| &mut visit.timers).for_each(|running| running.is_overdue = false);
         self.each_timer(|running| {
             running.is_in_this_third_step = running.is_pending && !running.began_waiting_in_this_tick
         });
@@ -192,7 +193,7 @@ impl Interpreter<'_> {
             interpreter.has_waited |= waits;
             let running = &mut interpreter.visits[visit].timers[index];
             (running.is_pending, running.began_waiting_in_this_tick) = (waits, waits);
-            (running.is_in_this_third_step, running.is_overdue) = (false, false);
+            running.is_in_this_third_step = false;
             if !timer.in_ticks {
                 running.left = timer.repeats.then_some(timer.length.into());
             }
