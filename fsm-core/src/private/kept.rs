@@ -53,6 +53,12 @@ impl<K: KeptEvent, A: Copy + Eq, D: DeadlineSlot, const N: usize, const BYTES: u
         while self.entries.pop_front().is_some() {}
     }
 
+    /// Drops the oldest event that is in its place, and gives its index.
+    pub fn drop_oldest(&mut self) -> Option<usize> {
+        self.settled = 0;
+        core::iter::from_fn(|| self.entries.pop_front()).find_map(|entry| Some(entry.event?.index()))
+    }
+
     /// The place of the newest event with this index.
     fn newest(&self, index: usize) -> Option<usize> {
         self.entries.iter().rposition(|entry| entry.event.as_ref().is_some_and(|event| event.index() == index))

@@ -260,3 +260,18 @@ fn a_new_press_replaces_a_kept_one_even_without_room() {
     assert_eq!(events.map(|event| fighter.handle(event, 2)), [true, true, true, false]);
     assert!(fighter.deferred().eq(["Kick", "Punch"]));
 }
+
+#[test]
+fn finishing_drops_kept_events_before_a_transition_hook_can_panic() {
+    fsm! {
+        states Open, Ending, final Closed;
+        Open + Keep | End => defer;
+        Open + Go => Ending;
+        Ending + End => Closed;
+        * + transition(t) do assert!(t.to() != State::Closed, "closed");
+    }
+    let mut machine = Machine::new();
+    assert!(machine.handle(Event::End) && machine.handle(Event::Keep));
+    assert_eq!(crate::panic_of(|| machine.handle(Event::Go)), "closed");
+    assert_eq!((machine.is_finished(), machine.deferred().count()), (true, 0));
+}

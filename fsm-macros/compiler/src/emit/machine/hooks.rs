@@ -7,7 +7,7 @@ use super::bindings::{self, Borrows, Carried};
 use super::guards::{self, Piece};
 use super::places::Places;
 use super::scope::Wanted;
-use super::{payloads, trials, user_code};
+use super::{kept, payloads, trials, user_code};
 use crate::emit::common::context::Context;
 use crate::emit::common::pieces::{Access, number, optional};
 use crate::emit::common::routines::Routines;
@@ -108,9 +108,10 @@ pub fn announce(
         quote!(#private::Occasion { row: #row, source: #source, event: #event })
     }));
     let call = routines.call(Role::Action, "on_transition", &quote!(transition,), |routines| {
+        let drop_kept = kept::drop_if_finished(cx, routines);
         let hooks =
             members.iter().map(|member| hook(cx, routines, member, &quote!(machine.active), &Places::default()));
-        Function::new(quote!(transition: #ty,), hooks.gather())
+        Function::new(quote!(transition: #ty,), quote!(#drop_kept #(#hooks)*))
     });
     Some(quote! {
         let transition = #private::transition(#before, machine.active, call.take_change(), #occasion);

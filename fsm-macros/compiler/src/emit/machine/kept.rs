@@ -175,6 +175,13 @@ pub fn expire(cx: &Context, routines: &mut Routines, lapse: &TokenStream) -> Opt
     })
 }
 
+/// A round does this too, but code that panics can come before that.
+pub fn drop_if_finished(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
+    cx.plan.kept.first()?;
+    let report = reports::report_fate(cx, routines, "Dropped");
+    cx.states.if_finished(&quote!(while let #SOME(index) = machine.kept.drop_oldest() { #report }))
+}
+
 pub fn methods(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
     cx.plan.kept.first()?;
     let (private, captures) = (&cx.names.private, traits::captures(cx, true));

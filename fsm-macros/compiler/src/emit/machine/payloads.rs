@@ -139,7 +139,8 @@ fn taken_apart(cx: &Context, row: &Row, wanted: &Wanted, value: &TokenStream) ->
                 }
                 _ => {
                     let (label, field) = (syn::Lifetime::new(&format!("'{part}"), part.span()), field.immutable());
-                    let arm = quote!(#[allow(unused_variables, unreachable_code, clippy::diverging_sub_expression)] #field if { break #label #value });
+                    let allow = quote!(#[allow(unused_variables, unreachable_code, clippy::diverging_sub_expression)]);
+                    let arm = quote!(#allow #field if { break #label #value });
                     value = quote!((#label: { match #part { #arm => {} _ => {} } #private::impossible() }));
                 }
             }
