@@ -186,7 +186,19 @@ fn later_clauses_give_a_binding_its_type_in_can_too() {
 }
 
 #[test]
-fn that_holds_in_an_async_machine_with_a_parameter_of_unnamed_type() {
+fn an_action_changes_the_data_that_a_binding_guard_has_read() {
+    fsm! {
+        #[fsm(allow(dead_end))]
+        states Idle(seen: Vec<u8> = vec![1]);
+        Idle + Go if let Some(last) = seen.last().copied() try let Some(next) = last.checked_add(1) do seen.push(next);
+    }
+    let mut machine = Machine::new();
+    assert!(machine.can(&Event::Go) && machine.handle(Event::Go));
+    assert_eq!(machine.state_data().seen.unwrap(), &[1, 2]);
+}
+
+#[test]
+fn a_binding_gets_its_type_from_an_async_action_and_a_parameter_of_unnamed_type() {
     fsm! {
         async machine(out: &mut impl Extend<u8>, is_wanted: impl Fn(u8) -> bool + Copy);
         #[fsm(allow(dead_end))]

@@ -83,7 +83,7 @@ fn example_sizes() {
         cargo.args([
             "rustc",
             "--quiet",
-            "--features=tokio",
+            "--features=sqlite,tokio",
             "--target-dir=../benches/target/scratch/examples",
             &target,
         ]);

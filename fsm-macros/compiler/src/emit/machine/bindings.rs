@@ -10,7 +10,7 @@ use super::places::Variable;
 use super::scope::{Wanted, bind};
 use super::user_code::used_by;
 use crate::emit::common::context::Context;
-use crate::emit::common::names::{NONE, ident, passed_on};
+use crate::emit::common::names::{BOOL, NONE, ident, passed_on};
 use crate::emit::common::pieces::Access;
 use crate::emit::common::signatures::Signatures;
 use crate::lean::Lean;
@@ -113,27 +113,39 @@ pub fn declare(member: &Member) -> TokenStream {
         .iter()
         .map(|holder| {
             let pattern = quote_spanned!(holder.span()=> mut #holder);
-            quote!(let #pattern = #NONE;)
+            quote!(#[allow(unused_mut)] let #pattern = #NONE;)
         })
         .gather()
 }
 
-/// `code` of the search that acts, for a guard's own function. It never runs, but makes rustc infer the same types for
-/// the guard's bindings in both, as for `if let Ok(n) = text.parse() => Next(n)`.
-pub fn for_inference(cx: &Context, code: &TokenStream) -> TokenStream {
+/// The body of the function that `can` calls for a guard. The row's `later` code never runs there, but makes rustc infer
+/// the same types as in `handle`, as for `if let Ok(n) = text.parse() => Next(n)`.
+pub fn with_inference(
+    cx: &Context,
+    member: &Member,
+    guard: &dyn Fn(&TokenStream) -> TokenStream,
+    later: &TokenStream,
+) -> TokenStream {
     let (private, Signatures { any_event, new_queue, new_call, asyncness, .. }) = (&cx.names.private, &cx.signatures);
     let parameters = cx.model.machine.parameters.iter().filter(|it| it.ty.is_mutable_reference());
-    let exclusive = parameters.map(|it| passed_on(&it.name)).chain([ident("machine")]).gather::<Vec<_>>();
+    let exclusive: Vec<Ident> = parameters.map(|it| passed_on(&it.name)).chain([ident("machine")]).gather();
+    let (holders, pack) = (declare(member), Carried::from_guard(member.row).pack(&held_by_guard(member)));
+    let holds = guard(&quote!(#[allow(unreachable_code)] if false { #private::impossible(); #pack }));
     quote! {
+        #holders
+        let holds = (|| -> #BOOL { #holds })();
         #[allow(unused, unreachable_code)]
         if false {
             let _types_only = #asyncness {
                 #private::impossible();
                 #(let #exclusive = #private::as_if_mut(#exclusive);)*
                 let event = &mut #NONE::<#any_event>;
-                #new_queue #new_call #code
+                #new_queue
+                #new_call
+                #later
             };
         }
+        holds
     }
 }
 

@@ -122,7 +122,7 @@ pub fn guard(
     guard_with(cx, routines, member, (seen, places), None)
 }
 
-/// The same, with code of the row's `later` clauses that stands where the guard's bindings are seen.
+/// The same, with the code of the row's `later` clauses for rustc to infer the types of the guard's bindings from.
 pub fn guard_with(
     cx: &Context,
     routines: &mut Routines,
@@ -142,7 +142,11 @@ pub fn guard_with(
         input,
         output: Some(quote!(#BOOL)),
     };
-    Some(call(cx, routines, member, (seen, places), piece, &|| guard_body(cx, member, &quote!(#later))))
+    let body = || match &later {
+        Some(later) => bindings::with_inference(cx, member, &|then| guard_body(cx, member, then), later),
+        None => guard_body(cx, member, &quote!()),
+    };
+    Some(call(cx, routines, member, (seen, places), piece, &body))
 }
 
 /// The body of that function. If the guard has a `let` and holds, it runs `then` with the bindings.

@@ -70,8 +70,7 @@ pub fn tests(cx: &Context, routines: &mut Routines, member: &Member, trying: Try
 /// The clauses after a guard that binds for them, which may be what gives the bindings their types.
 fn uses_of_bindings(cx: &Context, routines: &mut Routines, member: &Member) -> Option<TokenStream> {
     let (row, private) = (member.row, &cx.names.private);
-    let carried = Some(Carried::from_guard(row)).filter(|it| !it.is_empty())?;
-    let (holders, pack) = (bindings::declare(member), carried.pack(&bindings::held_by_guard(member)));
+    (!Carried::from_guard(row).is_empty()).then_some(())?;
     let attempt = trials::attempt(cx, routines, member, &quote!(false)).into_iter();
     let last = match row.deadline() {
         Some(deadline) => trials::deadline(cx, member, &deadline.delay),
@@ -81,7 +80,7 @@ fn uses_of_bindings(cx: &Context, routines: &mut Routines, member: &Member) -> O
             quote!({ let event = #private::bound(event); #call })
         }
     };
-    Some(bindings::for_inference(cx, &quote!(#holders #pack #(let _ = #attempt;)* let _ = #last;)))
+    Some(quote!(#(let _ = #attempt;)* let _ = #last;))
 }
 
 pub fn stack_condition(cx: &Context, routines: &mut Routines, member: &Member, explains: bool) -> Option<TokenStream> {
