@@ -20,13 +20,14 @@ impl Interpreter<'_> {
             visit.token.take_if(|_| !active.contains(&id));
             (visit.elapsed, visit.ticks) = (elapsed, 0);
         }
+        let passed = elapsed.as_millis() as u64;
         for (visit, index) in self.timers() {
             let running = &mut self.visits[visit].timers[index];
             *running = running.afresh();
             if running.timer.is_expression {
-                (running.is_unstarted, running.left) = (true, None);
+                (running.unstarted_after, running.left) = (Some(passed), None);
             } else {
-                self.go_on_from_elapsed(visit, index);
+                self.go_on_from(passed, visit, index);
             }
         }
         self.drop_kept();
@@ -39,17 +40,17 @@ impl Interpreter<'_> {
     pub(super) fn start_timers_from_a_status(&mut self) {
         for (visit, index) in self.timers() {
             let running = &mut self.visits[visit].timers[index];
-            if running.is_unstarted {
+            if let Some(passed) = running.unstarted_after {
                 self.world.count(running.timer.length);
                 *running = running.afresh();
                 self.count("status: a timer's expression runs late");
-                self.go_on_from_elapsed(visit, index);
+                self.go_on_from(passed, visit, index);
             }
         }
     }
 
-    fn go_on_from_elapsed(&mut self, visit: Id, index: usize) {
-        let (state, elapsed) = (self.visits[visit].state, self.visits[visit].elapsed.as_millis() as u64);
+    fn go_on_from(&mut self, elapsed: u64, visit: Id, index: usize) {
+        let state = self.visits[visit].state;
         let running = &mut self.visits[visit].timers[index];
         let (timer, length) = (running.timer, u64::from(running.timer.length));
         if timer.in_ticks {
@@ -68,7 +69,7 @@ impl Interpreter<'_> {
 
     /// Whether a timer needs a tick at once, for being from a status.
     pub(super) fn has_timers_from_a_status(&self) -> bool {
-        let is_urgent = |running: &Running| running.is_overdue || running.is_unstarted;
+        let is_urgent = |running: &Running| running.is_overdue || running.unstarted_after.is_some();
         self.timers().into_iter().any(|(visit, index)| is_urgent(&self.visits[visit].timers[index]))
     }
 }

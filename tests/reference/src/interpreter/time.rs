@@ -17,8 +17,8 @@ pub struct Running {
     pub is_pending: bool,
     /// Due in a status, with no step 3 since.
     pub is_overdue: bool,
-    /// From a status, with an expression that has not run yet.
-    pub is_unstarted: bool,
+    /// From a status, with an expression that has not run yet: the milliseconds that the status gave.
+    pub unstarted_after: Option<u64>,
     began_waiting_in_this_tick: bool,
     is_in_this_third_step: bool,
 }
@@ -31,7 +31,7 @@ impl Running {
             left: Some(timer.length.into()),
             is_pending: false,
             is_overdue: false,
-            is_unstarted: false,
+            unstarted_after: None,
             began_waiting_in_this_tick: false,
             is_in_this_third_step: false,
         }
