@@ -302,6 +302,12 @@ impl Chart {
         row.except.iter().any(|&excepted| self.contains(excepted, state))
     }
 
+    /// Whether something that `row` excepts can be active together with `state`.
+    pub fn may_exclude(&self, row: &Row, state: usize) -> bool {
+        let is_beside_or_inside = |&it: &usize| self.contains(state, it) || self.in_different_regions(state, it);
+        self.excludes(row, state) || row.except.iter().any(is_beside_or_inside)
+    }
+
     pub fn is_done_row_of(&self, row: &Row, state: usize) -> bool {
         row.trigger == Trigger::Done && self.members(row).contains(&state) && !self.excludes(row, state)
     }

@@ -155,9 +155,12 @@ impl Interpreter<'_> {
     }
 
     /// Evaluates the error of a `reject(error)`.
-    pub(super) fn refuse(&mut self, rejecting: &Match) {
-        let (world, active) = (self.world, self.active_states());
-        if let Jump::Reject(Some(code)) = &self.chart.rows[rejecting.row].arms[0].0 {
+    pub(super) fn refuse(&mut self, rejecting: &[Match]) {
+        let (world, active, chart) = (self.world, self.active_states(), self.chart);
+        let mut jumps = rejecting.iter().map(|it| (it, &chart.rows[it.row].arms[0].0));
+        if let Some((rejecting, Jump::Reject(Some(code)))) =
+            jumps.find(|(_, jump)| matches!(jump, Jump::Reject(Some(_))))
+        {
             let scene = Scene::of(rejecting, &active);
             let error = self.look(code, scene, false, &mut Given::new(), |sights| world.refusal(code.id, sights));
             self.count("error: from reject");

@@ -86,8 +86,10 @@ impl Interpreter<'_> {
             return Err("QueueFull");
         }
         if found.firing.is_empty() && found.deferring.is_empty() {
-            let Some(first) = found.rejecting.first() else { return Err(found.reason.unwrap_or("NoRow")) };
-            self.refuse(first);
+            if found.rejecting.is_empty() {
+                return Err(found.reason.unwrap_or("NoRow"));
+            }
+            self.refuse(&found.rejecting);
             return Err("Reject");
         }
         if !may_overtake {

@@ -2,6 +2,7 @@
 
 use super::time::Running;
 use super::{Id, Interpreter};
+use crate::chart::Row;
 
 impl Interpreter<'_> {
     /// The variant of `status()`, and its data.
@@ -61,7 +62,11 @@ impl Interpreter<'_> {
         } else if elapsed < length {
             running.left = Some(length - elapsed);
         } else {
-            let waits = !self.chart.timer_rows(state, timer).iter().all(|row| row.only_stays());
+            // No row is tried after one that is sure to match.
+            let is_sure =
+                |row: &Row| row.guard.is_none() && row.attempt.is_none() && !self.chart.may_exclude(row, state);
+            let rows = self.chart.timer_rows(state, timer);
+            let waits = rows.iter().find(|row| !row.only_stays() || is_sure(row)).is_some_and(|row| !row.only_stays());
             (running.left, running.is_pending, running.is_overdue) = (None, waits, waits);
             self.count("status: an after was due");
         }

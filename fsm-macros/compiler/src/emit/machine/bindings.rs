@@ -113,7 +113,7 @@ pub fn declare(member: &Member) -> TokenStream {
         .iter()
         .map(|holder| {
             let pattern = quote_spanned!(holder.span()=> mut #holder);
-            quote!(#[allow(unused_mut)] let #pattern = #NONE;)
+            quote!(#[allow(unused)] let #pattern = #NONE;)
         })
         .gather()
 }

@@ -139,9 +139,9 @@ fn taken_apart(cx: &Context, row: &Row, wanted: &Wanted, value: &TokenStream) ->
                 }
                 _ => {
                     let (label, field) = (syn::Lifetime::new(&format!("'{part}"), part.span()), field.immutable());
-                    let allow = quote!(#[allow(unused_variables, unreachable_code, clippy::diverging_sub_expression)]);
-                    let arm = quote!(#allow #field if { break #label #value });
-                    value = quote!((#label: { match #part { #arm => {} _ => {} } #private::impossible() }));
+                    let arm = quote!(#[allow(unused_variables, unreachable_code)] #field if { break #label #value });
+                    let never = quote!(#private::impossible());
+                    value = quote!((#label: { match #part { #arm => #never, _ => #never } }));
                 }
             }
         }
@@ -150,6 +150,7 @@ fn taken_apart(cx: &Context, row: &Row, wanted: &Wanted, value: &TokenStream) ->
         arms.extend(quote! {
             #[allow(unused_mut, non_shorthand_field_patterns)]
             #SOME(#variant { #(#labels: #modes #parts),* }) => {
+                #[allow(clippy::diverging_sub_expression)]
                 let value = { #borrows #value };
                 *event = #SOME(#variant { #(#labels: #parts),* });
                 value
