@@ -6,10 +6,8 @@ use crate::model::{Effect, Jump, Model, Row, Trigger, cannot_fail};
 use crate::rust::Code;
 
 pub fn check(model: &Model, findings: &mut Findings) {
-    let Some(ty) = &model.machine.error else { return };
-    if matches!(ty.text.split(' ').next(), Some("dyn" | "impl" | "str")) {
-        let help = "write `Box<dyn std::error::Error>`, `&'static str`, or the name of your error type";
-        findings.add(Finding::new(ty.place, format!("a method cannot return `{}` as its error", ty.text)).help(help));
+    if model.machine.error.is_none() {
+        return;
     }
     for state in &model.tree.states {
         for span in state.data.iter().concat_map(|datum| &datum.default).filter_map(Code::sign_of_error) {

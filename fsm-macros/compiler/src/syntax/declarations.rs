@@ -172,7 +172,12 @@ fn error_type(cursor: &mut Cursor) -> Result<Type> {
             && (is_char(rest.get(at - 1), '>') || !matches!(rest[at - 1], TokenTree::Punct(_)))
     };
     let length = (1..Type::length(rest)).find(is_next_line).unwrap_or(Type::length(rest));
-    type_of_length(cursor, length)
+    let ty = type_of_length(cursor, length)?;
+    if matches!(ty.text.split(' ').next(), Some("dyn" | "impl" | "str")) {
+        let help = "write `Box<dyn std::error::Error>`, `&'static str`, or the name of your error type";
+        return Err(Finding::new(ty.place, format!("a method cannot return `{}` as its error", ty.text)).help(help));
+    }
+    Ok(ty)
 }
 
 fn named_type(cursor: &mut Cursor, what: &str, example: &str) -> Result<(Ident, Type)> {

@@ -184,7 +184,8 @@ pub fn ty(ty: &syn::Type, piece: &str) -> Checks {
         ("events A { a: § };", |table| Some(&table.events.as_ref()?.items[0].payload.as_ref()?.fields[0].ty)),
     ];
     let (expected, tidy) = (Answers::of_syn_type(ty), tidy_text("type T = ", piece, ";"));
+    let is_no_error = matches!(piece.split(' ').next(), Some("dyn" | "impl" | "str"));
     // `docs/limits.md` has a limit on the tokens in a type.
-    let places = places.into_iter().filter(|_| expected.tokens.len() <= 500);
+    let places = places.into_iter().skip(is_no_error.into()).filter(|_| expected.tokens.len() <= 500);
     places.map(|it| compare(it, piece, |ty| (Answers::of_type(ty), &ty.text), &expected, tidy.as_deref())).collect()
 }
