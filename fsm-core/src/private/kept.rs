@@ -22,6 +22,13 @@ pub(super) struct Entry<K, D, const BYTES: usize> {
     pub closed: Regions<BYTES>,
 }
 
+impl<K, D: DeadlineSlot, const BYTES: usize> Entry<K, D, BYTES> {
+    fn follow(&mut self, offer: &Offer<BYTES>) {
+        let (closed, deadline) = offer.terms();
+        (self.closed, self.deadline) = (closed, D::holding(deadline));
+    }
+}
+
 /// The events that `defer` has kept, oldest first. `A` is the machine's active leaves.
 #[derive(Clone, Copy)]
 pub struct Kept<K, A, D, const N: usize, const BYTES: usize> {
@@ -108,8 +115,7 @@ impl<K: KeptEvent, A: Copy + Eq, D: DeadlineSlot, const N: usize, const BYTES: u
     /// Notes what `offer` has found for the event in `place`.
     pub fn keep_again(&mut self, place: usize, offer: &Offer<BYTES>, active: A) {
         if let Some(entry) = self.entries.get_mut(place) {
-            let (closed, deadline) = offer.terms();
-            (entry.closed, entry.deadline) = (closed, D::holding(deadline));
+            entry.follow(offer);
         }
         if self.first_unsettled(active) == place && offer.is_settled() {
             self.settled += 1;
@@ -143,9 +149,15 @@ impl<K: KeptEvent, A: Copy + Eq, D: DeadlineSlot, const N: usize, const BYTES: u
     }
 
     /// Without an event, the place is given up.
-    pub fn hand_back(&mut self, place: usize, event: Option<K>) {
+    pub fn hand_back(&mut self, place: usize, event: Option<K>, offer: &Offer<BYTES>) {
         match self.entries.get_mut(place) {
-            Some(entry) if event.is_some() => entry.event = event,
+            Some(entry) if event.is_some() => {
+                entry.event = event;
+                // A row that has fired for it must not get it again, even if that row was cut short.
+                if offer.is_taken() {
+                    entry.follow(offer);
+                }
+            }
             _ => self.remove(place),
         }
     }

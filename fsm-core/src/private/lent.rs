@@ -42,23 +42,24 @@ pub fn bound<T>(bindings: &mut Option<T>) -> T {
 
 /// A kept event that is out of its place while rows are tried. Dropping this hands back what is left of it, also
 /// after a panic or with a future.
-pub struct Lent<'a, M, V, F: Fn(&mut M, Option<V>)> {
+pub struct Lent<'a, M, V, O, F: Fn(&mut M, Option<V>, &O)> {
     pub machine: &'a mut M,
     pub event: Option<V>,
+    pub offer: &'a mut O,
     hand_back: F,
 }
 
-impl<'a, M, V, F: Fn(&mut M, Option<V>)> Lent<'a, M, V, F> {
+impl<'a, M, V, O, F: Fn(&mut M, Option<V>, &O)> Lent<'a, M, V, O, F> {
     #[inline]
-    pub const fn new(machine: &'a mut M, event: Option<V>, hand_back: F) -> Self {
-        Self { machine, event, hand_back }
+    pub const fn new(machine: &'a mut M, event: Option<V>, offer: &'a mut O, hand_back: F) -> Self {
+        Self { machine, event, offer, hand_back }
     }
 }
 
-impl<M, V, F: Fn(&mut M, Option<V>)> Drop for Lent<'_, M, V, F> {
+impl<M, V, O, F: Fn(&mut M, Option<V>, &O)> Drop for Lent<'_, M, V, O, F> {
     #[inline]
     fn drop(&mut self) {
-        (self.hand_back)(self.machine, self.event.take());
+        (self.hand_back)(self.machine, self.event.take(), self.offer);
     }
 }
 

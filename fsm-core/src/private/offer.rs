@@ -96,6 +96,11 @@ impl<const BYTES: usize> Offer<BYTES> {
     }
 
     #[inline]
+    pub(super) const fn is_taken(&self) -> bool {
+        self.is_taken
+    }
+
+    #[inline]
     pub fn serve(&mut self, regions: Regions<BYTES>) {
         self.served = combined(self.served, regions, |a, b| a | b);
     }

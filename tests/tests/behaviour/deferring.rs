@@ -272,6 +272,24 @@ fn finishing_drops_kept_events_before_a_transition_hook_can_panic() {
     }
     let mut machine = Machine::new();
     assert!(machine.handle(Event::End) && machine.handle(Event::Keep));
-    assert_eq!(crate::panic_of(|| machine.handle(Event::Go)), "closed");
+    assert_eq!(panic_of(|| machine.handle(Event::Go)), "closed");
     assert_eq!((machine.is_finished(), machine.deferred().count()), (true, 0));
+}
+
+#[test]
+fn a_region_that_has_fired_for_a_kept_event_does_not_get_it_again_after_a_panic() {
+    fsm! {
+        machine(log: &mut Log);
+        #[fsm(allow(dead_end))]
+        states parallel Both { Left { Waiting }, Right { Shut, Open } };
+        Waiting | Shut + Ping => defer;
+        Shut + Unlock => Open;
+        Open + Ping do { log.note("ping"); panic!("cut short") };
+    }
+    let log = &mut Log::default();
+    let mut machine = Machine::new(log);
+    machine.handle(Event::Ping, log);
+    assert_eq!(panic_of(|| machine.handle(Event::Unlock, log)), "cut short");
+    assert!(!machine.handle(Event::Unlock, log) && machine.deferred().eq(["Ping"]));
+    assert_eq!(log.take(), "ping");
 }

@@ -70,10 +70,11 @@ pub fn round(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
             while let #SOME((kept, mut offer)) = machine.kept.lend(place) {
                 let index = #private::KeptEvent::index(&kept);
                 {
-                    let mut lent = #private::Lent::new(machine, #SOME(#to_event(kept)), |machine, event| {
-                        machine.kept.hand_back(place, event.and_then(#to_kept));
+                    let event = #SOME(#to_event(kept));
+                    let mut lent = #private::Lent::new(machine, event, &mut offer, |machine, event, offer| {
+                        machine.kept.hand_back(place, event.and_then(#to_kept), offer);
                     });
-                    let (machine, event, offer) = (&mut *lent.machine, &mut lent.event, &mut offer);
+                    let (machine, event, offer) = (&mut *lent.machine, &mut lent.event, &mut *lent.offer);
                     #offer;
                     if !offer.keeps() { *event = #NONE; }
                 }
