@@ -66,11 +66,14 @@ fn options(seed: u64, chart: &Chart, is_lean: bool) -> Vec<&'static str> {
 
 fn module(seed: u64, is_lean: bool) -> String {
     let mut chart = if is_lean { fsm_reference::generate_small(seed) } else { fsm_reference::generate(seed) };
+    let options = options(seed, &chart, is_lean);
+    // A status can start a machine in a state that no row leads to, and so open a cycle.
+    let status = if options.contains(&"status") { "status" } else { "" };
     let mut cut_rows = Vec::new();
     let (mut dead_rows, mut dead_states) = (BTreeSet::new(), BTreeSet::new());
     // The generator cannot see cycles, so the rows that the compiler blames for one are cut.
     let (text, Expansion { reports, tokens }) = loop {
-        let text = chart.text("", false);
+        let text = chart.text(status, false);
         let expansion = compiled::expand(&text);
         let Some(error) = expansion.reports.iter().find(|report| report.lint.is_none()) else {
             break (text, expansion);
@@ -90,7 +93,6 @@ fn module(seed: u64, is_lean: bool) -> String {
             dead_states.insert(text[report.bytes][1..].parse::<usize>().unwrap());
         }
     }
-    let options = options(seed, &chart, is_lean);
     let attribute: String = options.iter().filter(|&&it| it != "async").map(|option| format!("{option}, ")).collect();
     format!(
         "#[allow(unused_variables, unused_imports, unused_parens, clippy::question_mark, clippy::unit_arg)]
