@@ -92,6 +92,15 @@ impl<S: Leaf, const REST: usize> Active<S, REST> {
         }
     }
 
+    /// The same whichever leaves are active in the state that has `lanes` and the leaves `first..=last`.
+    #[inline]
+    pub fn ignoring(mut self, lanes: Range<usize>, first: S, last: S) -> Self {
+        if self.is_between(lanes.start, first, last) {
+            self.set(lanes.clone(), [(lanes.start, first)]);
+        }
+        self
+    }
+
     /// Exchanges the lanes from `lane` on with those of `part`.
     #[inline]
     pub(super) fn swap<const R: usize>(&mut self, lane: usize, part: &mut Active<S, R>) {

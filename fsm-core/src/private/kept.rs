@@ -29,7 +29,7 @@ impl<K, D: DeadlineSlot, const BYTES: usize> Entry<K, D, BYTES> {
     }
 }
 
-/// The events that `defer` has kept, oldest first. `A` is the machine's active leaves.
+/// The events that `defer` has kept, oldest first. `A` is the active leaves that have a say in that.
 #[derive(Clone, Copy)]
 pub struct Kept<K, A, D, const N: usize, const BYTES: usize> {
     pub(super) entries: Ring<Entry<K, D, BYTES>, N>,

@@ -293,3 +293,19 @@ fn a_region_that_has_fired_for_a_kept_event_does_not_get_it_again_after_a_panic(
     assert!(!machine.handle(Event::Unlock, log) && machine.deferred().eq(["Ping"]));
     assert_eq!(log.take(), "ping");
 }
+
+#[test]
+fn a_region_that_defers_nothing_can_still_free_a_kept_event() {
+    fsm! {
+        #[fsm(allow(dead_end))]
+        states parallel Both { Net, Door { Shut, Open }, Lamp { Dark, Lit } };
+        Net except Open + Ping => defer;
+        Net + Ping => stay;
+        Shut + Unlock => Open;
+        Dark + Light => Lit;
+    }
+    let mut machine = Machine::new();
+    assert!(machine.handle(Event::Ping) && machine.handle(Event::Light) && machine.deferred().eq(["Ping"]));
+    assert!(machine.handle(Event::Unlock));
+    assert_eq!(machine.deferred().count(), 0);
+}

@@ -1,6 +1,6 @@
 use super::cells::{Work, cells};
 use super::reach::Reach;
-use super::{outcomes, raises};
+use super::{keeping, outcomes, raises};
 use crate::limits::Budget;
 use crate::model::ROOT;
 use crate::syntax::Hook;
@@ -74,4 +74,21 @@ fn a_cell_is_a_move_with_its_states_filled_in() {
         assert!(cells[0][&a].next == b && !cells[0].contains_key(&b));
     });
     assert!(with_plan("states A, B; A + Go if g => B;", |plan| cells(plan).is_none()));
+}
+
+#[test]
+fn a_region_stands_by_unless_a_defer_or_an_except_concerns_it() {
+    let states = "states parallel P { Net { Down, Up }, parallel Hud { Map { M, N }, Bag }, Lamp { Off, On } }, Q;";
+    for (rows, expected) in [
+        ("Down + Send => defer; Off + Send => On; Lamp except Off + Send => Off;", "Hud Lamp"),
+        ("Down | Bag + Send => defer;", "Map Lamp"),
+        ("Down | Hud + Send => defer;", "Lamp"),
+        ("Down + Send => defer; Net except On + Send => Up; Net except M + Other => Up;", "Hud"),
+        ("Q + Send => defer; Down + Send => Up;", "Net Hud Lamp"),
+        ("* + Send => defer;", ""),
+    ] {
+        with_plan(&format!("{states} {rows}"), |plan| {
+            assert_eq!(names(plan.model, keeping::bystanders(plan)), expected, "{rows}");
+        });
+    }
 }

@@ -26,6 +26,8 @@ pub struct Form<'a> {
     pub holds_values: bool,
     /// The regions that a kept event can be closed to.
     pub regions: Vec<StateId>,
+    /// Those whose moves give no reason to offer it again.
+    pub bystanders: Vec<StateId>,
 }
 
 impl<'a> Form<'a> {
@@ -43,6 +45,7 @@ impl<'a> Form<'a> {
             can_owe_done: can_owe_done(plan),
             holds_values: !plan.stored_types().is_empty(),
             regions: keeping::regions(plan),
+            bystanders: keeping::bystanders(plan),
         }
     }
 

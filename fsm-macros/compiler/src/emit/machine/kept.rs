@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{self, CLONE, ITERATOR, NONE, OPTION, SOME, STR, USIZE};
-use crate::emit::common::pieces::{Access, Part, number, optional};
+use crate::emit::common::pieces::{Access, Part, number, optional, range};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::{contents, traits};
 use crate::emit::observe::reports;
@@ -34,6 +34,14 @@ pub fn region_set(cx: &Context, has: &dyn Fn(StateId) -> bool) -> TokenStream {
 pub fn is_open_to(cx: &Context, region: StateId) -> TokenStream {
     let index = number(cx.form.regions.partition_point(|&it| it < region));
     quote!(offer.is_open_to(#index))
+}
+
+/// The active leaves as far as they decide whether a kept event is deferred again.
+pub fn deciding_leaves(cx: &Context) -> TokenStream {
+    let moving = cx.form.bystanders.iter().filter(|&&region| !cx.tree[region].is_leaf());
+    let (lanes, bounds): (Vec<_>, Vec<_>) =
+        moving.map(|&region| (range(cx.states.lanes.of(region)), cx.states.leaf_bounds(region))).unzip();
+    quote!(machine.active #(.ignoring(#lanes, #bounds))*)
 }
 
 /// The enum of the events that can be kept. The event enum will not do, since its other payloads may borrow.
@@ -159,8 +167,9 @@ pub fn keep(cx: &Context, routines: &mut Routines) -> TokenStream {
         quote!(::core::matches!(index, #(#replaced)|*).then_some(index))
     };
     let [on_replaced, on_deferred] = ["Replaced", "Deferred"].map(|fate| reports::report_fate(cx, routines, fate));
+    let leaves = deciding_leaves(cx);
     quote! {
-        if machine.kept.keep(event.take().and_then(#to_kept), &offer, #replaces, machine.active) { #on_replaced }
+        if machine.kept.keep(event.take().and_then(#to_kept), &offer, #replaces, #leaves) { #on_replaced }
         #on_deferred
     }
 }

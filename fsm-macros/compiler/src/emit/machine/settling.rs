@@ -60,8 +60,8 @@ pub fn round(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
             (&cx.names.private, kept::conversions(cx, routines), submitting::offer(cx, routines));
         let (drain, dropped) = (drain(cx, routines).into_iter(), reports::report_fate(cx, routines, "Dropped"));
         // A machine that has finished takes no event, so it drops them all, whatever else would end the round.
-        let is_finished = cx.states.is_done(ROOT);
-        let first = quote!(machine.kept.start_of_round(machine.active, if #is_finished { 0 } else { call.withheld }));
+        let (is_finished, leaves) = (cx.states.is_done(ROOT), kept::deciding_leaves(cx));
+        let first = quote!(machine.kept.start_of_round(#leaves, if #is_finished { 0 } else { call.withheld }));
         let ends =
             cx.signatures.error.as_ref().map(|_| quote!(if call.errors() != errors && !(#is_finished) { break; }));
         let body = quote! {
@@ -79,7 +79,7 @@ pub fn round(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
                     if !offer.keeps() { *event = #NONE; }
                 }
                 if offer.keeps() {
-                    machine.kept.keep_again(place, &offer, machine.active);
+                    machine.kept.keep_again(place, &offer, #leaves);
                     place += 1;
                 } else if offer.rejection().is_some() { #dropped }
                 if offer.fired {

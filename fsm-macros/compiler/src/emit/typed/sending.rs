@@ -11,7 +11,7 @@ use crate::emit::common::names::{ERR, Names, OK, RESULT, USIZE};
 use crate::emit::common::pieces::number;
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::Signatures;
-use crate::emit::machine::dispatch;
+use crate::emit::machine::{dispatch, kept};
 use crate::emit::observe::reports;
 use crate::lean::Lean;
 use crate::model::{ROOT, StateId};
@@ -91,8 +91,9 @@ fn withhold(cx: &Context, outcomes: &Outcomes, leaf: &Ident) -> Option<TokenStre
         let (leaf, events) = (number(cx.tree[state].leaves.start), events.iter().map(|event| number(event.0)));
         quote!((#leaf, #(#events)|*) => true,)
     });
+    let leaves = kept::deciding_leaves(cx);
     Some(quote! {
-        if !machine.kept.has_only(machine.active, |event| match (#leaf, event) { #(#arms)* _ => false }) {
+        if !machine.kept.has_only(#leaves, |event| match (#leaf, event) { #(#arms)* _ => false }) {
             call.withheld = machine.kept.count();
         }
     })
