@@ -50,6 +50,8 @@ struct Generator {
     /// One bit for each `Feature`.
     features: u32,
     is_small: bool,
+    /// Whether the chart starts in regions that compete for a few events, which chance alone seldom arranges.
+    is_crowded: bool,
     chart: Chart,
     codes_made: usize,
 }
@@ -88,8 +90,10 @@ fn generate_sized(seed: u64, is_small: bool) -> Chart {
         1 => rng.u32(..),
         _ => rng.u32(..) | rng.u32(..),
     };
-    let features = features & !EXTRAS | extras & EXTRAS;
-    let mut generator = Generator { rng, features, is_small, chart: Chart::default(), codes_made: 0 };
+    let is_crowded = matches!(seed % 10, 2 | 9);
+    let crowd = [Feature::Parents, Feature::Regions, Feature::Defers, Feature::Attempts];
+    let features = features & !EXTRAS | extras & EXTRAS | bits(if is_crowded { &crowd } else { &[] });
+    let mut generator = Generator { rng, features, is_small, is_crowded, chart: Chart::default(), codes_made: 0 };
     generator.declare();
     generator.add_rows();
     generator.chart
@@ -124,7 +128,7 @@ impl Generator {
 
     /// No state after this one gets children.
     fn most_states(&self) -> usize {
-        if self.is_small { 5 } else { 14 }
+        if self.is_small { 5 + 2 * usize::from(self.is_crowded) } else { 14 }
     }
 
     fn add_rows(&mut self) {
@@ -146,9 +150,8 @@ impl Generator {
     fn declare(&mut self) {
         self.chart.states.push(State::default());
         self.add_children(ROOT, 1);
-        self.chart.payloads = (0..self.rng.usize(3..if self.is_small { 5 } else { 7 }))
-            .map(|_| self.maybe(Feature::Payloads, 40))
-            .collect();
+        let events = if self.is_crowded { 3 } else { self.rng.usize(3..if self.is_small { 5 } else { 7 }) };
+        self.chart.payloads = (0..events).map(|_| self.maybe(Feature::Payloads, 40)).collect();
         while self.chart.tags.len() < 2 && self.maybe(Feature::Lists, 60) {
             let members = self.states_where(3, |chart, state| !chart.states[state].is_final);
             self.chart.tags.push(members);
@@ -173,16 +176,18 @@ impl Generator {
         };
         for index in 0..self.rng.usize(2..=most) {
             let id = self.chart.states.len();
-            let is_parent = depth < 5
-                && id < self.most_states()
-                && self.maybe(Feature::Parents, if in_parallel { 85 } else { 65 / depth as u32 });
+            let is_crowd = self.is_crowded && id == 1;
+            let is_parent = is_crowd
+                || depth < 5
+                    && id < self.most_states()
+                    && self.maybe(Feature::Parents, if in_parallel { 85 } else { 65 / depth as u32 });
             let is_initial = index == 0 || in_parallel;
             // Siblings share a name, so that one row can serve several of them.
             let name = if in_parallel { format!("r{id}") } else { format!("d{parent}") };
             let state = State {
                 parent,
                 children: Vec::new(),
-                is_parallel: is_parent && self.maybe(Feature::Regions, if in_parallel { 15 } else { 45 }),
+                is_parallel: is_crowd || is_parent && self.maybe(Feature::Regions, if in_parallel { 15 } else { 45 }),
                 is_final: !is_parent
                     && id > 1
                     && self.maybe(Feature::Finals, if depth == 1 || index == 0 { 8 } else { 35 }),

@@ -118,6 +118,9 @@ impl Generator {
 
     fn trigger(&mut self) -> Trigger {
         use Hook::{Enter, Exit, Resume, Suspend, Update};
+        if self.is_crowded && self.chance(50) {
+            return self.events();
+        }
         if self.maybe(Feature::Transitions, 7) {
             return Trigger::Hooks(vec![Hook::Transition]);
         }
@@ -143,6 +146,10 @@ impl Generator {
         if self.maybe(Feature::AnyEvent, 12) {
             return Trigger::AnyEvent;
         }
+        self.events()
+    }
+
+    fn events(&mut self) -> Trigger {
         let count = if self.maybe(Feature::Lists, 15) { 2 } else { 1 };
         let events = self.rng.choose_multiple(0..self.chart.payloads.len(), count);
         let patterns = [Pattern::Bare, Pattern::Binding, Pattern::Below(self.rng.u32(1..4))];
@@ -151,6 +158,11 @@ impl Generator {
     }
 
     fn source(&mut self, trigger: &Trigger) -> Option<Source> {
+        if self.is_crowded && matches!(trigger, Trigger::Events(..)) && self.chance(70) {
+            let is_in_crowd = |chart: &Chart, state| state > 1 && chart.contains(1, state);
+            let state = self.state_where(|chart, state| is_in_crowd(chart, state) && !chart.states[state].is_final)?;
+            return Some(Source::List(vec![state]));
+        }
         if *trigger != Trigger::Done && self.chance(12) {
             return Some(Source::Any);
         }
@@ -187,7 +199,8 @@ impl Generator {
             return Some(Jump::Pop);
         }
         // Mostly nearby, or a run would seldom stay in a region for long.
-        let scope = if self.chance(55) { self.chart.parent(members[0]) } else { ROOT };
+        let scope =
+            if self.chance(if self.is_crowded { 85 } else { 55 }) { self.chart.parent(members[0]) } else { ROOT };
         let target = self.state_where(|chart, state| {
             chart.contains(scope, state) && members.iter().all(|&member| !chart.in_different_regions(member, state))
         })?;
