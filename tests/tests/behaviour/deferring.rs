@@ -309,3 +309,21 @@ fn a_region_that_defers_nothing_can_still_free_a_kept_event() {
     assert!(machine.handle(Event::Unlock));
     assert_eq!(machine.deferred().count(), 0);
 }
+
+#[test]
+fn a_typed_call_allows_for_a_defer_in_a_region_that_it_leaves() {
+    fsm! {
+        #[fsm(defer = 1, allow(dead_end))]
+        machine;
+        states parallel Both { Left, Right }, Between, Served;
+        Left + Go => Between;
+        Right + Go | Wait => defer;
+        Between + Go => Served;
+    }
+    let Ok(machine::outcome::LeftOnGo::Served(_)) = Machine::new_typed().go() else { panic!() };
+
+    let mut full = Machine::new();
+    full.handle(Event::Wait);
+    let Typed::Left(left) = full.into_typed() else { panic!() };
+    assert_eq!(left.go().err().map(|rejected| rejected.reason), Some(Reason::QueueFull));
+}

@@ -42,8 +42,13 @@ impl Branch {
     }
 
     /// Whether a row on the path has ended the search at `level`.
+    fn has_ended(&self, level: usize) -> bool {
+        self.matched.is_some_and(|depth| depth <= level)
+    }
+
+    /// Whether no more rows can fire at `level`.
     fn is_closed(&self, level: usize) -> bool {
-        self.matched.into_iter().chain(self.left).any(|depth| depth <= level)
+        self.has_ended(level) || self.left.is_some_and(|depth| depth <= level)
     }
 
     /// Whether a row that would leave the path's state at `depth` may no longer fire.
@@ -233,6 +238,10 @@ fn try_beside(
     let mut merged: Map<World, World> = Map::new();
     for mut branch in branches {
         if branch.is_closed(level) {
+            // A `defer` need not fire, so it keeps the event even in a region that is being left.
+            if response(member.row) == Response::Defer && !branch.has_ended(level) {
+                next.push(branch.with_match_of(member));
+            }
             next.push(branch);
             continue;
         }
