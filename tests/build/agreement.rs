@@ -9,7 +9,7 @@ use fsm_reference::{Chart, repair};
 use crate::compiled::{self, Expansion};
 
 /// Chosen so that they exercise all that `tally.rs` lists as essential.
-const ORDINARY_SEEDS: [u64; 8] = [3, 8, 14, 18, 21, 24, 25, 31];
+const ORDINARY_SEEDS: [u64; 9] = [3, 8, 14, 18, 21, 22, 24, 25, 31];
 
 const ALLOWED: &str = "allow(shadowed, unreachable, dead_end, unused, reenter, spent, late_error)";
 
