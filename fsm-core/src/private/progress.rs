@@ -34,6 +34,8 @@ pub(crate) enum Progress {
     Passed {
         time: Duration,
     },
+    /// As `Waiting`, for one that was due before `from_status` and has not been tried. Only format 2 has it.
+    Overdue,
 }
 
 impl Progress {
@@ -41,6 +43,7 @@ impl Progress {
     pub(super) fn of(slots: &[Timer]) -> Self {
         match (slots[0], slots.get(1)) {
             (Timer::Off | Timer::Period { .. }, _) => Self::Spent,
+            (Timer::Waiting { turn: Turn::Overdue, .. }, _) => Self::Overdue,
             (Timer::Waiting { .. }, _) => Self::Waiting,
             (Timer::Unstarted { .. }, _) => Self::Unstarted,
             (Timer::Passed { secs, nanos, .. }, _) => Self::Passed { time: Duration::new(secs, nanos) },

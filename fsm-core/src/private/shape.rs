@@ -38,6 +38,8 @@ pub struct TimerShape {
     pub slot: usize,
     pub repeats: bool,
     pub can_wait: bool,
+    /// Whether `from_status` can leave it waiting.
+    pub can_be_overdue: bool,
     pub length: Length,
 }
 

@@ -116,7 +116,7 @@ impl Timer {
     /// Forgets how far the current tick has come, for a timer that outlasts it.
     #[inline]
     pub(crate) fn settle(&mut self) {
-        if let Some((_, turn)) = self.turn().filter(|(_, turn)| **turn != Turn::NotDue) {
+        if let Some((_, turn @ (Turn::AfterNext | Turn::Now))) = self.turn() {
             *turn = Turn::Next;
         }
     }

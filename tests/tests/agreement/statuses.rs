@@ -26,6 +26,9 @@ pub fn check(case: &Case) -> Tally {
             assert_eq!(leaves_and_data(&rebuilt), before);
             run.machine = rebuilt;
             run.reference.rebuild_from_status();
+            if case.has("serde") {
+                run.machine = run.machine.reloaded(number, &worlds[0]);
+            }
             run.compare();
         }
     }

@@ -187,3 +187,18 @@ fn code_that_never_gives_a_value_can_stand_for_an_attempt_or_an_error() {
     assert_eq!((machine.handle(Event::Send), machine.state()), (Err(4), State::Idle));
     assert_eq!(crate::panic_of(|| machine.handle(Event::Skip)), "not yet implemented");
 }
+
+#[test]
+fn an_event_whose_attempt_fails_is_not_rejected_by_another_region() {
+    fsm! {
+        machine(it: &mut Faulty, refusals: &std::cell::Cell<u8>);
+        error &'static str;
+        #[fsm(allow(dead_end))]
+        states parallel Both { One, Two };
+        One + Go => reject({ refusals.set(refusals.get() + 1); "refused" });
+        Two + Go try it.run("two")?;
+    }
+    let refusals = std::cell::Cell::new(0);
+    assert_eq!(Machine::default().handle(Event::Go, &mut failing(&["two"]), &refusals), Err("two"));
+    assert_eq!(refusals.get(), 0);
+}

@@ -107,3 +107,29 @@ fn kept_events_that_do_not_fit_name_the_cause() {
     let bytes = postcard::to_stdvec(&link()).unwrap();
     assert!((0..bytes.len()).all(|length| postcard::from_bytes::<Link<String>>(&bytes[..length]).is_err()));
 }
+
+#[test]
+fn an_overdue_timer_asks_for_a_tick_after_a_save_and_after_the_stack() {
+    fsm! {
+        #[fsm(serde, status)]
+        #[derive(Debug)]
+        machine(may_expire: bool);
+        states Unpaid, Held, final Expired;
+        Unpaid + after(1s) if may_expire => Expired;
+        Unpaid + Hold => push Held;
+        Held + Release => pop;
+    }
+    let mut order = Machine::from_status(Status::Unpaid, ms(1500)).unwrap();
+    order.handle(Event::Hold, false);
+    assert_eq!(json!(order), include_str!("golden/format-2-overdue.json").parse::<Value>().unwrap());
+    assert_eq!(postcard::to_stdvec(&order).unwrap(), include_bytes!("golden/format-2-overdue.postcard"));
+    assert_eq!(postcard::from_bytes(include_bytes!("golden/format-2-overdue.postcard")).as_ref(), Ok(&order));
+
+    let mut loaded: Machine = serde_json::from_str(include_str!("golden/format-2-overdue.json")).unwrap();
+    loaded.tick(ms(5), false);
+    assert_eq!(loaded.time_to_next_timer(), None);
+    loaded.handle(Event::Release, false);
+    assert_eq!(loaded.time_to_next_timer(), Some(ms(0)));
+    loaded.tick(ms(0), false);
+    assert_eq!((loaded.time_to_next_timer(), &json!(loaded)["format"]), (None, &json!(1)));
+}

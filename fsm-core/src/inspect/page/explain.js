@@ -106,7 +106,12 @@ function timersOf(scene, snapshot) {
     const sent = snapshot.timers[index];
     const progress = typeof sent === 'object' && 'passed' in sent ? 'unstarted' : sent;
     if (typeof progress === 'string') {
-      const text = { spent: 'has fired', waiting: 'waits for a row to match', unstarted: 'starts at the next tick' };
+      const text = {
+        spent: 'has fired',
+        waiting: 'waits for a row to match',
+        overdue: 'is tried at the next tick',
+        unstarted: 'starts at the next tick',
+      };
       return { trigger, text: text[progress], done: progress === 'unstarted' ? 0 : 1 };
     }
     const [{ left, period }] = Object.values(progress);

@@ -28,7 +28,7 @@
  *
  * @typedef {{secs: number, nanos: number}} Duration
  * @typedef {{left: Duration | number, period?: Duration | number}} Countdown
- * @typedef {'spent' | 'waiting' | 'unstarted' | Record<string, Countdown>} Progress
+ * @typedef {'spent' | 'waiting' | 'overdue' | 'unstarted' | Record<string, Countdown>} Progress
  *
  * @typedef {object} StateSnapshot
  * @property {number} state

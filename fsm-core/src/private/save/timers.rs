@@ -32,13 +32,15 @@ pub(super) const fn fresh(timer: &TimerShape) -> Progress {
 
 /// Gives `None` if this timer could never have had that progress.
 pub(super) fn set(slots: &mut [Timer], timer: &TimerShape, progress: Progress) -> Option<()> {
-    let &TimerShape { id, slot, repeats, can_wait, length, .. } = timer;
+    let &TimerShape { id, slot, repeats, can_wait, can_be_overdue, length, .. } = timer;
     slots[slot] = match (progress, length, repeats) {
         (Progress::Unstarted, Length::Time(None) | Length::Ticks(None), _) => Timer::Unstarted { id },
         (Progress::Passed { time }, Length::Time(None), _) => {
             Timer::Passed { id, secs: time.as_secs(), nanos: time.subsec_nanos() }
         }
         (Progress::Spent, _, false) => Timer::Off,
+        (Progress::Overdue, Length::Time(_), false) if can_be_overdue => Timer::Waiting { id, turn: Turn::Overdue },
+        (Progress::Overdue, Length::Time(_), false) => Timer::timing(id, Duration::ZERO),
         (Progress::Waiting, Length::Time(_), false) if !can_wait => Timer::timing(id, Duration::ZERO),
         (Progress::Waiting, _, false) => Timer::Waiting { id, turn: Turn::Next },
         (Progress::Time { left }, Length::Time(None), false) => Timer::timing(id, left),

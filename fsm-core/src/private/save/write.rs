@@ -26,8 +26,8 @@ pub trait Save {
         None::<()>
     }
 
-    /// Whether `from_status` can leave a timer with progress that format 1 does not have.
-    const CAN_HAVE_PASSED: bool = false;
+    /// `from_status` can leave a timer with progress that format 1 does not have.
+    const HAS_STATUS: bool = false;
 }
 
 pub trait Sink {
@@ -39,7 +39,7 @@ pub trait Sink {
 pub fn save<M: Save, S: Serializer>(machine: &M, to: S) -> Result<S::Ok, S::Error> {
     // The older format is written wherever it will do.
     let deferred = machine.deferred();
-    let needs_format_2 = deferred.is_some() || M::CAN_HAVE_PASSED && machine.walk(&mut NonePassed).is_err();
+    let needs_format_2 = deferred.is_some() || M::HAS_STATUS && machine.walk(&mut FitsFormat1).is_err();
     let (format, length) = if needs_format_2 { (2_u32, MACHINE_FIELDS.len()) } else { (1, FIELDS_OF_FORMAT_1) };
     let mut fields = to.serialize_struct("Machine", length)?;
     fields.serialize_field(MACHINE_FIELDS[0], &format)?;
@@ -54,15 +54,15 @@ pub fn save<M: Save, S: Serializer>(machine: &M, to: S) -> Result<S::Ok, S::Erro
     fields.end()
 }
 
-/// Fails at a timer whose progress is `Progress::Passed`.
-struct NonePassed;
+/// Fails at a timer whose progress format 1 does not have.
+struct FitsFormat1;
 
-impl Sink for NonePassed {
+impl Sink for FitsFormat1 {
     type Error = ();
 
     fn state(&mut self, spot: Spot<'_>, _: impl Values) -> Result<(), ()> {
         let mut progress = spot.shape().timers.iter().map(|timer| spot.progress(timer));
-        if progress.any(|it| matches!(it, Progress::Passed { .. })) { Err(()) } else { Ok(()) }
+        if progress.any(|it| matches!(it, Progress::Passed { .. } | Progress::Overdue)) { Err(()) } else { Ok(()) }
     }
 }
 

@@ -142,6 +142,11 @@ impl TimerPlan<'_> {
     pub fn stays(&self) -> bool {
         self.members.iter().concat_map(|member| &member.moves).all(|movement| movement.stays())
     }
+
+    /// Whether it waits if it was due before `from_status`.
+    pub fn can_be_overdue(&self, model: &Model) -> bool {
+        model.machine.options.status && !self.timer.repeats && !self.stays()
+    }
 }
 
 /// Orders states as their `done` gets its turn: children before parents, and else as declared.

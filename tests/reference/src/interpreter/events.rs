@@ -86,7 +86,7 @@ impl Interpreter<'_> {
             return Err("QueueFull");
         }
         if found.firing.is_empty() && found.deferring.is_empty() {
-            if found.rejecting.is_empty() {
+            if found.rejecting.is_empty() || found.has_failed {
                 return Err(found.reason.unwrap_or("NoRow"));
             }
             self.refuse(&found.rejecting);

@@ -161,8 +161,8 @@ impl Interpreter<'_> {
     }
 
     fn try_pending_timers(&mut self) {
-        self.visits.iter_mut().flat_map(|visit| &mut visit.timers).for_each(|running| running.is_overdue = false);
         self.each_timer(|running| {
+            running.is_overdue = false;
             running.is_in_this_third_step = running.is_pending && !running.began_waiting_in_this_tick
         });
         while let Some((visit, index)) =

@@ -78,10 +78,11 @@ fn timer_shape(cx: &Context, index: usize) -> TokenStream {
     };
     let (id, slot, length) = (number(index), number(cx.plan.slots.timer_slots[index]), optional(length));
     let (repeats, can_wait) = (plan.timer.repeats, plan.may_miss());
+    let can_be_overdue = plan.can_be_overdue(cx.model);
     quote! {
         #private::TimerShape {
             trigger: #trigger, id: #id, slot: #slot, repeats: #repeats, can_wait: #can_wait,
-            length: #private::Length::#unit(#length),
+            can_be_overdue: #can_be_overdue, length: #private::Length::#unit(#length),
         }
     }
 }

@@ -177,7 +177,7 @@ fn run_timers(cx: &Context, routines: &mut Routines, rows: &TokenStream) -> Toke
 
 /// Whether any timer counts ticks or can wait. Those are tried after the ones whose time has just run out.
 fn has_later_timers(cx: &Context) -> bool {
-    let may_wait = |timer: &TimerPlan| timer.may_miss() || cx.model.machine.options.status && !timer.stays();
+    let may_wait = |timer: &TimerPlan| timer.may_miss() || timer.can_be_overdue(cx.model);
     cx.plan.schedule.timers.iter().any(|timer| counts_ticks(timer) || !timer.timer.repeats && may_wait(timer))
 }
 

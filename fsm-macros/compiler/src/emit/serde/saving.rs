@@ -40,7 +40,7 @@ pub fn saving(cx: &Context, serde: &Serde, routines: &mut Routines) -> TokenStre
     let deferred = cx.plan.kept.first().map(|_| {
         quote!(fn deferred(&self) -> #OPTION<impl #save::Serialize> { #SOME(#save::WithShape(&self.kept, #shape)) })
     });
-    let passed = cx.model.machine.options.status.then(|| quote!(const CAN_HAVE_PASSED: #BOOL = true;));
+    let has_status = cx.model.machine.options.status.then(|| quote!(const HAS_STATUS: #BOOL = true;));
     let head = scope.impl_of(&quote!(#save::Save for #inner));
     let serialize = serde.serialize(&scope, &signatures.machine, &quote!(#open #save::save(machine, to)));
     quote! {
@@ -50,7 +50,7 @@ pub fn saving(cx: &Context, serde: &Serde, routines: &mut Routines) -> TokenStre
             fn walk<#format: #save::Sink>(&self, sink: &mut #format) -> #output { #walk }
             #owes_done
             #deferred
-            #passed
+            #has_status
 
             fn last_child(&self) -> &[#U16] { #last_child }
             fn history(&self) -> impl ::core::iter::ExactSizeIterator<Item = &'static #STR> { #history }
