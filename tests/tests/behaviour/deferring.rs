@@ -79,6 +79,7 @@ fn each_kept_payload_is_dropped_once() {
         machine<'a>;
         states Busy, Idle;
         events Job(Counted<'a>), Note(&str), Flip;
+        #[fsm(allow(unused))]
         Busy + Job => defer;
         Busy + Flip | Note => Idle;
         Idle + Flip => Busy;
@@ -265,6 +266,7 @@ fn a_new_press_replaces_a_kept_one_even_without_room() {
 fn finishing_drops_kept_events_before_a_transition_hook_can_panic() {
     fsm! {
         states Open, Ending, final Closed;
+        #[fsm(allow(unused))]
         Open + Keep | End => defer;
         Open + Go => Ending;
         Ending + End => Closed;
@@ -317,6 +319,7 @@ fn a_typed_call_allows_for_a_defer_in_a_region_that_it_leaves() {
         machine;
         states parallel Both { Left, Right }, Between, Served;
         Left + Go => Between;
+        #[fsm(allow(unused))]
         Right + Go | Wait => defer;
         Between + Go => Served;
     }

@@ -49,7 +49,7 @@ fn each_row_and_each_rejection_is_one_event() {
 #[test]
 fn kept_events_and_moves_without_a_row_have_messages_of_their_own() {
     fsm_core::fsm! {
-        #[fsm(trace, force, history = 1, defer = 1)]
+        #[fsm(trace, force, history = 1, defer = 1, allow(unused))]
         machine;
         states Air, Ground;
         Air + Jump => defer for 1s;

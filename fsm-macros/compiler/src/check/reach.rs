@@ -5,7 +5,8 @@ use crate::analyse::reach::{Reach, without_way_out};
 use crate::findings::{Finding, Findings, Lint};
 use crate::lean::Lean;
 use crate::limits::{Budget, OverBudget};
-use crate::model::{EventId, ROOT, StateId};
+use crate::lower::{Response, response};
+use crate::model::{EventId, Model, ROOT, StateId};
 use crate::ordered::Set;
 
 pub fn check(plan: &Plan, budget: &mut Budget, findings: &mut Findings) -> Result<(), OverBudget> {
@@ -33,7 +34,8 @@ pub fn check(plan: &Plan, budget: &mut Budget, findings: &mut Findings) -> Resul
     if model.excused.is_empty() && troubled.is_empty() {
         dead_ends(plan, &reached, budget, findings)?;
     }
-    unused_events(plan, findings);
+    unused_events(model, findings);
+    kept_in_vain(model, findings);
     Ok(())
 }
 
@@ -104,19 +106,42 @@ fn dead_ends(plan: &Plan, reached: &[bool], budget: &mut Budget, findings: &mut 
     Ok(())
 }
 
-fn unused_events(plan: &Plan, findings: &mut Findings) {
-    let model = plan.model;
-    let Some(list_attributes) = &model.event_attributes else { return };
+fn unused_events(model: &Model, findings: &mut Findings) {
+    if model.event_attributes.is_none() {
+        return;
+    }
     let used: Set<EventId> = model.rows.iter().concat_map(|row| row.events()).gather();
-    for event in model.event_ids().filter(|event| !used.contains(event)).map(|event| model.event(event)) {
-        let is_allowed = [list_attributes, &event.declared.attributes]
-            .iter()
-            .any(|attributes| model.allows(Lint::Unused, attributes));
-        if !is_allowed && !model.excused.contains(&event.name) {
-            let finding = Finding::new(&event.declared.name, format!("no row reacts to the event `{}`", event.name));
-            findings.add(
-                finding.help("add a row for it, remove it, or put `#[fsm(allow(unused))]` on it").warning(Lint::Unused),
-            );
+    for event in model.event_ids().filter(|event| !used.contains(event) && !may_go_unused(model, *event)) {
+        let event = model.event(event);
+        let finding = Finding::new(&event.declared.name, format!("no row reacts to the event `{}`", event.name));
+        findings.add(
+            finding.help("add a row for it, remove it, or put `#[fsm(allow(unused))]` on it").warning(Lint::Unused),
+        );
+    }
+}
+
+/// Without an `events` line, a misspelt name in a `defer` row is a new event, and the one that was meant is lost.
+fn kept_in_vain(model: &Model, findings: &mut Findings) {
+    let rows_that = |wanted: Response| model.rows.iter().filter(move |row| response(row) == wanted);
+    let taken: Set<EventId> = rows_that(Response::Fire).concat_map(|row| row.events()).gather();
+    let mut reported = Set::new();
+    for row in rows_that(Response::Defer) {
+        if row.written.any_event.is_some() || model.allows(Lint::Unused, &row.attributes) {
+            continue;
+        }
+        for event in row.alternatives().iter().map(|pattern| &pattern.event) {
+            if !taken.contains(&event.id) && !may_go_unused(model, event.id) && reported.insert(event.id) {
+                let finding = Finding::new(&event.ident, format!("`{event}` is deferred, but no row ever takes it"));
+                let help = "check its spelling, or add a row for it; to turn it away, write `=> reject`\n\
+                            help: if this is meant, put `#[fsm(allow(unused))]` on the row";
+                findings.add(finding.help(help).warning(Lint::Unused));
+            }
         }
     }
+}
+
+fn may_go_unused(model: &Model, event: EventId) -> bool {
+    let event = model.event(event);
+    let mut attributes = model.event_attributes.iter().chain([&event.declared.attributes]);
+    model.excused.contains(&event.name) || attributes.any(|attributes| model.allows(Lint::Unused, attributes))
 }

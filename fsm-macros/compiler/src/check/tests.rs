@@ -103,3 +103,25 @@ fn a_payload_that_needs_two_lifetimes() {
         ["events E(&mut Ui<'u>);", "events E(&Ui<'_>);", "events E(&mut &'static str);", "events E(&mut fn(&u8));"];
     assert_warns(Lint::OneLifetime, "machine<'u>; states A(s: &'u str); A + E;", &warned, &fine);
 }
+
+#[test]
+fn an_event_that_is_deferred_and_never_taken() {
+    let warned = [
+        "A + Sned => defer; B + Send => A;",
+        "A + Send | Sned => defer; B + Send => A;",
+        "A + Send => defer; B + Send => defer for 1s;",
+        "A + Send => defer; B + Send => reject;",
+        "A + Go => B raise Send; B + Send => defer;",
+        "events Send; A + Send => defer;",
+    ];
+    let fine = [
+        "A + Send => defer; B + Send => A;",
+        "A + Send => defer; B + Send do f();",
+        "A + Send => defer; B + * => A;",
+        "events Go, Other; A + Go => B; A + * => defer;",
+        "A + Send => reject;",
+        "#[fsm(allow(unused))] A + Send => defer;",
+        "events #[fsm(allow(unused))] Send; A + Send => defer;",
+    ];
+    assert_warns(Lint::Unused, "machine; states A, B;", &warned, &fine);
+}

@@ -3,10 +3,11 @@ struct Text;
 fsm_core::fsm! {
     #[derive(Clone)]
     machine;
-    states Idle, final Run;
+    states Idle, Run;
     events Say(Text), Go;
     Idle + Go => Run;
     Idle + Say => defer;
+    Run + Say => Idle;
 }
 
 fn main() {}

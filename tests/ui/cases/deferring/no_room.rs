@@ -1,9 +1,10 @@
 fsm_core::fsm! {
     #[fsm(defer = 0)]
     machine;
-    states Idle, final Run;
+    states Idle, Run;
     Idle + Go => Run;
     Idle + Stop => defer;
+    Run + Stop => Idle;
 }
 
 fn main() {}
