@@ -16,7 +16,7 @@ fn combined<const BYTES: usize>(a: Regions<BYTES>, b: Regions<BYTES>, combine: f
     core::array::from_fn(|index| combine(a[index], b[index]))
 }
 
-/// What one search has found, in a table whose rows can attempt, bind, `reject` or `defer`.
+/// What one search has found, in a table whose rows can attempt, bind, fail in a scrutinee, `reject` or `defer`.
 pub struct Offer<const BYTES: usize> {
     origin: Origin,
     /// The regions that may not see the event again, and its deadline, from earlier searches.

@@ -330,3 +330,35 @@ fn a_typed_call_allows_for_a_defer_in_a_region_that_it_leaves() {
     let Typed::Left(left) = full.into_typed() else { panic!() };
     assert_eq!(left.go().err().map(|rejected| rejected.reason), Some(Reason::QueueFull));
 }
+
+#[test]
+fn a_row_whose_scrutinee_fails_starts_no_round() {
+    fsm! {
+        machine(asked: &Cell<u32>, outcome: Result<(), ()>);
+        error ();
+        states Idle, OnTick, OnEvent, OnTimer, OnRaised, Served;
+        Served + Job => Idle;
+        * + Job if asked.replace(asked.get() + 1) < 99 => defer;
+        Idle + Tick => OnTick;
+        Idle + Event => OnEvent;
+        Idle + Timer => OnTimer;
+        Idle + Raised => OnRaised;
+        OnTick + tick => match outcome? { () => Served };
+        OnEvent | OnRaised + Go => match outcome? { () => Served };
+        OnTimer + every(1 ticks) => match outcome? { () => Served };
+        OnRaised + update raise Go;
+    }
+    let rounds = |start: Event, call: &dyn Fn(&mut Machine, &Cell<u32>) -> bool| {
+        let (mut machine, asked) = (Machine::default(), Cell::new(0));
+        machine.handle(start, &asked, Err(())).unwrap();
+        machine.handle(Event::Job, &asked, Err(())).unwrap();
+        asked.set(0);
+        assert!(call(&mut machine, &asked), "the call returns the error");
+        asked.get()
+    };
+    // Each call has one round of its own.
+    for start in [Event::Tick, Event::Timer, Event::Raised] {
+        assert_eq!(rounds(start, &|machine, asked| machine.tick(ms(1), asked, Err(())).is_err()), 1, "{start}");
+    }
+    assert_eq!(rounds(Event::Event, &|machine, asked| machine.handle(Event::Go, asked, Err(())).is_err()), 1);
+}

@@ -1,4 +1,4 @@
-//! The search among rows that can attempt, bind, `reject` or `defer`.
+//! The search among rows that can attempt, bind, fail in a scrutinee, `reject` or `defer`.
 //!
 //! Such a search may act, and what it binds has no type that could be named. So one function tries an occasion's rows
 //! and fires them, and tells its caller the rest in an `Offer`.
@@ -19,10 +19,11 @@ use crate::lean::Lean;
 use crate::lower::{Condition, Member, Response, conditions, response};
 use crate::model::{EventId, ROOT, Trigger};
 
-/// Whether `members` need such a search.
+/// Whether `members` need such a search. Any other takes each row that it picks to fire.
 pub fn is_needed(members: &[&Member]) -> bool {
     members.iter().map(|member| member.row).any(|row| {
         row.attempt.is_some()
+            || row.scrutinee_can_fail()
             || bindings::carries(row)
             || response(row) != Response::Fire
             || matches!(row.trigger, Trigger::Tick(Some(_)))

@@ -92,7 +92,6 @@ pub fn search(
     let tried = members.iter().map(|&member| {
         let firing = rows::firing(cx, routines, member);
         let call = rows::announced(cx, routines, member, event, firing.call);
-        let call = if member.row.scrutinee_can_fail() { quote!({ let _ = #call; }) } else { call };
         let call = if firing.takes_event && candidates.is_joint {
             with_payload(cx, member, event.filter(|_| sharing.contains(&member.id)), &call)
         } else {
