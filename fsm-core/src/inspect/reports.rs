@@ -120,6 +120,7 @@ fn machine(Description { table, shape, svg }: &Description) -> Value {
             "guard": row.guard(),
             "attempt": row.attempt(),
             "target": row.target(),
+            "file": row.file(),
             "line": row.line(),
             "sources": Vec::from_iter(row.sources().map(StateInfo::index)),
             "excepted": Vec::from_iter(row.excepted().map(StateInfo::index)),

@@ -100,3 +100,78 @@ impl PassesOrNot for <fn() -> ! as Returning>::Output {
     label = "to ask whether this is active, call `is_in({Group}::…)`"
 )]
 pub trait HasParentsOf<Group> {}
+
+/// Gives a host the types that a part names. With a type of the host's as `Local`, rustc knows in the host's crate that
+/// no other impl can come, and so lets `Type` stand in the head of an impl.
+pub trait PartType<'a, const NUMBER: usize, Local = ()> {
+    type Type: ?Sized;
+}
+
+#[diagnostic::on_unimplemented(
+    message = "the part `{Part}` takes a `&mut {Wanted}` here, and this refers to a `{Self}`",
+    label = "expected `&mut {Wanted}`",
+    note = "pass a place of that type; to reach one through a pointer, write `&mut **pointer`"
+)]
+pub trait ArgumentFor<Part, Wanted: ?Sized> {
+    fn shared(value: &Self) -> &Wanted;
+    fn exclusive(value: &mut Self) -> &mut Wanted;
+}
+
+#[diagnostic::do_not_recommend]
+impl<Part, T: ?Sized> ArgumentFor<Part, T> for T {
+    #[inline(always)]
+    fn shared(value: &T) -> &T {
+        value
+    }
+
+    #[inline(always)]
+    fn exclusive(value: &mut T) -> &mut T {
+        value
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "an event of the part `{Part}` has a `{Own}` in its payload, and this table's event of that name a `{Self}`",
+    label = "events join by name",
+    note = "give both the same payload, or rename one"
+)]
+pub trait SamePayload<Part, Own> {
+    fn to_part(value: Self) -> Own;
+    fn to_host(value: Own) -> Self;
+    fn shared(value: &Self) -> &Own;
+}
+
+#[diagnostic::do_not_recommend]
+impl<Part, T> SamePayload<Part, T> for T {
+    #[inline(always)]
+    fn to_part(value: T) -> T {
+        value
+    }
+
+    #[inline(always)]
+    fn to_host(value: T) -> T {
+        value
+    }
+
+    #[inline(always)]
+    fn shared(value: &T) -> &T {
+        value
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "the part `{Part}` can fail with `{Own}`, which does not convert into this table's error, `{Self}`",
+    label = "its errors have nowhere to go",
+    note = "implement `From<{Own}>` for `{Self}`"
+)]
+pub trait TakesErrorOf<Part, Own> {
+    fn convert(error: Own) -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<Part, Own, T: From<Own>> TakesErrorOf<Part, Own> for T {
+    #[inline(always)]
+    fn convert(error: Own) -> T {
+        T::from(error)
+    }
+}

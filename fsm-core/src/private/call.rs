@@ -28,6 +28,14 @@ impl<E> Call<E> {
         result.map_err(|error| self.fail(error)).ok()
     }
 
+    /// Notes the errors of a part's acts.
+    #[inline]
+    pub fn take_in<P>(&mut self, of_part: Call<P>, convert: impl FnOnce(P) -> E) {
+        if let Some(error) = of_part.first_error {
+            self.fail(convert(error));
+        }
+    }
+
     /// A count to compare with a later one.
     #[inline]
     pub const fn errors(&self) -> u32 {

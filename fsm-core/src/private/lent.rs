@@ -17,6 +17,11 @@ pub const fn lend_while<'a, T: ?Sized>(value: &'a mut T, _token: &'a ()) -> &'a 
     value
 }
 
+#[inline(always)]
+pub const fn lend_shared_while<'a, T: ?Sized>(value: &'a T, _token: &'a ()) -> &'a T {
+    value
+}
+
 /// The event that is being offered, before any row has taken it.
 #[inline]
 pub const fn offered<V>(event: &Option<V>) -> &V {

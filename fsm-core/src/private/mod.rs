@@ -13,6 +13,7 @@ mod observed;
 mod offer;
 mod offset;
 mod owed;
+mod parts;
 #[cfg(any(feature = "serde", feature = "inspect"))]
 mod progress;
 mod proof;
@@ -40,7 +41,7 @@ pub use changes::{Occasion, Position, transition};
 pub use deadline::{Deadline, Lapse, Left};
 pub use due::DueTimer;
 pub use kept::{Kept, KeptEvent};
-pub use lent::{Lent, as_if_mut, bound, lend, lend_mut, lend_while, offered, offered_mut};
+pub use lent::{Lent, as_if_mut, bound, lend, lend_mut, lend_shared_while, lend_while, offered, offered_mut};
 pub use offer::{Offer, Origin};
 pub use resumed::Overdue;
 
@@ -48,6 +49,7 @@ pub use resumed::Overdue;
 pub use observed::{Fate, Fired, Unhandled};
 pub use offset::Offset;
 pub use owed::Owed;
+pub use parts::{Converted, Itself, Later, Raised, error_of, lent_to, proceed, same_payload};
 #[cfg(any(feature = "serde", feature = "inspect"))]
 pub(crate) use progress::Progress;
 pub use proof::{Proof, Provable, held, held_mut};
@@ -77,6 +79,8 @@ pub const fn table(text: &'static str, words: &'static [u8]) -> Table {
 /// Where a table's rows are written.
 pub struct Places {
     pub file: &'static str,
+    /// That of each row, in a table with parts.
+    pub files: &'static [&'static str],
     pub lines: &'static [u32],
 }
 

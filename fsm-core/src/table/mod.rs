@@ -114,6 +114,7 @@ impl Table {
         self.state_at(self.root().number_at(7, leaf))
     }
 
+    #[cfg(feature = "inspect")]
     pub(crate) fn file(&self) -> &'static str {
         self.places.map_or("", |places| places.file)
     }

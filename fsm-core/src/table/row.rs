@@ -33,10 +33,10 @@ impl RowInfo {
         self.1
     }
 
-    /// The file in which it is written, as `file!()` gives it.
+    /// The file in which it is written, as `file!()` gives it. For a row of a part, that is the part's file.
     #[must_use]
     pub fn file(self) -> &'static str {
-        self.0.table.file()
+        self.0.table.places.map_or("", |places| places.files.get(self.1).unwrap_or(&places.file))
     }
 
     /// The line on which it starts, as `line!()` gives it.

@@ -47,10 +47,11 @@ pub enum Lint {
     OneLifetime,
     Misuse,
     LateError,
+    NoSuspend,
 }
 
 impl Lint {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Shadowed,
         Self::Unreachable,
         Self::DeadEnd,
@@ -61,6 +62,7 @@ impl Lint {
         Self::OneLifetime,
         Self::Misuse,
         Self::LateError,
+        Self::NoSuspend,
     ];
 
     pub fn name(self) -> &'static str {
@@ -75,6 +77,7 @@ impl Lint {
             Self::OneLifetime => "one_lifetime",
             Self::Misuse => "misuse",
             Self::LateError => "late_error",
+            Self::NoSuspend => "no_suspend",
         }
     }
 }
@@ -84,7 +87,7 @@ pub struct Finding {
     pub message: String,
     /// Without one, the table has no meaning, and only stand-ins can be generated for it.
     pub lint: Option<Lint>,
-    is_warning: bool,
+    pub(crate) is_warning: bool,
 }
 
 pub type Result<T> = std::result::Result<T, Finding>;

@@ -10,6 +10,7 @@ mod check;
 mod diagram;
 mod emit;
 mod escape;
+mod expand;
 mod findings;
 pub mod layout;
 mod lean;

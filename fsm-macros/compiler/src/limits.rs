@@ -17,6 +17,10 @@ pub const CAPACITY: usize = 4_096;
 pub const SAVED_STATES: u64 = 16_384;
 /// Raised events that can wait at once.
 pub const QUEUE: u64 = 4_096;
+/// Distinct `cfg` conditions and parts of one table. Each takes one of the 128 levels to which macros may nest.
+pub const CONDITIONS_AND_PARTS: usize = 64;
+/// The `use`s of a table and of the parts within it.
+pub const USES: usize = 1_024;
 /// Brackets within brackets, which bounds recursion over tokens.
 pub const BRACKETS: usize = 200;
 /// Tokens in one type, which bounds recursion in syn.

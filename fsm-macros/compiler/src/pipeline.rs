@@ -1,11 +1,13 @@
 //! Runs the stages in order, and decides how much can still be generated after a mistake.
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 
 use crate::analyse::raises::{self, Raises};
 use crate::analyse::together::cloned_events;
 use crate::analyse::{Plan, outcomes};
+use crate::check;
 use crate::emit::{self, Reader};
+use crate::expand::{Answers, Carried, Flat, flatten, lent_types};
 use crate::findings::{Finding, Findings};
 use crate::lean::Lean;
 use crate::limits::{self, Budget, OverBudget};
@@ -13,7 +15,7 @@ use crate::lower::{Lowered, Reading, lower};
 use crate::model::{self, Model};
 use crate::ordered::sort_by_key;
 use crate::rust::tokens;
-use crate::{check, syntax};
+use crate::syntax::Table;
 
 /// rustc is slow to print thousands of messages, and nobody reads them.
 const FINDINGS_SHOWN: usize = 100;
@@ -29,27 +31,67 @@ pub struct Compiled {
 pub fn expand(input: TokenStream) -> TokenStream {
     let input = tokens::list(input);
     let [core, reader, table @ ..] = &input[..] else {
-        return Finding::new(proc_macro2::Span::call_site(), "call `fsm_core::fsm!` instead of this macro").to_error();
+        return Finding::new(Span::call_site(), "call `fsm_core::fsm!` instead of this macro").to_error();
     };
-    if let Some(calls) = syntax::conditional::split(core, table) {
-        return calls;
-    }
     let reader = if tokens::is_word(Some(reader), "rustdoc") { Reader::Rustdoc } else { Reader::Compiler };
     compile(core, reader, table.iter().cloned().gather()).into_tokens()
 }
 
-/// `core` is the path of `fsm-core`.
+/// `core` is the path of `fsm-core`. A table with a `cfg` or a `use` gives a macro call that asks about those.
 pub fn compile(core: &TokenTree, reader: Reader, tokens: TokenStream) -> Compiled {
     let (mut findings, mut budget) = (Findings::default(), Budget::default());
-    let table = syntax::parse(tokens, &mut findings);
+    let (answers, tokens) = Answers::split_off(&tokens::list(tokens));
+    let Flat { mut table, broken_part } = match flatten(core, &tokens, &answers, &mut findings) {
+        Ok(flat) => flat,
+        Err(question) => {
+            let error_type = Ident::new("__Error", Span::call_site());
+            return Compiled { items: question.ask(core, &answers, &tokens), findings: Vec::new(), error_type };
+        }
+    };
     let names = emit::Names::new(core, &table);
     let events = emit::stand_in_events(&names, &table);
+    let lent_types = if names.is_part { lent_types(&mut table, core) } else { Vec::new() };
     let items = model::build(table, &mut budget, &mut findings).and_then(|model| {
-        let generated = generate(&model, &names, reader, &mut budget, &mut findings);
+        let generated = if names.is_part {
+            let drawn = (reader == Reader::Rustdoc).then(|| drawn_part(core, &tokens, &answers)).flatten();
+            check_part(&model, &mut budget, &mut findings, &|plan| {
+                emit::generate_part(plan, &names, &lent_types, drawn.as_ref())
+            })
+        } else {
+            generate(&model, &names, reader, &mut budget, &mut findings)
+        };
         generated.map_err(|stop| findings.list.extend(stop.into_finding(&model))).ok()
     });
-    let items = items.unwrap_or_else(|| emit::stand_ins(&names, events));
+    let mut items = items.unwrap_or_else(|| emit::stand_ins(&names, events));
+    let is_sound = findings.leave_a_meaning() && broken_part.is_none();
+    items.extend(broken_part.filter(|_| findings.leave_a_meaning()).map(|path| emit::silenced_by(&names, &path)));
+    if names.is_part {
+        items.extend((!is_sound).then(|| emit::silence_for_hosts(&names)));
+        let carried = Carried::new(&names.declared, is_sound.then_some((answers, tokens)));
+        items.extend(carried.definition(&names.declared, &names.visibility));
+    }
     Compiled { items, findings: findings.list, error_type: names.error_type }
+}
+
+/// The model of a part that has states, with just those.
+fn drawn_part(core: &TokenTree, tokens: &[TokenTree], answers: &Answers) -> Option<Model> {
+    let findings = &mut Findings::default();
+    let table = flatten(core, tokens, answers, findings).ok()?.table;
+    model::build(Table { is_for_picture: true, ..table }, &mut Budget::default(), findings)
+}
+
+/// Checks what a part can know by itself, and has `generate` write its code.
+fn check_part(
+    model: &Model,
+    budget: &mut Budget,
+    findings: &mut Findings,
+    generate: &dyn Fn(&Plan) -> TokenStream,
+) -> Result<TokenStream, Stop> {
+    budget.spend(0)?;
+    let lowered = lower(model, budget)?;
+    let mut checked = checked(model, &lowered, Reading::NamesBind, budget)?;
+    findings.list.append(&mut checked.findings.list);
+    if model.stray_await().is_some() { Err(Stop::Reported) } else { Ok(generate(&checked.plan)) }
 }
 
 /// Why a table that has a model gets nothing but stand-ins.

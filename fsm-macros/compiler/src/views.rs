@@ -1,17 +1,21 @@
 //! Other things than code that a table can be turned into. Each is `None` for a table that cannot be analysed.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, Span, TokenStream};
 
 use crate::analyse::Plan;
+use crate::expand::{Answers, flatten};
 use crate::findings::Findings;
 use crate::layout::Graph;
 use crate::limits::Budget;
 use crate::lower::{Reading, listing, lower};
-use crate::{diagram, model, syntax};
+use crate::rust::tokens;
+use crate::{diagram, model};
 
 fn with_plan<T>(table: TokenStream, read: impl FnOnce(&Plan) -> T) -> Option<T> {
     let (budget, findings) = (&mut Budget::default(), &mut Findings::default());
-    let model = model::build(syntax::parse(table, findings), budget, findings)?;
+    let ((answers, table), core) =
+        (Answers::split_off(&tokens::list(table)), Ident::new("fsm_core", Span::call_site()));
+    let model = model::build(flatten(&core.into(), &table, &answers, findings).ok()?.table, budget, findings)?;
     let lowered = lower(&model, budget).ok()?;
     Some(read(&Plan::new(&model, &lowered, Reading::NamesBind, budget).ok()?))
 }

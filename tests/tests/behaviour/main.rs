@@ -3,6 +3,7 @@
 mod api;
 mod borrows;
 mod conditions;
+mod configured;
 mod declarations;
 mod deferring;
 mod drive;
@@ -13,6 +14,9 @@ mod history;
 mod inner;
 mod matches;
 mod panics;
+mod part_code;
+mod part_items;
+mod parts;
 mod patterns;
 mod regions;
 mod retries;

@@ -7,11 +7,20 @@ use crate::__private::{Length, Progress, TimerShape};
 
 /// The place in `timers` of the one that a save calls `trigger`, or their count if there is none.
 ///
-/// Releases differ in how they lay a trigger out, so white space and trailing commas count only to break a tie.
+/// Releases differ in how they lay a trigger out, so white space and trailing commas count only to break a tie. So do
+/// the names of parts before it, since a row may have moved into one or out of it.
 pub(super) fn position(timers: &[TimerShape], trigger: &str) -> usize {
     let exact = timers.iter().position(|timer| timer.trigger == trigger);
-    let alike = || timers.iter().position(|timer| without_layout(timer.trigger).eq(without_layout(trigger)));
-    exact.or_else(alike).unwrap_or(timers.len())
+    let alike = |name: fn(&str) -> &str| {
+        timers.iter().position(|timer| without_layout(name(timer.trigger)).eq(without_layout(name(trigger))))
+    };
+    exact.or_else(|| alike(|whole| whole)).or_else(|| alike(without_parts)).unwrap_or(timers.len())
+}
+
+/// The `after(1s)` of `Attack::after(1s)`.
+fn without_parts(trigger: &str) -> &str {
+    let head = trigger.split('(').next().unwrap_or(trigger);
+    &trigger[head.rfind("::").map_or(0, |at| at + 2)..]
 }
 
 fn without_layout(trigger: &str) -> impl Iterator<Item = char> {

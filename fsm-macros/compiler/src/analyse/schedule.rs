@@ -41,11 +41,12 @@ impl<'a> Schedule<'a> {
     pub fn new(model: &'a Model, lowered: &'a Lowered<'a>) -> Self {
         let mut schedule = Self { on_event: vec![Vec::new(); model.events.len()], ..Self::default() };
         let mut timer_indices = Map::new();
-        // Rows share a timer if they spell it alike. Even a row that is left out gives its timer a place in the order.
+        // Rows share a timer if they spell it alike, within one `use`.
+        // Even a row that is left out gives its timer a place in the order.
         for row in &model.rows {
             let Trigger::Timer(timer) = &row.trigger else { continue };
             for state in row.sources.iter().map(|source| source.state) {
-                timer_indices.get_or_insert_with((state, &row.written.trigger), || {
+                timer_indices.get_or_insert_with((state, row.origin.label(), &row.written.trigger), || {
                     schedule.timers.push(TimerPlan { state, timer, members: Vec::new() });
                     schedule.timers.len() - 1
                 });
@@ -54,7 +55,8 @@ impl<'a> Schedule<'a> {
         for member in &lowered.members {
             match &member.row.trigger {
                 Trigger::Timer(_) => {
-                    schedule.timers[timer_indices[&(member.source, &member.row.written.trigger)]].members.push(member);
+                    let key = (member.source, member.row.origin.label(), &member.row.written.trigger);
+                    schedule.timers[timer_indices[&key]].members.push(member);
                 }
                 Trigger::Transition(_) => schedule.on_transition.push(member),
                 Trigger::Tick(_) => schedule.on_tick.push(member),

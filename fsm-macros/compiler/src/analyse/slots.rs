@@ -6,7 +6,7 @@ use super::schedule::Schedule;
 use super::stacks::Stack;
 use crate::lean::Lean;
 use crate::lower::{Lowered, MemberId};
-use crate::model::{Model, ROOT, StateId, Tree, Trigger};
+use crate::model::{Model, ROOT, Row, StateId, Tree, Trigger, reads_clock};
 use crate::ordered::{Map, Set};
 use crate::syntax::{Delay, Recall};
 
@@ -85,21 +85,21 @@ impl Slots {
             |count: &dyn Fn(StateId) -> bool| tree.subtree(ROOT).map(|state| usize::from(count(state))).gather();
         let lanes = Layout::new(tree, per_state(&|state| tree[state].is_leaf()));
 
-        let reads_clock: Vec<bool> = model
-            .rows
-            .iter()
-            .map(|row| row.code().any(|code| code.uses_self_beyond(&["is_in", "state", "previous"])))
-            .gather();
+        let timed_uses = model.included.iter().filter(|included| included.written.arguments.iter().any(reads_clock));
+        let reads_clock: Vec<bool> = model.rows.iter().map(Row::reads_clock).gather();
+        let mut read: Set<StateId> = timed_uses.map(|included| model.parent_of(included)).gather();
         let has_timed_row = model.rows.iter().any(|row| {
             matches!(row.trigger, Trigger::Timer(_) | Trigger::Tick(_) | Trigger::Update(_)) || row.deadline().is_some()
         });
-        let keeps_time = model.machine.options.clock || has_timed_row || reads_clock.contains(&true);
-        let read: Set<StateId> = live
-            .iter()
-            .map(|id| &lowered.members[id.0])
-            .filter(|member| reads_clock[member.row.index])
-            .map(|member| member.source)
-            .gather();
+        let keeps_time =
+            model.machine.options.clock || has_timed_row || reads_clock.contains(&true) || !read.is_empty();
+        for member in live.iter().map(|id| &lowered.members[id.0]).filter(|member| reads_clock[member.row.index]) {
+            let is_first = |leaf: &&StateId| lanes.of(**leaf).start == lanes.of(member.source).start;
+            match member.row.reads_leaf_clock {
+                true => read.extend(tree.leaves_of(member.source).iter().filter(is_first).copied()),
+                false => _ = read.insert(member.source),
+            }
+        }
         // `elapsed()` reads the clock of whichever leaf is in the first lane, and so does `*`.
         let is_first_leaf = |state: StateId| tree[state].is_leaf() && lanes.of(state).start == 0;
         let clocks = Layout::new(

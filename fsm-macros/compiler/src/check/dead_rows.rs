@@ -2,6 +2,7 @@
 //!
 //! These are warnings, and the rows stay in the machine.
 
+use super::parts;
 use crate::analyse::{Plan, TimerPlan};
 use crate::findings::{Finding, Findings, Lint};
 use crate::lean::Lean;
@@ -38,7 +39,8 @@ pub fn check(plan: &Plan, findings: &mut Findings) {
         };
         if !plan.model.allows(Lint::Shadowed, &row.attributes) {
             let finding = Finding::new(row.written.head, format!("this row can never fire: {reason}"));
-            findings.add(finding.help(help).warning(Lint::Shadowed));
+            let of_part = parts::move_above(rival, row).filter(|_| !matches!(row.trigger, Trigger::Timer(_)));
+            findings.add(finding.help(of_part.as_deref().unwrap_or(help)).warning(Lint::Shadowed));
         }
     }
 }

@@ -5,6 +5,7 @@ mod dead_rows;
 mod declarations;
 mod errors;
 mod lost_writes;
+mod parts;
 mod reach;
 mod returns;
 mod rows;
@@ -36,6 +37,10 @@ pub fn check(plan: &Plan, raises: &Raises, budget: &mut Budget) -> Result<Findin
     returns::check(plan.model, &mut findings);
     errors::check(plan.model, &mut findings);
     cycles::check(plan, raises, &mut findings);
-    reach::check(plan, budget, &mut findings)?;
+    // Only a host knows what leads into a part, and out of it.
+    if !plan.model.machine.is_part {
+        parts::check(plan, &mut findings);
+        reach::check(plan, budget, &mut findings)?;
+    }
     Ok(findings)
 }

@@ -2,7 +2,7 @@
 
 use crate::analyse::Plan;
 use crate::analyse::reach::{Reach, without_way_out};
-use crate::findings::{Finding, Findings, Lint};
+use crate::findings::{Finding, Findings, Lint, Place};
 use crate::lean::Lean;
 use crate::limits::{Budget, OverBudget};
 use crate::lower::{Response, response};
@@ -26,8 +26,9 @@ pub fn check(plan: &Plan, budget: &mut Budget, findings: &mut Findings) -> Resul
     let tagged = model.tags.iter().filter(|tag| named(&tag.name)).concat_map(|tag| tag.members.iter().copied());
     let excused: Set<StateId> = plan.tree.ids().filter(|&state| named(&plan.tree[state].name)).chain(tagged).gather();
 
-    let targets =
-        troubled.iter().concat_map(|&row| model.rows[row].target.jumps()).concat_map(|jump| jump.destinations());
+    let overridden = model.rows.iter().filter(|row| !row.origin.is_own() && !live.contains(&row.index));
+    let rows = troubled.iter().map(|&row| &model.rows[row]).chain(overridden);
+    let targets = rows.concat_map(|row| row.target.jumps()).concat_map(|jump| jump.destinations());
     let reached =
         unreachable(plan, targets.map(|named| named.state.id).chain(excused.iter().copied()), budget, findings)?;
     // A row that was left out may have been any state's way out.
@@ -70,11 +71,12 @@ fn unreachable<'a>(
             } else {
                 "no row leads to it"
             };
-            let finding = Finding::new(&tree[state].ident, format!("`{name}` can never be reached: {reason}"));
+            let (place, subject, owner) = described(model, state);
+            let finding = Finding::new(place, format!("{subject} can never be reached: {reason}"));
             findings.add(
                 finding
                     .help(format!(
-                        "add a row that ends in `=> {name}`, or put `#[fsm(allow(unreachable))]` on the state for now"
+                        "add a row that ends in `=> {name}`, or put `#[fsm(allow(unreachable))]` on {owner} for now"
                     ))
                     .lint(Lint::Unreachable),
             );
@@ -94,16 +96,32 @@ fn dead_ends(plan: &Plan, reached: &[bool], budget: &mut Budget, findings: &mut 
         |&leaf: &StateId| reached[leaf.0] && !tree[leaf].is_final && !model.state_allows(Lint::DeadEnd, leaf);
     for leaf in without_way_out(plan, tree.leaves.iter().copied().filter(is_suspect).gather(), budget)? {
         let name = &tree[leaf].name;
-        let finding = Finding::new(&tree[leaf].ident, format!("`{name}` has no way out"));
+        let (place, subject, _) = described(model, leaf);
+        let finding = Finding::new(place, format!("{subject} has no way out"));
         let effect = match tree.parent(leaf) {
             ROOT => "the machine then ignores all events and ticks".to_owned(),
             parent => format!("`{}` can then be done", tree[parent].name),
         };
-        let help =
-            format!("add a row from it; or write `final {name}`, and {effect}; or put `#[fsm(allow(dead_end))]` on it");
+        let help = match model.use_that_brings(leaf) {
+            Some(_) => {
+                "add a row from it, here or in the part; or put `#[fsm(allow(dead_end))]` on the `use`".to_owned()
+            }
+            None => format!(
+                "add a row from it; or write `final {name}`, and {effect}; or put `#[fsm(allow(dead_end))]` on it"
+            ),
+        };
         findings.add(finding.help(help).warning(Lint::DeadEnd));
     }
     Ok(())
+}
+
+/// Where a finding about `state` goes, what it calls the state, and what takes an `allow`.
+fn described(model: &Model, state: StateId) -> (Place, String, &'static str) {
+    let (ident, name) = (&model.tree[state].ident, &model.tree[state].name);
+    match model.use_that_brings(state).map(|included| &included.written) {
+        Some(written) => (written.place, format!("`{name}`, of the part `{}`,", written.name), "the `use`"),
+        None => (ident.into(), format!("`{name}`"), "the state"),
+    }
 }
 
 fn unused_events(model: &Model, findings: &mut Findings) {

@@ -1,6 +1,6 @@
 //! Rows that have no meaning, can never fire, or do not do what they seem to.
 
-use super::ticks;
+use super::{parts, ticks};
 use crate::analyse::Plan;
 use crate::findings::{Finding, Findings, Lint, listed};
 use crate::lean::Lean;
@@ -32,7 +32,7 @@ pub fn check(plan: &Plan, budget: &mut Budget, findings: &mut Findings) -> Resul
         }
 
         if let Some(fault) = faults.first() {
-            findings.list.extend(explain(plan, row, fault));
+            findings.list.extend(explain(plan, row, fault).map(|finding| parts::with_origin(finding, row)));
         } else if row.is_hook() && !row.written.target.is_empty() {
             let finding = Finding::new(
                 row.written.target_place,
@@ -169,6 +169,12 @@ fn never_fires(
     let is_saving_hook = matches!(&row.trigger, Trigger::Hooks(hooks) if hooks.iter().all(is_saving));
     let is_excepted = !row.except.is_empty() && row.sources.iter().all(|source| model.excludes(row, source.state));
     let (reason, help) = if let Some(&first) = shadows.first() {
+        if let Some(help) = shadows.iter().find_map(|&earlier| parts::move_above(&model.rows[earlier], row)) {
+            let earlier = listed(shadows.iter().map(|&earlier| model.rows[earlier].head()), "and");
+            let message = format!("this row can never fire: a part above it always matches first, with {earlier}");
+            findings.add(Finding::new(row.written.head, message).help(help).lint(Lint::Shadowed));
+            return Ok(());
+        }
         let earlier = listed(shadows.iter().map(|&earlier| model.rows[earlier].head()), "and");
         let is_duplicate = model.rows[first].head() == row.head() && row.guard.is_none() && row.attempt.is_none();
         let only_acts = matches!(row.trigger, Trigger::Tick(_)) && ticks::only_acts(&model.rows[first]);
@@ -187,7 +193,7 @@ fn never_fires(
             help,
         )
     } else if is_saving_hook && !is_excepted {
-        if model.excused.contains("push") || !plan.lowered.faults.is_empty() {
+        if model.machine.is_part || model.excused.contains("push") || !plan.lowered.faults.is_empty() {
             return Ok(());
         }
         (

@@ -1,5 +1,6 @@
 //! Targets whose form does not fit the state tree, and data that would have no value.
 
+use super::parts;
 use crate::analyse::{Plan, may_enter};
 use crate::findings::{Finding, Findings};
 use crate::lean::Lean;
@@ -42,7 +43,7 @@ pub fn check(plan: &Plan, budget: &mut Budget, findings: &mut Findings) -> Resul
             if let Some(finding) = missing_data(plan, &entered, destination)
                 && reported.insert((member.row.index, arm))
             {
-                findings.add(finding);
+                findings.add(parts::with_origin(finding, member.row));
             }
         }
     }

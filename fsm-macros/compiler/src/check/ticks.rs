@@ -1,5 +1,6 @@
 //! `tick` rows that do not do what they seem to.
 
+use super::parts;
 use crate::analyse::Plan;
 use crate::findings::{Finding, Findings, Lint};
 use crate::lean::Lean;
@@ -22,6 +23,15 @@ pub fn check(
     let (tree, jumps, source) = (plan.tree, row.target.jumps(), &row.written.source);
     if only_acts(row) {
         let Some(hidden) = hidden_row(plan, members, budget)? else { return Ok(()) };
+        if !row.origin.is_own() {
+            let message = format!("this row is hidden by a part's `{}`, which changes no state", row.text());
+            let help =
+                parts::move_above(row, hidden).filter(|_| !plan.model.allows(Lint::Shadowed, &hidden.attributes));
+            findings
+                .list
+                .extend(help.map(|help| Finding::new(hidden.written.head, message).help(help).lint(Lint::Shadowed)));
+            return Ok(());
+        }
         let finding = Finding::new(
             row.written.trigger_place,
             format!("this `tick` row changes no state, and would hide the later row `{}`", hidden.text()),

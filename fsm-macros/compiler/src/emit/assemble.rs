@@ -27,7 +27,7 @@ pub fn generate<'a>(
     let cx = &Context::new(plan, names, &signatures, outcomes.is_none());
     let (docs, routines) =
         (&Docs::new(documented, names, outcomes.map(|_| reader)), &mut Routines::new(names, &signatures));
-    let parts = [
+    let outputs = [
         machine::enums(cx, docs, routines),
         machine::definition(cx, docs, routines),
         machine::definitions(cx),
@@ -39,8 +39,10 @@ pub fn generate<'a>(
         #[cfg(feature = "inspect")]
         super::observe::watched_impl(cx, routines),
     ];
+    machine::part_arguments::define_checks(cx, routines);
+    let conversions = machine::conversions(cx);
     let view = machine::view(cx, routines);
-    let (items, impls): (TokenStream, TokenStream) = parts.into_iter().map(|part| (part.items, part.impls)).unzip();
+    let (items, impls): (TokenStream, TokenStream) = outputs.into_iter().map(|it| (it.items, it.impls)).unzip();
     let (Routines { definitions, constants, .. }, lint_levels) =
         (routines, plan.model.machine.attributes.lint_levels());
     // rust-analyzer expands the table with and without a marker at the cursor, and expects that at the same
@@ -48,7 +50,7 @@ pub fn generate<'a>(
     quote! {
         #lint_levels #[allow(clippy::too_many_arguments, clippy::multiple_bound_locations)] const _: () = {
             #view #definitions #constants
-            #impls
+            #impls #conversions
         };
         #items
     }

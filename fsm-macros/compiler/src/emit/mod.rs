@@ -3,13 +3,15 @@
 //! Public types go where the macro was called. All else goes into one anonymous block, as free
 //! functions over the machine's private core, so that it adds no names to the user's module.
 //!
-//! Each folder imports only from those before it: `common`, `docs`, `observe`, `machine`, then `typed` and `serde`.
+//! Each folder imports only from those before it: `common`, `docs`, `observe`, `machine`, then `part`, `typed` and
+//! `serde`.
 
 mod assemble;
 mod common;
 mod docs;
 mod machine;
 mod observe;
+mod part;
 #[cfg(feature = "serde")]
 mod serde;
 mod stand_ins;
@@ -21,4 +23,5 @@ mod tests;
 pub use assemble::generate;
 pub use common::names::Names;
 pub use docs::Reader;
-pub use stand_ins::{error_type, stand_in_events, stand_ins};
+pub use part::generate_part;
+pub use stand_ins::{error_type, silence_for_hosts, silenced_by, stand_in_events, stand_ins};

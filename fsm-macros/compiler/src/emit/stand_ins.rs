@@ -16,6 +16,18 @@ pub fn error_type(name: &Ident, error: &TokenStream) -> TokenStream {
     quote!(type #name = <[(); #error] as ::core::ops::Deref>::Target;)
 }
 
+/// Lets the hosts of a part with mistakes have that type too.
+pub fn silence_for_hosts(names: &Names) -> TokenStream {
+    let Names { core, machine, error_type, .. } = names;
+    quote!(impl #core::PartType<'static, 0> for #machine { type Type = #error_type; })
+}
+
+/// That type, in a host of the part at `path`.
+pub fn silenced_by(names: &Names, path: &TokenStream) -> TokenStream {
+    let Names { core, error_type, .. } = names;
+    quote!(type #error_type = <#path as #core::PartType<'static, 0>>::Type;)
+}
+
 /// An event enum whose fields have that type. It is needed only for a variant with named fields, which rustc
 /// looks up before it sees that the type is an error.
 pub fn stand_in_events(names: &Names, table: &Table) -> Option<TokenStream> {
@@ -44,11 +56,15 @@ pub fn stand_ins(names: &Names, event_enum: Option<TokenStream>) -> TokenStream 
         .filter(|word| !spelling::is_reserved(word) && !spelling::is_keyword(word) && !word.contains('$'))
         .map(|word| ident(word));
     // A bare `Group` may well be a type of the user's.
-    let types = [state, group, event, typed]
+    let types = [state, group, event]
         .into_iter()
+        .chain((!names.is_part).then_some(typed))
         .chain(names.status.iter().flatten())
         .filter(|name| *name != event || event_enum.is_none())
         .filter(|name| *name != group || names.words.contains("tag") || machine != "Machine");
+    if names.is_part {
+        return quote!(#visibility struct #machine {} #(#visibility type #types = #error_type;)* #event_enum);
+    }
     quote! {
         #visibility type #machine = #error_type;
         #(#visibility type #types = #error_type;)*

@@ -95,8 +95,8 @@ pub fn always_matches(row: &Row, known: Known) -> bool {
 /// The patterns that `event` must fit one of, or `None` if any payload will do.
 pub fn refutable_patterns(row: &Row, event: EventId, reading: Reading) -> Option<Vec<&Pattern>> {
     let can_fail = |pattern: &&Pattern| match reading {
-        Reading::NamesBind => !pattern.is_irrefutable(),
-        Reading::NamesMayBeConstants => pattern.lone_names().is_none_or(|names| !names.is_empty()),
+        Reading::NamesMayBeConstants if row.origin.is_own() => pattern.lone_names().is_none_or(|it| !it.is_empty()),
+        Reading::NamesBind | Reading::NamesMayBeConstants => !pattern.is_irrefutable(),
     };
     let patterns = row.alternatives().iter().filter(|pattern| pattern.event.id == event);
     patterns.map(|pattern| pattern.payload.as_ref().filter(can_fail)).collect()

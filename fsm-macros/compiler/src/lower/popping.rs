@@ -17,6 +17,8 @@ pub fn can_pop(model: &Model, budget: &mut Budget) -> Result<Map<StateId, Set<St
             can_pop.get_or_default(tree.parent(pushed.state.id));
         }
     }
+    // A part's host may push.
+    can_pop.extend(tree.is_open.then(|| (ROOT, Set::new())));
     let mut leading_to: Map<StateId, Vec<(&Row, StateId)>> = Map::new();
     let mut found = Vec::new();
     for row in model.rows.iter().filter(|_| !can_pop.is_empty()) {

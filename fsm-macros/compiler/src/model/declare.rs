@@ -2,17 +2,22 @@
 
 use proc_macro2::{Ident, Span};
 
+use super::parts::STAND_IN;
 use super::table::{Event, Model};
 use super::tree::{ROOT, State, StateId, Tree};
 use crate::findings::{Finding, Findings};
 use crate::lean::Lean;
 use crate::ordered::Map;
 use crate::rust::tokens;
-use crate::{limits, spelling, syntax};
+use crate::syntax::{self, Datum};
+use crate::{limits, spelling};
 
-pub fn declare(table: syntax::Table, tags: &[syntax::Tag], rows: usize, findings: &mut Findings) -> Option<Model> {
+pub fn declare(mut table: syntax::Table, tags: &[syntax::Tag], rows: usize, findings: &mut Findings) -> Option<Model> {
     if table.is_garbled {
         return None;
+    }
+    if table.machine.is_part && !table.is_for_picture {
+        add_stand_in(&mut table);
     }
     let Some(states) = table.states.filter(|states| !states.items.is_empty()) else {
         if !table.broken_rows.iter().any(|row| tokens::words(row).contains("states")) {
@@ -24,11 +29,13 @@ pub fn declare(table: syntax::Table, tags: &[syntax::Tag], rows: usize, findings
         }
         return None;
     };
-    let mut tree = Tree { states: vec![State::root()], leaves: Vec::new(), has_regions: false };
+    let mut tree =
+        Tree { states: vec![State::root()], leaves: Vec::new(), has_regions: false, is_open: table.machine.is_part };
     add_children(&mut tree, ROOT, states.items, findings);
 
     let (event_attributes, events) = table.events.map(|list| (list.attributes, list.items)).unzip();
-    let events = events.unwrap_or_default();
+    let mut events = events.unwrap_or_default();
+    events.append(&mut table.part_events);
     let counts = [
         (tree.states.len() - 1 + tags.len(), limits::STATES, "states and tags"),
         (events.len(), limits::EVENTS, "events"),
@@ -42,7 +49,8 @@ pub fn declare(table: syntax::Table, tags: &[syntax::Tag], rows: usize, findings
         return None;
     }
 
-    let state_names = tree.ids().map(|state| (&tree[state].ident, "state"));
+    let declared = tree.ids().filter(|&state| !tree.is_open || tree[state].name != STAND_IN);
+    let state_names = declared.map(|state| (&tree[state].ident, "state"));
     let names_are_usable = [
         check_names(state_names.chain(tags.iter().map(|tag| (&tag.name, "tag"))), findings),
         check_names(events.iter().map(|event| (&event.name, "event")), findings),
@@ -62,9 +70,23 @@ pub fn declare(table: syntax::Table, tags: &[syntax::Tag], rows: usize, findings
         event_attributes,
         tags: Vec::new(),
         rows: Vec::new(),
+        included: table.included,
         excused: table.broken_rows.iter().concat_map(tokens::words).gather(),
         references: Vec::new(),
     })
+}
+
+fn add_stand_in(part: &mut syntax::Table) {
+    let (keyword, attributes) = (Span::call_site(), syntax::Attributes::default);
+    let list = part.states.get_or_insert_with(|| syntax::List { attributes: attributes(), keyword, items: Vec::new() });
+    list.items.push(syntax::State {
+        attributes: attributes(),
+        name: Ident::new(STAND_IN, keyword),
+        final_keyword: None,
+        parallel_keyword: None,
+        data: Vec::new(),
+        children: Vec::new(),
+    });
 }
 
 fn add_children(tree: &mut Tree, parent: StateId, children: Vec<syntax::State>, findings: &mut Findings) {
@@ -171,6 +193,16 @@ impl Spellings {
     }
 }
 
+/// For a `datum` that a part has brought. `other` is what has its name.
+fn clash_at_use(datum: &Datum, other: &str) -> Option<Finding> {
+    let written = &datum.origin.outermost()?.included.written;
+    let message = format!(
+        "the part `{}` brings the datum `{}: {}`, which clashes with {other}",
+        written.name, datum.name, datum.ty.text
+    );
+    Some(Finding::new(written.place, message).help("rename one; or use the part with `as`, which prefixes its names"))
+}
+
 /// Parameters and data are variables in the same code, so their names must tell them apart.
 fn check_variables(machine: &syntax::Machine, tree: &Tree, findings: &mut Findings) -> bool {
     let before = findings.list.len();
@@ -200,10 +232,20 @@ fn check_variables(machine: &syntax::Machine, tree: &Tree, findings: &mut Findin
                 .add(Finding::new(lifetime, "a state's data can borrow only for a lifetime of the machine").help(help));
         }
         if let Some(parameter) = parameters.get(&name) {
+            if let Some(finding) = clash_at_use(datum, &format!("the parameter `{name}`")) {
+                findings.add(finding);
+                continue;
+            }
             declared_twice(parameter, &datum.name, "rename one; rows see both the parameters and the data", findings);
         }
         let Some((other_state, other)) = data.insert(name.clone(), (state, datum)) else { continue };
-        if other_state == state {
+        let clashes = tree.can_be_active_together(other_state, state) || other.ty.text != datum.ty.text;
+        let in_state = |state: StateId, datum: &Datum| format!("`{name}: {}` in `{}`", datum.ty.text, tree[state].name);
+        let at_use =
+            clash_at_use(datum, &in_state(other_state, other)).or(clash_at_use(other, &in_state(state, datum)));
+        if let Some(finding) = at_use.filter(|_| clashes) {
+            findings.add(finding);
+        } else if other_state == state {
             declared_twice(&other.name, &datum.name, "rename one", findings);
         } else if tree.can_be_active_together(other_state, state) {
             let help = format!(

@@ -3,6 +3,8 @@
 mod declare;
 mod failures;
 mod misuse;
+mod parts;
+mod payloads;
 mod resolve;
 mod table;
 mod tree;
@@ -14,5 +16,6 @@ pub use failures::cannot_fail;
 pub use resolve::build;
 pub use table::{
     Arm, Destination, Effect, EventId, Jump, Model, Namespace, PLAIN, Raise, Row, Source, Tag, Target, Trigger, Use,
+    reads_clock,
 };
 pub use tree::{ROOT, StateId, Tree};

@@ -9,15 +9,15 @@ use super::declare::{Spellings, check_spelling, declare};
 use super::table::{
     Destination, Effect, Event, EventId, Jump, Model, Namespace, Row, Source, Tag, Target, Trigger, Use,
 };
-use super::tree::{ROOT, StateId};
-use super::{failures, misuse};
+use super::tree::{ROOT, StateId, Tree};
+use super::{failures, misuse, parts, payloads};
 use crate::findings::{Finding, Findings, Place, listed};
 use crate::lean::Lean;
 use crate::limits::{self, Budget};
 use crate::ordered::{Map, Set};
-use crate::rust::{Pattern, tokens};
+use crate::rust::tokens;
 use crate::spelling;
-use crate::syntax::{self, Arm, Attributes, EventPattern, Raise, carry_as_payload};
+use crate::syntax::{self, Arm, EventPattern, Raise, carry_as_payload};
 
 const TRIGGER_KEYWORDS: [&str; 10] =
     ["enter", "exit", "suspend", "resume", "update", "transition", "tick", "done", "after", "every"];
@@ -53,28 +53,12 @@ struct Resolver<'a> {
 /// Returns `None` if the declarations are too broken to build on, or the table is past a limit.
 pub fn build(mut table: syntax::Table, budget: &mut Budget, findings: &mut Findings) -> Option<Model> {
     let (tags, rows) = (std::mem::take(&mut table.tags), std::mem::take(&mut table.rows));
+    findings.ok(parts::check_generics(&mut table))?;
     let broken_rows = table.broken_rows.clone();
     let mut model = declare(table, &tags, rows.len(), findings)?;
     resolve(&mut model, tags, rows, &broken_rows, budget, findings)?;
-    note_taken_payloads(&mut model);
+    payloads::note_taken_payloads(&mut model);
     Some(model)
-}
-
-/// A capitalised name in a pattern is most often a constant, but may bind. To hand its row the event is harmless,
-/// unless a row in another region takes that too, since the payload would then have to be `Clone`.
-fn note_taken_payloads(model: &mut Model) {
-    let mut takers = vec![0; model.events.len()];
-    let defers = |row: &Row| matches!(row.target, Target::Plain(Jump::Defer(_)));
-    for row in
-        model.rows.iter().filter(|row| model.tree.has_regions && (row.uses_bound(Pattern::may_bind) || defers(row)))
-    {
-        row.events().into_iter().for_each(|event| takers[event.0] += 1);
-    }
-    for row in &mut model.rows {
-        let is_alone = row.events().into_iter().all(|event| takers[event.0] <= 1);
-        let has_payload = !row.alternatives().is_empty() && !defers(row);
-        row.takes_payload = has_payload && row.uses_bound(if is_alone { Pattern::may_bind } else { Pattern::binds });
-    }
 }
 
 fn resolve(
@@ -96,13 +80,18 @@ fn resolve(
     let mut resolver =
         Resolver { model, findings, budget, states, events, spellings: Spellings::default(), reported: Map::new() };
     resolver.tags(tags);
+    resolver.link_uses();
 
     let mut expanded = 0;
     for row in rows {
         let (written, head) = (row.written.tokens.clone(), row.written.head);
         let row = resolver.row(row);
-        let mut mistakes = row.as_ref().map(|row| misuse::find(resolver.model, row, &variables)).unwrap_or_default();
-        mistakes.extend(row.iter().concat_map(failures::find));
+        // A part's rows have been checked where they are written.
+        let own = row.iter().filter(|row| row.origin.is_own());
+        let mut mistakes: Vec<Finding> =
+            own.clone().concat_map(|it| misuse::find(resolver.model, it, &variables)).gather();
+        mistakes.extend(own.clone().concat_map(failures::find));
+        mistakes.extend(own.filter(|_| resolver.model.machine.is_part).filter_map(parts::check_row));
         let row = row.filter(|_| !mistakes.iter().any(Finding::is_error));
         resolver.findings.list.extend(mistakes);
         match row {
@@ -155,7 +144,9 @@ impl Resolver<'_> {
     /// A tag may name earlier tags.
     fn tags(&mut self, tags: Vec<syntax::Tag>) {
         for tag in tags {
+            let linked = self.model.references.len();
             let members = self.sources(&tag.members);
+            self.model.references.truncate(if tag.is_from_part { linked } else { usize::MAX });
             if members.is_none() {
                 self.model.excused.insert(spelling::text(&tag.name));
             }
@@ -166,6 +157,16 @@ impl Resolver<'_> {
                 attributes: tag.attributes,
                 members,
             });
+        }
+    }
+
+    /// Lets an editor follow the state in each `use`. Rows are not to add an event that is spelt like one of a part.
+    fn link_uses(&mut self) {
+        for included in self.model.included.clone() {
+            included.written.parent().into_iter().for_each(|parent| _ = self.named(parent, &[]));
+        }
+        for event in self.model.events.iter().filter(|_| self.model.event_attributes.is_none()) {
+            self.spellings.add(&event.declared.name, self.findings);
         }
     }
 
@@ -189,6 +190,7 @@ impl Resolver<'_> {
             (true, false) => self.model.tree.states[1..]
                 .iter()
                 .map(|state| state.name.as_str())
+                .filter(|&name| name != parts::STAND_IN)
                 .chain(self.model.tags.iter().map(|tag| tag.name.as_str()))
                 .gather(),
         };
@@ -223,6 +225,9 @@ impl Resolver<'_> {
                         carry_as_payload(known[0], word)
                     ),
                 )
+            }
+            _ if self.model.machine.is_part && !is_event => {
+                (kind, "a part names only its own states; add it to `states`, or tell the host with `raise`".to_owned())
             }
             _ if known.is_empty() => (kind, format!("add it to `{list}`")),
             _ => (kind, format!("add it to `{list}`, or use {}", listed(&known, "or"))),
@@ -284,12 +289,7 @@ impl Resolver<'_> {
         } else {
             check_spelling(&ident, "event", self.findings).then_some(())?;
             self.spellings.add(&ident, self.findings);
-            let declared = syntax::Event {
-                attributes: Attributes::default(),
-                name: ident.clone(),
-                payload: None,
-                discriminant: None,
-            };
+            let declared = syntax::Event::plain(ident.clone());
             let id = EventId(self.model.events.len());
             self.events.insert(name.clone(), id);
             self.model.events.push(Event { name, declared });
@@ -315,19 +315,31 @@ impl Resolver<'_> {
         }
     }
 
-    fn row(&mut self, row: syntax::Row) -> Option<Row> {
+    /// A part's `*` within a state is written out, as that state or as its leaves.
+    fn limit_wildcard(&self, row: &mut syntax::Row) -> bool {
+        let (tree, source) = (&self.model.tree, &mut row.written.named);
+        let scope = source.wildcard.and(source.names.first()).and_then(|it| self.states.get(&spelling::text(it)));
+        let (Some(span), Some(&Named::State(scope))) = (source.wildcard, scope) else { return false };
+        let named = |state: StateId| {
+            let mut name = tree[state].ident.clone();
+            name.set_span(span);
+            name
+        };
+        (source.wildcard, source.names) = (None, wildcard(tree, scope, &row.trigger).into_iter().map(named).gather());
+        row.reword();
+        true
+    }
+
+    fn row(&mut self, mut row: syntax::Row) -> Option<Row> {
+        let (linked, is_limited) = (self.model.references.len(), self.limit_wildcard(&mut row));
         let (named, except) = (self.sources(&row.written.named.names), self.sources(&row.written.named.except));
         let (trigger, target, effect) = (self.trigger(row.trigger), self.target(row.target), self.effect(row.effect));
+        self.model.references.truncate(if row.origin.is_own() { usize::MAX } else { linked });
         let (trigger, tree) = (trigger?, &self.model.tree);
         let sources = match row.written.named.wildcard {
             None => named?,
             Some(span) => {
-                let states = match trigger {
-                    Trigger::Hooks(_) | Trigger::Update(_) => tree.leaves.clone(),
-                    Trigger::Timer(_) => tree.leaves.iter().copied().filter(|&leaf| !tree[leaf].is_final).gather(),
-                    _ => vec![ROOT],
-                };
-                states.into_iter().map(|state| Source { state, span, tag: None }).gather()
+                wildcard(tree, ROOT, &trigger).into_iter().map(|state| Source { state, span, tag: None }).gather()
             }
         };
         Some(Row {
@@ -344,7 +356,9 @@ impl Resolver<'_> {
             effect: effect?,
             written: row.written,
             takes_payload: false,
-            returns_errors: self.model.machine.error.is_some(),
+            returns_errors: row.origin.author().unwrap_or(&self.model.machine).error.is_some(),
+            reads_leaf_clock: is_limited,
+            origin: row.origin,
         })
     }
 
@@ -412,6 +426,16 @@ impl Resolver<'_> {
         let raises =
             each(effect.raises, |raise| Some(Raise { event: self.event(raise.event, &[])?, payload: raise.payload }));
         Some(Effect { action: effect.action, raises: raises? })
+    }
+}
+
+/// The sources that `*` stands for within `scope`.
+fn wildcard<E>(tree: &Tree, scope: StateId, trigger: &syntax::Trigger<E>) -> Vec<StateId> {
+    let leaves = tree.leaves_of(scope).iter().copied();
+    match trigger {
+        syntax::Trigger::Hooks(_) | syntax::Trigger::Update(_) => leaves.gather(),
+        syntax::Trigger::Timer(_) => leaves.filter(|&leaf| !tree[leaf].is_final).gather(),
+        _ => vec![scope],
     }
 }
 

@@ -1,15 +1,17 @@
 //! The resolved table.
 
 use std::fmt;
+use std::rc::Rc;
 
 use proc_macro2::{Delimiter, Ident, Span, TokenTree};
 
-use super::tree::{StateId, Tree};
+use super::tree::{ROOT, StateId, Tree};
 use crate::findings::Lint;
 use crate::lean::Lean;
 use crate::ordered::{Map, Set};
 use crate::rust::{Code, Pattern, has_fragment, tokens};
-use crate::syntax::{self, Attributes, Chains, Deadline, Machine, Plain, Wording, Written};
+use crate::spelling;
+use crate::syntax::{self, Attributes, Chains, Deadline, Included, Machine, Origin, Plain, Wording, Written};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct EventId(pub usize);
@@ -39,6 +41,8 @@ pub struct Model {
     pub event_attributes: Option<Attributes>,
     pub tags: Vec<Tag>,
     pub rows: Vec<Row>,
+    /// The `use`s, whose parts are in place.
+    pub included: Vec<Rc<Included>>,
     /// Words in rows that had to be left out. Findings about them would only be echoes.
     pub excused: Set<String>,
     /// Every place where a row or tag names something, for editors.
@@ -82,8 +86,11 @@ pub struct Row {
     pub written: Written,
     /// Whether the code that runs on firing may use a binding of the trigger.
     pub takes_payload: bool,
-    /// Whether the table has an `error` line.
+    /// Whether the table or the part in which it is written has an `error` line.
     pub returns_errors: bool,
+    /// Whether it is a part's `*` within a state. Like any `*`, it sees the clock of the first active leaf.
+    pub reads_leaf_clock: bool,
+    pub origin: Origin,
 }
 
 #[derive(Clone, Copy)]
@@ -101,6 +108,25 @@ impl Model {
 
     pub fn event_ids(&self) -> impl Iterator<Item = EventId> + use<> {
         (0..self.events.len()).map(EventId)
+    }
+
+    /// The state that holds the part.
+    pub fn parent_of(&self, included: &Included) -> StateId {
+        let parent = included.written.parent().and_then(|parent| self.state_named(&spelling::text(parent)));
+        parent.unwrap_or(ROOT)
+    }
+
+    pub fn use_that_brings(&self, state: StateId) -> Option<&Included> {
+        self.included.iter().find(|included| included.states.contains(&self.tree[state].name)).map(|it| &**it)
+    }
+
+    /// Those of every `use`.
+    pub fn arguments(&self) -> impl Iterator<Item = &Code> {
+        self.included.iter().concat_map(|included| &included.written.arguments)
+    }
+
+    pub fn state_named(&self, name: &str) -> Option<StateId> {
+        *self.state_names.get(name)?
     }
 
     /// Whether the machine, or the item with these attributes, allows `lint`.
@@ -183,6 +209,11 @@ impl<T> fmt::Display for Use<T> {
 /// Writes the parts of a resolved row as plain text.
 pub const PLAIN: &dyn Wording<Use<StateId>, Use<EventId>> = &Plain;
 
+/// Whether `code` may ask its `self` about time.
+pub fn reads_clock(code: &Code) -> bool {
+    code.uses_self_beyond(&["is_in", "state", "previous"])
+}
+
 impl Row {
     /// The whole row, without its `;`.
     pub fn text(&self) -> String {
@@ -250,6 +281,10 @@ impl Row {
         self.patterns().into_iter().chain(self.let_patterns()).gather()
     }
 
+    pub fn reads_clock(&self) -> bool {
+        self.code().any(reads_clock)
+    }
+
     /// Where its code first calls `self.previous`.
     pub fn reads_previous(&self) -> Option<Span> {
         let members = self
@@ -304,7 +339,8 @@ impl Row {
 
     /// The names in its patterns that are taken for bindings but could be constants, each with its event.
     pub fn lone_names(&self) -> impl Iterator<Item = (EventId, Ident)> {
-        self.alternatives().iter().concat_map(|pattern| {
+        // A part has made sure that they bind.
+        self.alternatives().iter().filter(|_| self.origin.is_own()).concat_map(|pattern| {
             let names = pattern.payload.as_ref().and_then(Pattern::lone_names);
             names.into_iter().flatten().map(|name| (pattern.event.id, name))
         })

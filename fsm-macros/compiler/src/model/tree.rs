@@ -62,6 +62,8 @@ pub struct Tree {
     pub states: Vec<State>,
     pub leaves: Vec<StateId>,
     pub has_regions: bool,
+    /// Whether it is that of a part, whose top level may lie inside a state of its host.
+    pub is_open: bool,
 }
 
 impl Index<StateId> for Tree {
@@ -88,6 +90,11 @@ impl Tree {
 
     pub fn leaves_of(&self, state: StateId) -> &[StateId] {
         &self.leaves[self[state].leaves.clone()]
+    }
+
+    /// Without the leaf that stands for a part's host, which is the last.
+    pub fn own_leaves(&self) -> &[StateId] {
+        &self.leaves[..self.leaves.len() - usize::from(self.is_open)]
     }
 
     pub fn parent(&self, state: StateId) -> StateId {
@@ -178,6 +185,6 @@ impl Tree {
     }
 
     pub fn finishes_machine(&self, state: StateId) -> bool {
-        self[state].is_final && self[state].depth == 1
+        self[state].is_final && self[state].depth == 1 && !self.is_open
     }
 }

@@ -20,10 +20,14 @@ const CHANGING_METHODS: &str = "push push_str push_back push_front insert extend
 const READING_METHODS: &str = "as_ref as_slice as_str back chars clone contains contains_key ends_with first front get \
     is_empty is_none is_some iter keys last len starts_with to_string to_vec values";
 
+const PRIMITIVES: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
+
 pub struct Type {
     written: TokenStream,
     parsed: syn::Type,
     pub text: String,
+    /// Whether its tokens are no longer those of `text`.
+    pub is_respelled: bool,
     /// `&T` for `&mut T`; any other type as it is.
     pub narrowed: TokenStream,
     /// What it refers to, if it is a shared reference with no lifetime of its own.
@@ -88,6 +92,7 @@ impl Type {
             written,
             parsed,
             text,
+            is_respelled: false,
             narrowed,
             lent,
             place,
@@ -111,6 +116,63 @@ impl Type {
             });
             self.with_one_lifetime = self.parsed.to_token_stream();
         }
+    }
+
+    /// Whether it refers to something that Rust may have to coerce a value into.
+    pub fn may_be_unsized(&self) -> bool {
+        let syn::Type::Reference(reference) = &self.parsed else { return false };
+        !matches!(*reference.elem, syn::Type::Path(_) | syn::Type::Tuple(_) | syn::Type::Array(_))
+            || self.name().is_some_and(|name| name == "str")
+    }
+
+    pub fn is_primitive(&self) -> bool {
+        PRIMITIVES.split(' ').any(|primitive| self.text == primitive)
+    }
+
+    /// A `&` or `&mut` that means the same anywhere, and the rest. `None` if that is made of primitives too.
+    ///
+    /// The reference is kept apart because behind a projection, Rust could not shorten its lifetime.
+    pub fn named_rest(&self) -> Option<(TokenStream, Self)> {
+        let (words, is_lifetime) =
+            (tokens::words(&self.written), |word: &String| self.lifetimes.iter().any(|it| it == word));
+        let is_plain = |word: &String| PRIMITIVES.split(' ').chain(["str", "mut", "static"]).any(|it| it == word);
+        if words.iter().all(|word| is_plain(word) || is_lifetime(word)) {
+            return None;
+        }
+        let parsed = |ty: TokenStream| Self::parse(&tokens::list(ty), self.place).ok();
+        if let syn::Type::Reference(syn::TypeReference { and_token, lifetime, mutability, elem, .. }) = &self.parsed
+            && let Some(rest) = parsed(quote!(#elem)).filter(|it| it.lifetimes.is_empty() && !words.contains("dyn"))
+        {
+            let lifetime = lifetime.as_ref().filter(|it| it.ident == "static");
+            return Some((quote!(#and_token #lifetime #mutability), rest));
+        }
+        Some((TokenStream::new(), parsed(self.with_one_lifetime.clone())?))
+    }
+
+    /// Gives it other tokens for the same type. Messages and docs keep its text.
+    pub fn respell(&mut self, tokens: TokenStream) {
+        if let Ok(respelled) = Self::parse(&tokens::list(tokens), self.place) {
+            *self = Self { text: std::mem::take(&mut self.text), is_respelled: true, ..respelled };
+        }
+    }
+
+    /// Its text without lifetimes.
+    pub fn plain_text(&self) -> String {
+        let words = self.text.split_inclusive(['&', ' ']).filter(|word| !word.starts_with('\''));
+        words.gather()
+    }
+
+    /// `ty` with a name from `declare` for each lifetime that it leaves to be inferred.
+    pub fn with_named_lifetimes(ty: &TokenStream, declare: &mut dyn FnMut() -> Ident) -> TokenStream {
+        let Ok(mut parsed) = syn::parse2::<syn::Type>(ty.clone()) else { return ty.clone() };
+        walk(&mut parsed, &mut |found| {
+            if let Found::Lifetime { lifetime, .. } = found
+                && lifetime.ident == "_"
+            {
+                lifetime.ident = declare();
+            }
+        });
+        parsed.into_token_stream()
     }
 
     /// What trait selection sees of it, which is everything but lifetimes.

@@ -18,6 +18,8 @@ pub struct Attributes {
     pub allowed: Vec<Lint>,
     /// A state's former names.
     pub aliases: Vec<(String, Span)>,
+    /// Its `cfg`s, once they are settled: the place of the first, and whether all hold.
+    condition: Option<(Place, bool)>,
     /// The entries of `#[fsm(…)]` other than `allow`, until a `machine` line claims them.
     options: Vec<(Ident, Vec<TokenTree>)>,
 }
@@ -83,17 +85,17 @@ impl Attributes {
                 return Err(Finding::new(place, "expected options in brackets")
                     .help("for example, `#[fsm(clock, history = 4)]`"));
             }
-            ("cfg", _) => {
-                return Err(Finding::new(place, "`cfg` cannot switch part of a table on or off")
-                    .help("use `if cfg!(…)` as a row's guard, or put `#[cfg(…)]` on the whole `fsm!` call"));
+            ("cfg", value) => {
+                let (first, holds) = self.condition.unwrap_or((place, true));
+                self.condition = Some((first, holds && !is_word(value.unwrap_or_default().first(), "false")));
+                return Ok(());
             }
             ("cfg_attr", Some(entries))
                 if tokens::split_at_commas(&entries)
                     .skip(1)
                     .any(|entry| is_word(entry.first(), "fsm") || is_word(entry.first(), "cfg")) =>
             {
-                return Err(Finding::new(place, "this `cfg_attr` would change the table itself")
-                    .help("`#[cfg_attr(…, fsm(…))]` works only before the `machine` line at the top of the table"));
+                return Err(misplaced_condition(place));
             }
             ("allow", Some(entries)) => {
                 let is_ours = |lint: &Lint| {
@@ -111,6 +113,16 @@ impl Attributes {
         }
         self.passed.push(Attribute { name, place, pound, brackets });
         Ok(())
+    }
+
+    pub fn is_off(&self) -> bool {
+        self.condition.is_some_and(|(_, holds)| !holds)
+    }
+
+    /// For what `cfg` cannot switch off.
+    pub fn unconditional(mut self, findings: &mut Findings) -> Self {
+        findings.list.extend(self.condition.take().map(|(place, _)| misplaced_condition(place)));
+        self
     }
 
     fn add_doc_line(&mut self, value: &[TokenTree]) {
@@ -161,6 +173,15 @@ impl Attributes {
             seen.push(name);
         }
         options
+    }
+
+    /// For the `part` line.
+    pub fn of_part(mut self, findings: &mut Findings) -> Self {
+        for (name, _) in self.options.drain(..) {
+            let finding = Finding::new(&name, format!("`{name}` is an option of a machine, and this is a part"));
+            findings.add(finding.help("give it to the machines that use the part"));
+        }
+        self.only(&["allow", "warn", "deny", "deprecated"], "a part", findings)
     }
 
     pub fn of_state(mut self, findings: &mut Findings) -> Self {
@@ -278,6 +299,11 @@ fn needs_feature(option: &Ident, feature: &str, is_on: bool) -> Result<bool> {
     })
 }
 
+fn misplaced_condition(place: Place) -> Finding {
+    Finding::new(place, "`cfg` works only on states, events, tags, rows and `use`")
+        .help("put it on one of those, or on the whole `fsm!` call")
+}
+
 fn misplaced_alias(name: &Ident) -> Finding {
     Finding::new(name, "`alias` goes on a state")
         .help("put `#[fsm(alias = \"Old\")]` before the renamed state, in `states`")
@@ -287,6 +313,15 @@ fn choose_from(word: &str, known: &[&str]) -> String {
     match spelling::nearest(word, known.iter().copied()) {
         Some(nearest) => format!("did you mean `{nearest}`?"),
         None => format!("choose from {}", listed(known, "and")),
+    }
+}
+
+impl Attribute {
+    /// Whether it reads `name = "text"`.
+    pub fn is_literal(&self) -> bool {
+        tokens::list(self.brackets.stream())
+            .split_first()
+            .is_some_and(|(_, value)| string(&value[1.min(value.len())..]).is_some())
     }
 }
 

@@ -27,6 +27,7 @@ pub fn starts_item(mut tokens: &[TokenTree]) -> bool {
         is_word(tokens.first(), "error") && matches!(tokens.get(1), Some(TokenTree::Ident(next)) if next != "where");
     starts_row(tokens)
         || is_error_line
+        || is_word(tokens.first(), "use")
         || ["states", "events", "tag", "machine", "pub", "async"].iter().any(|word| is_word(tokens.first(), word))
 }
 

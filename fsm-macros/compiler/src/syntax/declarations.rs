@@ -1,10 +1,11 @@
-//! The `machine`, `error`, `states`, `events` and `tag` lines.
+//! The `machine`, `part`, `error`, `states`, `events` and `tag` lines.
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 
 use super::attributes::{self, Attributes};
 use super::boundaries::{self, INITIAL_STATE, STRAY_STATEMENT, end_line, fields, starts_item, starts_row};
 use super::cursor::Cursor;
+use super::origin::Origin;
 use super::rows;
 use super::table::{Datum, Event, Field, List, Machine, Parameter, Payload, State, Table, Tag};
 use crate::findings::{Finding, Findings, Place, Result};
@@ -28,14 +29,14 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, table: &mut Table, fin
     let asyncness = cursor.eat_word("async");
     let written = cursor.eat_ident().ok_or_else(|| cursor.expected("`machine`"))?;
     let (word, span) = (written.to_string(), written.span());
-    let Some(keyword) = spelling::nearest(&word, KEYWORDS) else {
+    let Some(keyword) = spelling::nearest(&word, KEYWORDS).or((word == "part").then_some("part")) else {
         let is_statement = !matches!(cursor.peek(), Some(TokenTree::Ident(_))) || word == "let";
         let help = if ["initial", "start", "init"].contains(&word.as_str()) && !is_statement {
             INITIAL_STATE
         } else if is_statement && table.rows.last().is_some_and(|row| row.effect.action.is_some()) {
             STRAY_STATEMENT
         } else {
-            "a table holds `machine`, `error`, `states`, `events` and `tag` lines, \
+            "a table holds `machine` or `part`, `error`, `states`, `events`, `tag` and `use` lines, \
              and rows such as `Idle + Go => Run;`"
         };
         return Err(Finding::new(span, format!("unknown keyword `{word}`")).help(help));
@@ -44,11 +45,14 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, table: &mut Table, fin
         findings
             .add(Finding::new(span, format!("unknown keyword `{word}`")).help(format!("did you mean `{keyword}`?")));
     }
-    if keyword == "machine" {
-        once(table.machine.keyword, "machine", span, "write one `fsm!` for each machine")?;
-        let is_async = asyncness.is_some();
-        let error = table.machine.error.take();
-        table.machine = Machine { attributes, visibility, keyword: Some(span), is_async, error, ..Machine::default() };
+    let attributes = if keyword == "tag" { attributes } else { attributes.unconditional(findings) };
+    if keyword == "machine" || keyword == "part" {
+        let earlier = if table.machine.is_part { "part" } else { "machine" };
+        once(table.machine.keyword, earlier, span, &format!("write one `fsm!` for each {keyword}"))?;
+        let (is_async, is_part, error) = (asyncness.is_some(), keyword == "part", table.machine.error.take());
+        let attributes = if is_part { attributes.of_part(findings) } else { attributes };
+        table.machine =
+            Machine { attributes, visibility, keyword: Some(span), is_async, is_part, error, ..Machine::default() };
         return machine(cursor, &mut table.machine, findings);
     }
     if let Some(first) = visibility.into_iter().next() {
@@ -83,7 +87,8 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, table: &mut Table, fin
         _ => {
             let name = cursor.name("the tag's name")?;
             cursor.eat_punct("=").ok_or_else(|| cursor.expected("`=`").help(format!("write `tag {name} = A | B;`")))?;
-            table.tags.push(Tag { attributes, name, members: rows::state_names(cursor, true, findings)? });
+            let members = rows::state_names(cursor, true, findings)?;
+            table.tags.push(Tag { attributes, name, members, is_from_part: false });
             end_line(cursor, "`|` or `;`", findings)?;
         }
     }
@@ -111,8 +116,8 @@ fn visibility(cursor: &mut Cursor) -> Result<TokenStream> {
 
 fn machine(cursor: &mut Cursor, machine: &mut Machine, findings: &mut Findings) -> Result<()> {
     machine.options = machine.attributes.take_options(findings);
-    if cursor.peek_word().is_some() && !starts_item(cursor.rest()) {
-        machine.name = Some(cursor.name("the machine's name")?);
+    if machine.is_part || cursor.peek_word().is_some() && !starts_item(cursor.rest()) {
+        machine.name = Some(cursor.name(if machine.is_part { "the part's name" } else { "the machine's name" })?);
     }
     if cursor.sees_punct("<") {
         let start = cursor.mark();
@@ -308,11 +313,11 @@ fn state(cursor: &mut Cursor, depth: usize, findings: &mut Findings) -> Result<S
 }
 
 fn datum(cursor: &mut Cursor, findings: &mut Findings) -> Result<Datum> {
-    let attributes = attributes::parse(cursor, findings).only(&[], "a state's data", findings);
+    let attributes = attributes::parse(cursor, findings).unconditional(findings).only(&[], "a state's data", findings);
     let (name, ty) = named_type(cursor, "a state's data", "hp: u32 = 100")?;
     let default =
         cursor.eat_punct("=").map(|_| boundaries::code(cursor, Setting::Anywhere, "a default value")).transpose()?;
-    Ok(Datum { attributes, name, ty, default })
+    Ok(Datum { attributes, name, ty, default, origin: Origin::default() })
 }
 
 fn event(cursor: &mut Cursor, findings: &mut Findings) -> Result<Event> {
@@ -321,13 +326,13 @@ fn event(cursor: &mut Cursor, findings: &mut Findings) -> Result<Event> {
     let payload = cursor.eat_payload().map(|group| payload(&name, group, findings)).transpose()?;
     let discriminant =
         cursor.eat_punct("=").map(|_| boundaries::code(cursor, Setting::Anywhere, "a number")).transpose()?;
-    Ok(Event { attributes, name, payload, discriminant })
+    Ok(Event { attributes, name, payload, discriminant, from_use: None })
 }
 
 fn payload(event: &Ident, group: Group, findings: &mut Findings) -> Result<Payload> {
     let is_named = group.delimiter() == Delimiter::Brace;
     let fields = fields(&group, findings, |cursor, findings| {
-        let attributes = attributes::parse(cursor, findings).without_options(findings);
+        let attributes = attributes::parse(cursor, findings).unconditional(findings).without_options(findings);
         if is_named {
             let (name, ty) = named_type(cursor, "a field", "x: f32")?;
             return Ok(Field { attributes, name: Some(name), ty });

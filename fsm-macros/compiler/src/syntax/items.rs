@@ -5,8 +5,8 @@ use crate::lean::Lean;
 use proc_macro2::{Span, TokenStream};
 
 use super::cursor::Cursor;
-use super::table::{Machine, Table};
-use super::{attributes, declarations, rows};
+use super::table::Table;
+use super::{attributes, declarations, rows, uses};
 use crate::findings::{Finding, Findings};
 use crate::limits;
 use crate::rust::tokens;
@@ -24,18 +24,7 @@ pub fn parse(input: TokenStream, findings: &mut Findings) -> Table {
             item(&mut cursor, &mut table, findings);
         }
     }
-    name_lifetimes(&mut table);
     table
-}
-
-/// All that an event borrows shares one lifetime, and so may what a raised event borrows from a parameter.
-fn name_lifetimes(table: &mut Table) {
-    let (name, Machine { generics, parameters, .. }) = (table.event_lifetime(), &mut table.machine);
-    let payloads = table.events.iter_mut().concat_map(|list| &mut list.items).concat_map(|event| &mut event.payload);
-    let types = payloads.concat_map(|payload| &mut payload.fields).map(|field| &mut field.ty);
-    types
-        .chain(parameters.iter_mut().map(|parameter| &mut parameter.ty))
-        .for_each(|ty| ty.name_lifetimes(&name, generics));
 }
 
 fn item(cursor: &mut Cursor, table: &mut Table, findings: &mut Findings) {
@@ -43,10 +32,13 @@ fn item(cursor: &mut Cursor, table: &mut Table, findings: &mut Findings) {
     let attributes = attributes::parse(cursor, findings);
     let start = cursor.mark();
     let is_declaration = declarations::is_next(cursor);
-    let parsed: Result<()> = if is_declaration {
+    let parsed: Result<()> = if cursor.sees_word("use") && is_declaration {
+        uses::parse(cursor, attributes, table.rows.len(), findings).map(|written| table.uses.push(written))
+    } else if is_declaration {
         declarations::parse(cursor, attributes, table, findings)
     } else {
-        rows::parse(cursor, attributes, findings).map(|row| table.rows.push(row))
+        rows::parse(cursor, attributes, findings)
+            .map(|row| table.rows.extend((!row.attributes.is_off()).then_some(row)))
     };
     if findings.ok(parsed).is_none() {
         cursor.skip_past_semicolon();

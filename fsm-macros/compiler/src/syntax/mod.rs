@@ -2,16 +2,17 @@
 
 mod attributes;
 mod boundaries;
-pub mod conditional;
 mod cursor;
 mod declarations;
 mod derives;
 mod forms;
 mod items;
+mod origin;
 mod rows;
 mod table;
 mod targets;
 mod time;
+mod uses;
 mod wording;
 
 #[cfg(test)]
@@ -21,9 +22,11 @@ pub use attributes::Attributes;
 pub use cursor::carry_as_payload;
 pub use derives::Derives;
 pub use items::parse;
+pub use origin::{EventEnum, Hop, Included, Origin};
 pub use table::{
-    Arm, Chains, Datum, Destination, Effect, Event, EventPattern, Field, Hook, Jump, Machine, Parameter, Raise, Recall,
-    Row, State, Table, Tag, Target, Trigger, Written,
+    Arm, Chains, Datum, Destination, Effect, Event, EventPattern, Field, Hook, Jump, List, Machine, Parameter, Payload,
+    Raise, Recall, Row, State, Table, Tag, Target, Trigger, Written,
 };
 pub use time::{Deadline, Delay, Timer};
+pub use uses::{PartUse, Placement};
 pub use wording::{Plain, Wording};

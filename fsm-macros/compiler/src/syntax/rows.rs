@@ -6,6 +6,7 @@ use super::attributes::Attributes;
 use super::boundaries::{INITIAL_STATE, STRAY_STATEMENT, arrow, end_line, starts_item};
 use super::cursor::Cursor;
 use super::forms;
+use super::origin::Origin;
 use super::table::{Chains, EventPattern, Hook, Jump, Row, Source, Target, Trigger, Written};
 use super::wording::{Plain, Wording};
 use super::{targets, time};
@@ -79,7 +80,8 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, findings: &mut Finding
         target_place,
         tokens,
     };
-    let mut row = Row { attributes, trigger, guard, attempt, chains, target, effect, written };
+    let mut row =
+        Row { attributes, trigger, guard, attempt, chains, target, effect, written, origin: Origin::default() };
     forms::check(&row)?;
     end_line(cursor, expected, findings).map_err(|finding| finding.help(misplaced(cursor, has_target)))?;
     settle_bindings(&mut row);
@@ -117,9 +119,23 @@ fn misplaced(cursor: &mut Cursor, has_target: bool) -> &'static str {
     }
 }
 
+impl Row {
+    /// Writes its texts again, after a change to the names in it.
+    pub fn reword(&mut self) {
+        let written = &mut self.written;
+        written.source = source_text(&written.named);
+        if written.any_event.is_none() {
+            written.trigger = trigger_text(&self.trigger);
+        }
+        if !written.target.is_empty() {
+            written.target = Plain.target(&self.target);
+        }
+    }
+}
+
 fn source_text(source: &Source) -> String {
     let joined = |names: &[Ident]| names.iter().map(Ident::to_string).gather::<Vec<_>>().join(" | ");
-    let named = if source.wildcard.is_some() { "*".to_owned() } else { joined(&source.names) };
+    let named = if source.names.is_empty() { "*".to_owned() } else { joined(&source.names) };
     if source.except.is_empty() { named } else { format!("{named} except {}", joined(&source.except)) }
 }
 

@@ -1,9 +1,13 @@
 //! A table as it is written.
 
+use std::rc::Rc;
+
 use proc_macro2::{Ident, Span, TokenStream};
 
 use super::attributes::{Attributes, Options};
+use super::origin::{Included, Origin};
 use super::time::{Deadline, Timer};
+use super::uses::PartUse;
 use crate::findings::Place;
 use crate::lean::Lean;
 use crate::ordered::Set;
@@ -17,16 +21,25 @@ pub struct Table {
     pub events: Option<List<Event>>,
     pub tags: Vec<Tag>,
     pub rows: Vec<Row>,
+    /// Each becomes one of `included` when its part is put in place.
+    pub uses: Vec<PartUse>,
+    pub included: Vec<Rc<Included>>,
+    /// The events that parts have added.
+    pub part_events: Vec<Event>,
     /// The tokens of rows that could not be read. What they name gets no further findings.
     pub broken_rows: Vec<TokenStream>,
     /// A declaration could not be read, so names cannot be trusted to resolve.
     pub is_garbled: bool,
+    /// It is a part that is only drawn, and so needs no stand-in for its host's states.
+    pub is_for_picture: bool,
     /// Every word of the table, which generated names avoid.
     pub words: Set<String>,
 }
 
+/// The `machine` or `part` line.
 #[derive(Default)]
 pub struct Machine {
+    pub is_part: bool,
     pub attributes: Attributes,
     pub options: Options,
     pub visibility: TokenStream,
@@ -64,6 +77,7 @@ pub struct Datum {
     pub name: Ident,
     pub ty: Type,
     pub default: Option<Code>,
+    pub origin: Origin,
 }
 
 pub struct Event {
@@ -71,6 +85,8 @@ pub struct Event {
     pub name: Ident,
     pub payload: Option<Payload>,
     pub discriminant: Option<Code>,
+    /// The text of the `use` that has brought it.
+    pub from_use: Option<String>,
 }
 
 pub struct Payload {
@@ -88,6 +104,7 @@ pub struct Tag {
     pub attributes: Attributes,
     pub name: Ident,
     pub members: Vec<Ident>,
+    pub is_from_part: bool,
 }
 
 pub struct Row {
@@ -99,6 +116,7 @@ pub struct Row {
     pub target: Target<Ident, Ident>,
     pub effect: Effect<Ident>,
     pub written: Written,
+    pub origin: Origin,
 }
 
 /// The links of a row's guard and of its attempt. Each list is empty unless that code has a `let`.
@@ -123,6 +141,7 @@ pub struct Written {
     pub tokens: TokenStream,
 }
 
+/// With both a `wildcard` and a name, it is the `*` of a part that is used in that state.
 pub struct Source {
     pub wildcard: Option<Span>,
     pub names: Vec<Ident>,
@@ -324,7 +343,57 @@ impl Payload {
     }
 }
 
+impl Event {
+    pub fn plain(name: Ident) -> Self {
+        Self { attributes: Attributes::default(), name, payload: None, discriminant: None, from_use: None }
+    }
+
+    /// As an `events` line has it.
+    pub fn text(&self) -> String {
+        let Some(payload) = &self.payload else { return self.name.to_string() };
+        let label = |field: &Field| field.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
+        let fields = payload.fields.iter().map(|it| label(it) + &it.ty.text).gather::<Vec<_>>().join(", ");
+        if payload.is_named { format!("{} {{ {fields} }}", self.name) } else { format!("{}({fields})", self.name) }
+    }
+}
+
+impl Row {
+    /// Over all arms.
+    pub fn raises(&self) -> impl Iterator<Item = &Raise<Ident>> {
+        self.target.arms().iter().map(|arm| &arm.effect).chain([&self.effect]).concat_map(|effect| &effect.raises)
+    }
+
+    pub fn event_names(&self) -> impl Iterator<Item = &Ident> {
+        let triggers = if let Trigger::Events(events) = &self.trigger { &events[..] } else { &[] };
+        triggers.iter().map(|pattern| &pattern.event).chain(self.raises().map(|raise| &raise.event))
+    }
+}
+
 impl Table {
+    pub fn top_level(&mut self) -> &mut [State] {
+        self.states.as_mut().map_or(&mut [], |list| &mut list.items)
+    }
+
+    /// The declared ones, and those of parts.
+    pub fn all_events(&self) -> impl Iterator<Item = &Event> {
+        self.events.iter().concat_map(|list| &list.items).chain(&self.part_events)
+    }
+
+    /// Those, and the ones that its rows name.
+    pub fn event_names(&self) -> Set<String> {
+        let named = self.rows.iter().concat_map(Row::event_names);
+        self.all_events().map(|event| &event.name).chain(named).map(spelling::text).gather()
+    }
+
+    /// All that an event borrows shares one lifetime, and so may what a raised event borrows from a parameter.
+    pub fn name_lifetimes(&mut self) {
+        let (name, Machine { generics, parameters, .. }) = (self.event_lifetime(), &mut self.machine);
+        let events = self.events.iter_mut().concat_map(|list| &mut list.items).chain(&mut self.part_events);
+        let fields = events.concat_map(|event| &mut event.payload).concat_map(|payload| &mut payload.fields);
+        let types = fields.map(|field| &mut field.ty).chain(parameters.iter_mut().map(|parameter| &mut parameter.ty));
+        types.for_each(|ty| ty.name_lifetimes(&name, generics));
+    }
+
     /// The name of the lifetime that the event enum gets if a payload borrows.
     pub fn event_lifetime(&self) -> Ident {
         Ident::new(&spelling::with_underscores("a", |name| self.words.contains(name)), Span::call_site())

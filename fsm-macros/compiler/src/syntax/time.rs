@@ -3,8 +3,10 @@
 use std::time::Duration;
 
 use proc_macro2::{Group, Literal, TokenTree};
+use quote::quote_spanned;
 
 use crate::findings::{Finding, Place, Result};
+use crate::lean::Lean;
 use crate::rust::tokens::{self, is_char, is_word};
 use crate::rust::{self, Code, Setting};
 
@@ -63,6 +65,21 @@ pub fn deadline(keyword: Place, written: Vec<TokenTree>) -> Result<Deadline> {
             .help("to keep the event until the next tick, write `defer for 1 tick`")
     };
     Ok(Deadline { delay: delay(written, missing, &zero)?, text })
+}
+
+/// `code`, or the `Duration` that it stands for if it is a time such as `200ms`.
+pub fn as_argument(code: Code) -> Result<Code> {
+    let tokens = tokens::unwrapped(code.tokens.clone());
+    let [TokenTree::Literal(literal)] = &tokens[..] else { return Ok(code) };
+    let Some((digits, unit)) = number(literal).filter(|_| has_unit(&tokens[0])) else { return Ok(code) };
+    let time = duration(&digits, &unit, code.place)?;
+    let (secs, nanos) = (time.as_secs(), time.subsec_nanos());
+    let value = quote_spanned!(literal.span()=> ::core::time::Duration::new(#secs, #nanos));
+    let placed = value.into_iter().map(|mut token| {
+        token.set_span(literal.span());
+        token
+    });
+    Ok(Code { text: code.text, ..Code::new(placed.gather()) })
 }
 
 /// The finding for a time of zero.
@@ -140,6 +157,11 @@ fn ticks(digits: &str, place: Place, zero: Zero) -> Result<Delay> {
 }
 
 fn time(digits: &str, unit: &str, place: Place, zero: Zero) -> Result<Delay> {
+    let time = duration(digits, unit, place)?;
+    if time.is_zero() { Err(zero(place)) } else { Ok(Delay::Time(time)) }
+}
+
+fn duration(digits: &str, unit: &str, place: Place) -> Result<Duration> {
     let Some(unit_nanos) = unit_nanos(unit) else {
         let message = if unit.is_empty() {
             format!("`{digits}` needs a unit")
@@ -158,11 +180,10 @@ fn time(digits: &str, unit: &str, place: Place, zero: Zero) -> Result<Delay> {
     let scaled = format!("{whole}{fraction}").parse::<u128>().ok().and_then(|number| number.checked_mul(unit_nanos));
     match scaled.filter(|scaled| scaled / scale <= Duration::MAX.as_nanos()) {
         None => Err(Finding::new(place, "this time is longer than a `Duration` can hold")),
-        Some(0) => Err(zero(place)),
         Some(scaled) if scaled % scale != 0 => Err(too_fine()),
         Some(scaled) => {
             let nanos = scaled / scale;
-            Ok(Delay::Time(Duration::new((nanos / NANOS_PER_SEC) as u64, (nanos % NANOS_PER_SEC) as u32)))
+            Ok(Duration::new((nanos / NANOS_PER_SEC) as u64, (nanos % NANOS_PER_SEC) as u32))
         }
     }
 }

@@ -8,10 +8,8 @@ use crate::model::Model;
 use crate::rust::tokens;
 use crate::syntax::Parameter;
 
-const PRIMITIVES: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
-
 fn needs_check(parameter: &Parameter) -> bool {
-    !parameter.ty.is_reference() && !PRIMITIVES.split(' ').any(|primitive| parameter.ty.text == primitive)
+    !parameter.ty.is_reference() && !parameter.ty.is_primitive()
 }
 
 /// `parameter` as an argument. rustc blames the type, so it reports a bad one once for all its uses.

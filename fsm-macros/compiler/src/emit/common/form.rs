@@ -105,7 +105,10 @@ fn can_be_poisoned(plan: &Plan) -> bool {
 
 /// Whether `member` has a `match` target whose scrutinee mentions data or a `&mut` parameter.
 pub fn scrutinee_borrows(model: &Model, member: &Member) -> bool {
-    let Target::Match { scrutinee, .. } = &member.row.target else { return false };
+    // A part's `match` has ended before any hook runs.
+    let (Target::Match { scrutinee, .. }, true) = (&member.row.target, member.row.origin.is_own()) else {
+        return false;
+    };
     let is_exclusive =
         |it: &Parameter| it.ty.is_mutable_reference() && scrutinee.mentions.contains(&spelling::text(&it.name));
     model.machine.parameters.iter().any(is_exclusive)

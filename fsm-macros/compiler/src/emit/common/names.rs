@@ -15,6 +15,7 @@ pub struct Names {
     /// `fsm_core::__private`.
     pub private: TokenStream,
     pub visibility: TokenStream,
+    pub is_part: bool,
     pub machine: Ident,
     /// `machine` with the user's span, for its definition.
     pub declared: Ident,
@@ -48,6 +49,7 @@ impl Names {
             core: core.clone(),
             private: quote!(#core::__private),
             visibility: machine.visibility.clone(),
+            is_part: machine.is_part,
             machine: respanned(&declared),
             state: ident(&machine.type_name("State")),
             group: ident(&machine.type_name("Group")),

@@ -9,7 +9,7 @@ use super::names::{DURATION, NONE, SOME};
 
 /// One generated thing: its public items, and what goes into the anonymous block.
 #[derive(Default)]
-pub struct Part {
+pub struct Output {
     pub items: TokenStream,
     pub impls: TokenStream,
 }

@@ -287,8 +287,10 @@ pub fn tied_type(model: &Model, parameter: &Parameter, lifetime: &syn::Lifetime)
     let mut raising =
         model.rows.iter().filter(|row| row.raised().concat_map(fields).any(|field| field.ty.borrows(generics)));
     // What a `let` binds may borrow from it too.
-    let is_lent =
-        raising.any(|row| row.firing_code().chain(row.let_values()).any(|code| code.mentions.contains(&name)));
+    let is_lent = raising.any(|row| match row.origin.outermost() {
+        None => row.firing_code().chain(row.let_values()).any(|code| code.mentions.contains(&name)),
+        Some(hop) => hop.included.written.arguments.iter().any(|code| code.mentions.contains(&name)),
+    });
     let can_shorten =
         || model.payload_fields().concat_map(|it| &it.ty.fixed_lifetimes).all(|it| generics.declares_lifetime(it));
     (is_lent && can_shorten())

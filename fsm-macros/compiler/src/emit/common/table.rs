@@ -4,6 +4,7 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{quote, quote_spanned};
 
 use super::context::Context;
+use super::pieces::number;
 use super::routines::Routines;
 use crate::diagram::{self, End};
 use crate::lean::Lean;
@@ -87,13 +88,25 @@ impl Packer {
 pub fn placed_table(cx: &Context, routines: &mut Routines) -> Ident {
     let (core, private, table) = (&cx.names.core, &cx.names.private, table(cx, routines));
     routines.constant("PLACED_TABLE", |_| {
-        // With the span of a row, these macros tell where that row is.
-        let spans = || cx.model.rows.iter().map(|row| row.written.head.start);
-        let lines = spans().map(|span| quote_spanned!(span=> ::core::line!()));
-        let file = spans().next().map_or(quote!(::core::file!()), |span| quote_spanned!(span=> ::core::file!()));
-        let places = quote!(#private::Places { file: #file, lines: &[#(#lines),*] });
+        let (mut files, lines): (Vec<_>, Vec<_>) =
+            cx.model.rows.iter().map(|row| <(_, _)>::from(place_of(row))).unzip();
+        files.truncate(if cx.model.included.is_empty() { 0 } else { usize::MAX });
+        let first = cx.model.rows.first().map(|row| row.written.head.start);
+        let file = first.map_or(quote!(::core::file!()), |span| quote_spanned!(span=> ::core::file!()));
+        let places = quote!(#private::Places { file: #file, files: &[#(#files),*], lines: &[#(#lines),*] });
         (quote!(&#core::Table), quote!(&#private::placed(#table, &#places)))
     })
+}
+
+/// Its file and its line.
+pub fn place_of(row: &Row) -> [TokenStream; 2] {
+    // With the span of a row, these macros tell where that row is.
+    let span = row.written.head.start;
+    let Some(hop) = row.origin.outermost() else {
+        return [quote_spanned!(span=> ::core::file!()), quote_spanned!(span=> ::core::line!())];
+    };
+    let (path, index) = (&hop.included.written.path, number(hop.index));
+    [quote!(#path::__PLACES[#index].0), quote!(#path::__PLACES[#index].1)]
 }
 
 /// The constant that holds it without them.

@@ -69,7 +69,8 @@ fn timer_shape(cx: &Context, index: usize) -> TokenStream {
     let (private, plan) = (&cx.names.private, &cx.plan.schedule.timers[index]);
     let siblings = cx.plan.slots.timers_of[plan.state.0].iter().map(|&other| cx.plan.schedule.timers[other].timer);
     let is_ambiguous = plan.timer.key != plan.timer.text && siblings.filter(|it| it.key == plan.timer.key).count() > 1;
-    let trigger = if is_ambiguous { &plan.timer.text } else { &plan.timer.key };
+    let trigger = plan.members.first().map(|member| member.row.origin.label()).unwrap_or_default()
+        + if is_ambiguous { &plan.timer.text } else { &plan.timer.key };
     let (unit, length) = match plan.timer.delay {
         Delay::Time(time) => (quote!(Time), Some(duration(time))),
         Delay::TimeFrom(_) => (quote!(Time), None),

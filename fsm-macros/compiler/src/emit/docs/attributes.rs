@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use crate::model::Model;
 use crate::syntax::{Attributes, Derives};
 
 /// The user's attributes, with `summary` as the doc comment if they wrote none, and then `details`.
@@ -11,4 +12,10 @@ pub fn documented(attributes: &Attributes, supplied: &[&str], summary: &str, det
     let (summary, passed) = ((!has_doc).then(|| quote!(#[doc = #summary])), Derives::of(attributes).without(supplied));
     let details = (!details.is_empty()).then(|| quote!(#[doc = #details]));
     quote!(#summary #passed #details)
+}
+
+/// A part may be private, or local to a function, and so have no page.
+pub fn links_to_parts(model: &Model) -> TokenStream {
+    let allow = quote!(#[allow(rustdoc::private_intra_doc_links, rustdoc::broken_intra_doc_links)]);
+    if model.included.is_empty() { TokenStream::new() } else { allow }
 }

@@ -2,15 +2,18 @@
 
 use super::rows::{Links, code};
 use crate::diagram::{self, Host};
+use crate::emit::common::names::Names;
 use crate::escape::escaped;
 use crate::lean::Lean;
-use crate::model::{Row, Trigger};
+use crate::model::{Model, Row, Trigger};
+use crate::spelling;
 use crate::syntax::Wording;
 
 pub fn page(links: Links, has_diagram: bool) -> String {
     let is_timer = |row: &Row| matches!(row.trigger, Trigger::Timer(_));
     [
         error(links),
+        parts(links),
         if has_diagram { picture(links) } else { String::new() },
         rows(links, "Transitions", "Trigger", &|row| !row.is_hook() && !is_timer(row)),
         rows(links, "Hooks", "Hook", &Row::is_hook),
@@ -18,6 +21,28 @@ pub fn page(links: Links, has_diagram: bool) -> String {
         tags(links),
     ]
     .concat()
+}
+
+/// `drawn` is the part without a stand-in for its host, if it has states and rustdoc is reading.
+pub fn part_page(part: &Model, drawn: Option<&Model>, names: &Names) -> String {
+    let parameters = part.machine.parameters.iter().map(|it| format!("{}: {}", it.name, it.ty.text));
+    let usage = format!("use {}({});", names.machine, parameters.gather::<Vec<_>>().join(", "));
+    let page = page(Links { model: drawn.unwrap_or(part), names, prefix: "" }, drawn.is_some());
+    format!("\n\nA table takes it in with {}{page}", code(&escaped(&usage)))
+}
+
+fn parts(links: Links) -> String {
+    let items = links.model.included.iter().map(|included| {
+        let written = &included.written;
+        let arguments: Vec<String> = written.arguments.iter().map(|argument| argument.text.clone()).gather();
+        let placement = written.text().splitn(3, ' ').nth(2).map(|rest| format!(" {rest}")).unwrap_or_default();
+        let path = written.path_text().replace("$crate", "crate");
+        let tail = escaped(&format!("({}){placement}", arguments.join(", ")));
+        let note = cell(&written.attributes.doc);
+        format!("- {} {note}\n", code(&format!("use [{}](type@{path}){tail}", escaped(&spelling::text(&written.name)))))
+    });
+    let items: String = items.gather();
+    if items.is_empty() { items } else { format!("\n\n# Parts\n\n{items}") }
 }
 
 fn error(links: Links) -> String {

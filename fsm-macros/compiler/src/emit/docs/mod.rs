@@ -5,5 +5,6 @@ mod machine;
 mod pages;
 mod rows;
 
-pub use attributes::documented;
+pub use attributes::{documented, links_to_parts};
+pub use machine::part_page;
 pub use pages::{Docs, Reader};

@@ -87,7 +87,7 @@ fn can_read_in_place(row: &Row, arm: &Arm, movement: &Move, left: &[Variable]) -
         && left.iter().all(is_only_read)
 }
 
-fn code_of<'a>(acts: &[Act<'a>]) -> Vec<&'a Code> {
+pub fn code_of<'a>(acts: &[Act<'a>]) -> Vec<&'a Code> {
     let code = acts.iter().filter_map(|act| match *act {
         Act::Give { value: code, .. } | Act::Run(code) | Act::Fail(code) => Some(code),
         Act::Raise(raise) => raise.payload.as_ref(),
@@ -95,7 +95,7 @@ fn code_of<'a>(acts: &[Act<'a>]) -> Vec<&'a Code> {
     code.gather()
 }
 
-fn is_left(cx: &Context, member: &Member, movement: &Move, variable: Variable) -> bool {
+pub fn is_left(cx: &Context, member: &Member, movement: &Move, variable: Variable) -> bool {
     movement
         .left_for_good(cx.tree, member.source)
         .zip(variable.owner())
@@ -140,13 +140,7 @@ pub fn act(
     let own_effect = with_target_data(cx, &given, own_effect, in_arm);
     body.extend((!own_effect.is_empty()).then(|| quote!({ #own_effect })));
 
-    // The row's own action serves every arm, so it owns only what all of them leave.
-    let by_row = Wanted::new(row.effect.code(), &row.binders());
-    let sometimes_kept =
-        owned.iter().filter(|&&it| !member.moves.iter().all(|movement| is_left(cx, member, movement, it)));
-    for name in sometimes_kept.map(|it| it.name()).filter(|name| by_row.has(name)) {
-        body.extend(bind(name, &quote!(&mut #name)));
-    }
+    body.extend(for_every_arm(cx, member, &owned, arm_index));
     body.extend(with_target_data(cx, &given, &movement.row_acts, shared));
 
     let names: Vec<&Ident> = given.values().gather();
@@ -157,8 +151,19 @@ pub fn act(
     }
 }
 
+/// The row's own action serves every arm, so of the `variables` that this arm takes, it owns only what all of them leave.
+pub fn for_every_arm(cx: &Context, member: &Member, variables: &[Variable], arm: usize) -> TokenStream {
+    let by_row = Wanted::new(member.row.effect.code(), &member.row.binders());
+    let is_left_by = |variable: Variable, movement: &Move| is_left(cx, member, movement, variable);
+    let sometimes_kept = variables.iter().filter(|&&variable| {
+        is_left_by(variable, &member.moves[arm]) && !member.moves.iter().all(|it| is_left_by(variable, it))
+    });
+    let names = sometimes_kept.map(|it| it.name()).filter(|name| by_row.has(name));
+    names.map(|name| bind(name, &quote!(&mut #name))).gather()
+}
+
 /// `acts`, with each value given to the target bound under its datum's name. That hides other variables of the name.
-fn with_target_data(cx: &Context, given: &Given, acts: &[Act], hygiene: Map<String, Span>) -> TokenStream {
+pub fn with_target_data(cx: &Context, given: &Given, acts: &[Act], hygiene: Map<String, Span>) -> TokenStream {
     let (wanted, mut steps) = (Wanted::new(code_of(acts), &[]), TokenStream::new());
     for (&(state, index), value) in given {
         let name = &cx.tree[state].data[index].name;

@@ -24,7 +24,7 @@ use crate::spelling;
 pub struct Carried<'a>(Vec<(&'a Ident, bool)>);
 
 impl<'a> Carried<'a> {
-    fn new(patterns: impl Iterator<Item = &'a Pattern>, later: impl Iterator<Item = &'a Code>) -> Self {
+    pub fn new(patterns: impl Iterator<Item = &'a Pattern>, later: impl Iterator<Item = &'a Code>) -> Self {
         let (later, mut carried): (Vec<&Code>, Vec<(&Ident, bool)>) = (later.gather(), Vec::new());
         let wanted = Wanted::new(later.iter().copied(), &[]);
         let is_needed = |name: &Ident| wanted.has(name) || !later.is_empty() && spelling::text(name).starts_with('_');
@@ -49,6 +49,11 @@ impl<'a> Carried<'a> {
         Self::new(row.let_patterns(), row.firing_code())
     }
 
+    pub fn only(mut self, is_wanted: &dyn Fn(&Ident) -> bool) -> Self {
+        self.0.retain(|(name, _)| is_wanted(name));
+        self
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -68,10 +73,14 @@ impl<'a> Carried<'a> {
 
     /// Binds them again, out of `holder`.
     pub fn unpack(&self, cx: &Context, holder: &Ident) -> Option<TokenStream> {
-        let private = &cx.names.private;
-        let names = self.0.iter().map(|&(name, is_mutable)| if is_mutable { quote!(mut #name) } else { quote!(#name) });
-        let unpack = quote!(#[allow(unused_mut, unused_variables)] let (#(#names,)*) = #private::bound(&mut #holder););
+        let (private, pattern) = (&cx.names.private, self.pattern());
+        let unpack = quote!(#[allow(unused_mut, unused_variables)] let #pattern = #private::bound(&mut #holder););
         (!self.is_empty()).then_some(unpack)
+    }
+
+    pub fn pattern(&self) -> TokenStream {
+        let names = self.0.iter().map(|&(name, is_mutable)| if is_mutable { quote!(mut #name) } else { quote!(#name) });
+        quote!((#(#names,)*))
     }
 
     /// Where rustc reports one of them that borrows too much.

@@ -152,7 +152,7 @@ pub fn occasion(cx: &Context, row: &Row) -> Option<(TokenStream, TokenStream)> {
     }
 }
 
-fn spend_in_arm(member: &Member, arm: usize) -> Option<TokenStream> {
+pub fn spend_in_arm(member: &Member, arm: usize) -> Option<TokenStream> {
     is_spent_at_start(member, &member.moves[arm]).then(|| match member.row.trigger {
         Trigger::Done => quote!(machine.owed.remove(turn);),
         _ => quote!(machine.time.spend(due);),
@@ -160,7 +160,7 @@ fn spend_in_arm(member: &Member, arm: usize) -> Option<TokenStream> {
 }
 
 /// The arm's guard, with the `&mut` variables that it mentions borrowed as `&`.
-fn arm_guard(cx: &Context, member: &Member, arm: &Arm, hygiene: &Map<String, Span>) -> Option<TokenStream> {
+pub fn arm_guard(cx: &Context, member: &Member, arm: &Arm, hygiene: &Map<String, Span>) -> Option<TokenStream> {
     let guard = arm.guard.as_ref().filter(|guard| guard.facts.awaits.is_none())?;
     let wanted = Wanted::new([guard], &[member.row.binders(), vec![&arm.pattern]].concat());
     let variables = scope::variables(cx, &wanted, member.source);

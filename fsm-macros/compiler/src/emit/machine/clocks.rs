@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use super::user_code;
+use super::values;
 use crate::analyse::TimerPlan;
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{DURATION, NONE, SOME, U32};
@@ -23,20 +23,16 @@ pub fn start_timers(cx: &Context, routines: &mut Routines, state: StateId) -> To
 
 pub fn start_timer(cx: &Context, routines: &mut Routines, index: usize) -> TokenStream {
     let plan = &cx.plan.schedule.timers[index];
-    let (slot, id, routine) = (
-        number(cx.plan.slots.timer_slots[index]),
-        number(index),
-        cx.names.of_row(plan.members[0].row, &format!("_timer_{index}")),
-    );
+    let (slot, id) = (number(cx.plan.slots.timer_slots[index]), number(index));
     let in_ticks = if plan.timer.repeats { "start_every_ticks" } else { "start_after_ticks" };
     let (method, time) = match &plan.timer.delay {
         Delay::Time(time) => ("start_timer", duration(*time)),
         Delay::TimeFrom(code) => (
             if plan.timer.repeats { "start_period" } else { "start_timer" },
-            user_code::expression(cx, routines, &routine, code, &DURATION, plan.state),
+            values::time(cx, routines, index, code, &DURATION),
         ),
         Delay::Ticks(count) => (in_ticks, quote!(#count)),
-        Delay::TicksFrom(code) => (in_ticks, user_code::expression(cx, routines, &routine, code, &U32, plan.state)),
+        Delay::TicksFrom(code) => (in_ticks, values::time(cx, routines, index, code, &U32)),
     };
     let method = format_ident!("{method}");
     match plan.timer.delay.code() {

@@ -8,21 +8,22 @@ use super::{data, debug, dispatch, jumps, kept, stacks, start, tick};
 use crate::diagram;
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{BOOL, CLONE, ITERATOR, Names, OPTION, STR};
-use crate::emit::common::pieces::{Access, Part};
+use crate::emit::common::pieces::{Access, Output};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::{contents, table, traits};
-use crate::emit::docs::{Docs, documented};
+use crate::emit::docs::{Docs, documented, links_to_parts};
 use crate::emit::observe::reports;
 use crate::lean::Lean;
 use crate::model::ROOT;
 
-pub fn definition(cx: &Context, docs: &Docs, routines: &mut Routines) -> Part {
+pub fn definition(cx: &Context, docs: &Docs, routines: &mut Routines) -> Output {
     let (Names { core, visibility, declared, error_type, .. }, private) = (cx.names, &cx.names.private);
     let (scope, derives) = (&cx.signatures.scopes.machine, storage::supplied_derives(cx));
     // Each of these is supplied, or has been reported.
     let mut taken = vec!["Debug", "Default", "Serialize", "Deserialize", "PartialOrd", "Ord"];
     taken.extend(derives.iter().concat_map(|_| COMPARISONS).chain(cx.model.machine.options.inspect.then_some("Copy")));
     let attributes = documented(&cx.model.machine.attributes, &taken, "A state machine.", &docs.machine());
+    let attributes = [attributes, links_to_parts(cx.model)].into_iter().gather::<TokenStream>();
     let methods = [
         Some(start::start_methods(cx, routines)),
         Some(dispatch::event_methods(cx, routines)),
@@ -52,7 +53,7 @@ pub fn definition(cx: &Context, docs: &Docs, routines: &mut Routines) -> Part {
     let contents = if cx.form.is_packed() { quote!(#private::Offset) } else { cx.signatures.inner.clone() };
     let projections = cx.nodes.projections_declaration();
     let (generics, bounds, head) = (scope.defined(), scope.where_clause(), cx.signatures.machine_impl(&quote!()));
-    Part {
+    Output {
         items: quote! {
             #derives
             #attributes

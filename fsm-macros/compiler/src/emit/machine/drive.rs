@@ -3,17 +3,18 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
+use super::part_events;
 use crate::emit::common::context::Context;
-use crate::emit::common::names::{BOOL, DURATION, ITERATOR, OPTION, STR, USIZE};
-use crate::emit::common::pieces::Part;
+use crate::emit::common::names::{BOOL, DURATION, FROM, ITERATOR, OPTION, STR, USIZE};
+use crate::emit::common::pieces::Output;
 use crate::emit::common::signatures::Signatures;
 use crate::lean::Lean;
 
-pub fn drive(cx: &Context) -> Part {
+pub fn drive(cx: &Context) -> Output {
     let (declared, core, private) = (&cx.model.machine, &cx.names.core, &cx.names.private);
     // The last two have been reported.
     if declared.options.drive.is_none() || declared.is_async || declared.error.is_some() {
-        return Part::default();
+        return Output::default();
     }
     let Signatures { scopes, machine, any_event, .. } = cx.signatures;
     let (mut scope, mut count) = (scopes.all.clone(), 0_usize);
@@ -39,6 +40,19 @@ pub fn drive(cx: &Context) -> Part {
     };
     let ticking = scope.impl_of(&quote!(#core::drive::Tick<#ty> for #machine));
     let handling = scope.impl_of(&quote!(#core::drive::Handle<#any_event, #ty> for #machine));
+    let for_parts = part_events::event_enums(cx).into_iter().map(|(included, events)| {
+        let event = part_events::enum_type(cx, included, events);
+        let scope = scope.with_lifetime(cx.signatures.borrowed.as_ref().filter(|_| events.borrows));
+        let head = scope.impl_of(&quote!(#core::drive::Handle<#event, #ty> for #machine));
+        quote! {
+            #head {
+                #[inline]
+                fn handle(&mut self, event: #event, #pattern: #ty) -> #BOOL {
+                    Self::handle(self, #FROM::from(event), #(#names),*)
+                }
+            }
+        }
+    });
     let naming = cx.signatures.machine_impl(&quote!(#private::NamesItsLeaves for));
     let impls = quote! {
         #naming {
@@ -62,6 +76,8 @@ pub fn drive(cx: &Context) -> Part {
             #[inline]
             fn handle(&mut self, event: #any_event, #pattern: #ty) -> #BOOL { Self::handle(self, event, #(#names),*) }
         }
+
+        #(#for_parts)*
     };
-    Part { items: TokenStream::new(), impls }
+    Output { items: TokenStream::new(), impls }
 }

@@ -6,7 +6,7 @@ use quote::{ToTokens, quote};
 use super::next;
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{self, BOOL, Names, OPTION, RESULT, SOME, STR, USIZE};
-use crate::emit::common::pieces::{Part, number};
+use crate::emit::common::pieces::{Output, number};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::table;
 use crate::emit::docs::{Docs, documented};
@@ -18,10 +18,18 @@ use crate::syntax::Attributes;
 const SUPPLIED: [&str; 10] =
     ["Clone", "Copy", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash", "Debug", "Display", "FromStr"];
 
-pub fn enums(cx: &Context, docs: &Docs, routines: &mut Routines) -> Part {
-    let parts = [state_enum(cx, docs, routines), group_enum(cx, docs), event_enum(cx, docs, routines), references(cx)];
-    let (items, impls) = parts.into_iter().map(|part| (part.items, part.impls)).unzip();
-    Part { items, impls }
+pub fn enums(cx: &Context, docs: &Docs, routines: &mut Routines) -> Output {
+    let outputs =
+        [state_enum(cx, docs, routines), group_enum(cx, docs), event_enum(cx, docs, routines), references(cx)];
+    let (items, impls) = outputs.into_iter().map(|output| (output.items, output.impls)).unzip();
+    Output { items, impls }
+}
+
+/// A part's are only names and payloads.
+pub fn enums_of_part(cx: &Context, docs: &Docs) -> Output {
+    let outputs = [leaf_enum(cx, docs), group_enum(cx, docs), event_type(cx, docs), references(cx)];
+    let (items, impls) = outputs.into_iter().map(|output| (output.items, output.impls)).unzip();
+    Output { items, impls }
 }
 
 /// The derives that the macro supplies for an enum.
@@ -37,7 +45,7 @@ fn plain_enum(
     attributes: &TokenStream,
     variants: &[(&Ident, TokenStream)],
     is_numbered_in_order: bool,
-) -> Part {
+) -> Output {
     let (Names { core, visibility, .. }, private) = (cx.names, &cx.names.private);
     let idents: Vec<Ident> = variants.iter().map(|(ident, _)| names::respanned(ident)).gather();
     let texts: Vec<String> = idents.iter().map(crate::spelling::text).gather();
@@ -50,7 +58,7 @@ fn plain_enum(
         quote!(match *self { #(Self::#idents => #texts,)* })
     };
     let formats = [quote!(Debug), quote!(Display)];
-    Part {
+    Output {
         items: quote! {
             #[derive(
                 ::core::clone::Clone, ::core::marker::Copy, ::core::cmp::PartialEq, ::core::cmp::Eq,
@@ -90,11 +98,17 @@ fn plain_enum(
     }
 }
 
-fn state_enum(cx: &Context, docs: &Docs, routines: &mut Routines) -> Part {
+fn state_enum(cx: &Context, docs: &Docs, routines: &mut Routines) -> Output {
+    let mut output = leaf_enum(cx, docs);
+    output.impls.extend(next::next(cx, routines));
+    output
+}
+
+fn leaf_enum(cx: &Context, docs: &Docs) -> Output {
     let (Names { core, state, machine, .. }, private) = (cx.names, &cx.names.private);
     let variants: Vec<_> = cx
         .tree
-        .leaves
+        .own_leaves()
         .iter()
         .map(|&leaf| variant(&cx.tree[leaf].ident, &cx.tree[leaf].attributes, "state", &docs.state(leaf)))
         .gather();
@@ -104,14 +118,12 @@ fn state_enum(cx: &Context, docs: &Docs, routines: &mut Routines) -> Part {
         &format!("The states of [`{machine}`] that have no children."),
         "",
     );
-    let mut part = plain_enum(cx, state, &attributes, &variants, true);
-    let next = next::next(cx, routines);
-    part.impls.extend(quote! {
-        #next
-
+    let mut output = plain_enum(cx, state, &attributes, &variants, true);
+    let index = if variants.is_empty() { quote!(match self {}) } else { quote!(self as #USIZE) };
+    output.impls.extend(quote! {
         impl #private::Leaf for #state {
             #[inline]
-            fn index(self) -> #USIZE { self as #USIZE }
+            fn index(self) -> #USIZE { #index }
         }
 
         impl #core::StateSet<Self> for #state {
@@ -119,12 +131,12 @@ fn state_enum(cx: &Context, docs: &Docs, routines: &mut Routines) -> Part {
             fn contains(self, leaf: Self) -> #BOOL { self == leaf }
         }
     });
-    part
+    output
 }
 
-fn group_enum(cx: &Context, docs: &Docs) -> Part {
+fn group_enum(cx: &Context, docs: &Docs) -> Output {
     if !cx.model.has_groups() {
-        return Part::default();
+        return Output::default();
     }
     let (tree, Names { core, state, group, machine, .. }) = (cx.tree, cx.names);
     let parents = tree
@@ -149,13 +161,17 @@ fn group_enum(cx: &Context, docs: &Docs) -> Part {
     });
     let arms: TokenStream = arms.gather();
     let doc = format!("The parents and tags of [`{machine}`].");
-    let mut part = plain_enum(cx, group, &quote!(#[doc = #doc]), &variants, true);
+    let mut output = plain_enum(cx, group, &quote!(#[doc = #doc]), &variants, true);
     let (module, private, names) = (&cx.names.module, &cx.names.private, group_names(cx));
-    part.items.extend(quote!(#[allow(unused_imports)] use #module::__link::ParentsAndTags as _;));
-    part.impls.extend(quote! {
-        impl #module::__link::ParentsAndTags for #state where for<'a> #state: #private::HasParentsOf<#group> {
-            #(const #names: Self = Self::ALL[0];)*
-        }
+    if !cx.model.machine.is_part {
+        output.items.extend(quote!(#[allow(unused_imports)] use #module::__link::ParentsAndTags as _;));
+        output.impls.extend(quote! {
+            impl #module::__link::ParentsAndTags for #state where for<'a> #state: #private::HasParentsOf<#group> {
+                #(const #names: Self = Self::ALL[0];)*
+            }
+        });
+    }
+    output.impls.extend(quote! {
         impl #core::StateSet<#state> for #group {
             #[inline]
             fn contains(self, leaf: #state) -> #BOOL {
@@ -166,7 +182,7 @@ fn group_enum(cx: &Context, docs: &Docs) -> Part {
             fn __group_name(group: Self) -> #OPTION<&'static #STR> { #SOME(Self::name(&group)) }
         }
     });
-    part
+    output
 }
 
 fn group_names(cx: &Context) -> Vec<Ident> {
@@ -180,8 +196,8 @@ pub fn misplaced_groups(cx: &Context) -> Option<TokenStream> {
     cx.model.has_groups().then(|| quote!(pub trait ParentsAndTags { #(const #names: Self;)* }))
 }
 
-fn event_enum(cx: &Context, docs: &Docs, routines: &mut Routines) -> Part {
-    let (Names { core, event: name, machine, visibility, .. }, private) = (cx.names, &cx.names.private);
+fn event_type(cx: &Context, docs: &Docs) -> Output {
+    let (Names { event: name, machine, visibility, .. }, private) = (cx.names, &cx.names.private);
     let (events, no_attributes) = (&cx.model.events, Attributes::default());
     let attributes = |is_plain| {
         documented(
@@ -195,7 +211,7 @@ fn event_enum(cx: &Context, docs: &Docs, routines: &mut Routines) -> Part {
         cx.model.event_ids().map(|id| (&events[id.0].declared.name, event_declaration(cx, docs, id))).gather();
     let (scope, any_event) = (cx.signatures.event_scope(), &cx.signatures.any_event);
     let head = |head: TokenStream| cx.signatures.scopes.event.impl_of(&quote!(#head #any_event));
-    let mut part = if events.iter().all(|event| event.declared.payload.is_none()) {
+    if events.iter().all(|event| event.declared.payload.is_none()) {
         plain_enum(
             cx,
             name,
@@ -209,7 +225,7 @@ fn event_enum(cx: &Context, docs: &Docs, routines: &mut Routines) -> Part {
             (scope.defined(), scope.where_clause(), head(quote!()), head(quote!(#private::Generated for)));
         let (patterns, texts) =
             (cx.model.event_ids().map(|event| cx.events.any_payload(event)), events.iter().map(|event| &event.name));
-        Part {
+        Output {
             items: quote! {
                 #attributes
                 #[allow(dead_code)]
@@ -226,10 +242,14 @@ fn event_enum(cx: &Context, docs: &Docs, routines: &mut Routines) -> Part {
                 #generated {}
             },
         }
-    };
-    let (active, table, head) =
-        (cx.states.active_type(), table::table(cx, routines), head(quote!(#core::MachineEvent for)));
-    part.impls.extend(quote! {
+    }
+}
+
+fn event_enum(cx: &Context, docs: &Docs, routines: &mut Routines) -> Output {
+    let (core, any_event, mut output) = (&cx.names.core, &cx.signatures.any_event, event_type(cx, docs));
+    let head = cx.signatures.scopes.event.impl_of(&quote!(#core::MachineEvent for #any_event));
+    let (active, table) = (cx.states.active_type(), table::table(cx, routines));
+    output.impls.extend(quote! {
         #head {
 
             type Active = #active;
@@ -239,7 +259,7 @@ fn event_enum(cx: &Context, docs: &Docs, routines: &mut Routines) -> Part {
             fn name(&self) -> &'static #STR { Self::name(self) }
         }
     });
-    part
+    output
 }
 
 fn event_declaration(cx: &Context, docs: &Docs, id: EventId) -> TokenStream {
@@ -259,10 +279,10 @@ fn event_declaration(cx: &Context, docs: &Docs, id: EventId) -> TokenStream {
 }
 
 /// Ties each name in a row to its variant, so that an editor can go there and rename it.
-fn references(cx: &Context) -> Part {
+fn references(cx: &Context) -> Output {
     let (references, scope) = (&cx.model.references, &cx.signatures.scopes.event);
     if references.is_empty() || references.len() > limits::LINKED_NAMES {
-        return Part::default();
+        return Output::default();
     }
     let (Names { state, group, event, .. }, any_event) = (cx.names, &cx.signatures.any_event);
     let namespaces = [
@@ -276,7 +296,7 @@ fn references(cx: &Context) -> Part {
         Some(quote!((#(#name::#uses { .. } |)* _): &#ty))
     });
     let (name, generics, bounds) = (cx.names.private_item("names_in_rows"), scope.declared(), scope.where_clause());
-    Part {
+    Output {
         items: TokenStream::new(),
         impls: quote!(#[allow(unreachable_patterns)] const fn #name #generics(#(#parameters),*) #bounds {}),
     }

@@ -18,7 +18,7 @@ use crate::lean::Lean;
 use crate::lower::{Condition, Member, conditions};
 use crate::model::{Row, Trigger};
 use crate::ordered::Map;
-use crate::rust::Code;
+use crate::rust::{Code, Pattern};
 use crate::syntax::{Datum, Hook};
 
 /// A function for one part of a member's code, apart from the variables that it sees.
@@ -111,6 +111,13 @@ pub fn wanted_by_guard(row: &Row) -> Wanted {
     Wanted::new(&row.guard, if row.has_fragment() { &[] } else { &patterns })
 }
 
+/// The variables that `code` sees, which comes after the row's guard.
+pub fn wanted_after_guard(row: &Row, code: &Code) -> Wanted {
+    let shadowing: Vec<&Pattern> =
+        row.patterns().into_iter().chain(row.chains.guard.iter().concat_map(|link| &link.pattern)).gather();
+    Wanted::new([code], if row.has_fragment() { &[] } else { &shadowing })
+}
+
 /// A call that tests the row's pattern and guard, if it has either.
 pub fn guard(
     cx: &Context,
@@ -149,11 +156,11 @@ pub fn guard_with(
     Some(call(cx, routines, member, (seen, places), piece, &body))
 }
 
-/// The body of that function. If the guard has a `let` and holds, it runs `then` with the bindings.
-pub fn guard_body(cx: &Context, member: &Member, then: &TokenStream) -> TokenStream {
+/// Whether the guard holds, with the trigger's bindings in scope. If it has a `let`, it then runs `then`.
+pub fn guard_alone(cx: &Context, member: &Member, then: &TokenStream) -> TokenStream {
     let (row, variables) = (member.row, scope::variables(cx, &wanted_by_guard(member.row), member.source));
     // An `.await` has been reported.
-    let holds = row.guard.as_ref().filter(|guard| guard.facts.awaits.is_none()).map_or(quote!(true), |guard| {
+    row.guard.as_ref().filter(|guard| guard.facts.awaits.is_none()).map_or(quote!(true), |guard| {
         let code = if row.chains.guard.is_empty() {
             user_code::terminated(guard, &Map::new())
         } else {
@@ -166,10 +173,15 @@ pub fn guard_body(cx: &Context, member: &Member, then: &TokenStream) -> TokenStr
             quote!(#chain;)
         };
         guard_block(row, guard, code, &variables, &Map::new())
-    });
+    })
+}
+
+/// The body of that function, which tests the pattern too.
+pub fn guard_body(cx: &Context, member: &Member, then: &TokenStream) -> TokenStream {
+    let (row, holds) = (member.row, guard_alone(cx, member, then));
     match conditions(row).contains(&Condition::Payload) {
         true if cx.form.tests_only_names => lone_names::fits_lone_names(cx, row, None, Constness::Plain),
-        true => payloads::payload_test(cx, row, holds),
+        true => payloads::payload_test(cx, row, payloads::Subject::event(cx, row), holds),
         false => {
             let input = payloads::bind_input(cx, row, Access::Shared);
             quote!(#input #holds)

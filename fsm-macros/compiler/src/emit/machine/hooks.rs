@@ -5,9 +5,11 @@ use quote::quote;
 
 use super::bindings::{self, Borrows, Carried};
 use super::guards::{self, Piece};
+use super::part_calls::{Call, Caller};
 use super::places::Places;
 use super::scope::Wanted;
-use super::{kept, payloads, trials, user_code};
+use super::stages::{Kind, Stage};
+use super::{kept, part_rows, payloads, trials, user_code};
 use crate::emit::common::context::Context;
 use crate::emit::common::pieces::{Access, number, optional};
 use crate::emit::common::routines::Routines;
@@ -49,6 +51,9 @@ pub fn hook(
     seen: &TokenStream,
     places: &Places,
 ) -> TokenStream {
+    if !member.row.origin.is_own() {
+        return hook_of_part(cx, routines, member, seen, places);
+    }
     if is_plain(member.row) {
         let call = effect_call(cx, routines, member, seen, places);
         return if_hook_applies(cx, member, seen, guards::guard(cx, routines, member, seen, places), call);
@@ -59,6 +64,23 @@ pub fn hook(
     let piece = Piece { role: Role::Action, part: "", code: row.code().gather(), wanted, input, output: None };
     let call = guards::call(cx, routines, member, (seen, places), piece, &body);
     if_hook_applies(cx, member, seen, None, quote!(#call;))
+}
+
+fn hook_of_part(
+    cx: &Context,
+    routines: &mut Routines,
+    member: &Member,
+    seen: &TokenStream,
+    places: &Places,
+) -> TokenStream {
+    let holds = |call: Call| call.holds(cx, Caller::Machine(seen, places));
+    let attempt =
+        Call::of(Stage::of(member, Kind::Attempt)).map(|it| trials::passes(member.row, &holds(it), &quote!(false)));
+    let tests: Vec<TokenStream> =
+        part_rows::test(member).map(holds).map(|it| quote!((#it))).into_iter().chain(attempt).gather();
+    let (holders, acts) = (bindings::declare(member), effect_call(cx, routines, member, seen, places));
+    let body = if tests.is_empty() { acts } else { quote!({ #holders if #(#tests)&&* { #acts } }) };
+    if_hook_applies(cx, member, seen, None, body)
 }
 
 /// All of a hook that is not plain, where its variables are bound.
@@ -80,6 +102,9 @@ pub fn effect_call(
     seen: &TokenStream,
     places: &Places,
 ) -> TokenStream {
+    if !member.row.origin.is_own() {
+        return part_rows::act(cx, routines, member, 0, (seen, places));
+    }
     let (row, given) = (member.row, payloads::input(cx, member.row).map(|(name, _)| name));
     let patterns = if given.is_some() { row.patterns() } else { Vec::new() };
     let body = || {

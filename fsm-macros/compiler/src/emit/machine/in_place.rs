@@ -185,6 +185,9 @@ impl InPlace<'_, '_> {
     fn hook(&mut self, hook: &Member, places: &Places) -> TokenStream {
         let (cx, seen, row, lint_levels) = (self.cx, quote!(before), hook.row, hook.row.attributes.lint_levels());
         self.visits += 1;
+        if !row.origin.is_own() {
+            return hooks::hook(cx, self.routines, hook, &seen, places);
+        }
         if !hooks::is_plain(row) {
             let Some((scope, shared)) =
                 self.scope_in_place(hook, &row.code().gather::<Vec<_>>(), Access::Mutable, places)

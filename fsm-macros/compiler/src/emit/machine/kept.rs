@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{self, CLONE, ITERATOR, NONE, OPTION, SOME, STR, USIZE};
-use crate::emit::common::pieces::{Access, Part, number, optional, range};
+use crate::emit::common::pieces::{Access, Output, number, optional, range};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::{contents, traits};
 use crate::emit::observe::reports;
@@ -73,9 +73,9 @@ pub fn field(cx: &Context) -> Option<TokenStream> {
 const DEFAULT_ROOM: usize = 8;
 
 /// `derives` are those of the core.
-pub fn definition(cx: &Context, derives: &TokenStream) -> Part {
+pub fn definition(cx: &Context, derives: &TokenStream) -> Output {
     if cx.plan.kept.is_empty() {
-        return Part::default();
+        return Output::default();
     }
     let (private, scope, name, events) =
         (&cx.names.private, &cx.signatures.scopes.machine, cx.names.hidden("Kept"), &cx.plan.kept);
@@ -100,7 +100,7 @@ pub fn definition(cx: &Context, derives: &TokenStream) -> Part {
     let variants: Vec<TokenStream> = events.iter().map(|&event| variant(cx, event)).gather();
     let (indices, texts) =
         (events.iter().map(|event| number(event.0)), events.iter().map(|&event| &cx.model.event(event).name));
-    Part {
+    Output {
         items: quote! {
             #derives #debug enum #name #generics #bounds {
                 #(#declarations,)* #(__Never(::core::convert::Infallible, #phantom, #projections),)*

@@ -6,7 +6,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::places::Places;
-use super::{clocks, history, hooks, stacks, storage, user_code};
+use super::{clocks, history, hooks, stacks, storage, values};
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{DURATION, SOME, USIZE};
 use crate::emit::common::pieces::Access;
@@ -200,9 +200,7 @@ fn fill_data(cx: &Context, routines: &mut Routines, state: StateId, given: &Give
     for (index, datum) in cx.tree[state].data.iter().enumerate() {
         let name = given.get(&(state, index)).cloned().unwrap_or_else(|| format_ident!("default_{index}"));
         if !given.contains_key(&(state, index)) {
-            let (routine, ty) = (cx.states.routine_for(&format!("default_{index}_of"), state), &datum.ty);
-            let value =
-                user_code::expression(cx, routines, &routine, datum.default.as_ref()?, ty, cx.tree.parent(state));
+            let (ty, value) = (&datum.ty, values::default(cx, routines, state, index)?);
             steps.extend(quote!(let #name: #ty = #value;));
         }
         values.push(quote!(#name));

@@ -45,33 +45,58 @@ pub fn mentions_binding(row: &Row, code: &Code) -> bool {
     code.mentions.iter().any(|name| row.patterns().iter().any(|pattern| pattern.may_bind(name)))
 }
 
-/// Whether `event: &Event` fits the row's trigger, and `holds` with what that binds. It returns the answer.
-pub fn payload_test(cx: &Context, row: &Row, holds: TokenStream) -> TokenStream {
+/// What is matched and the row's pattern for it, in both ways that it can be looked at.
+pub struct Subject {
+    pub by_value: [TokenStream; 2],
+    pub by_reference: [TokenStream; 2],
+}
+
+impl Subject {
+    /// `event: &Event`.
+    pub fn event(cx: &Context, row: &Row) -> Self {
+        Self {
+            by_value: [quote!(*event), cx.events.of_trigger(row, Pattern::immutable)],
+            by_reference: [quote!(event), cx.events.of_trigger(row, Pattern::borrowing)],
+        }
+    }
+}
+
+/// `body`, with the bindings of `event`, which is known to fit and is taken apart.
+pub fn taking(cx: &Context, row: &Row, body: &TokenStream) -> TokenStream {
+    let (pattern, allow) = (cx.events.of_trigger(row, |pattern| quote!(#pattern)), user_code::allow_unused(row));
+    let (private, used) =
+        (&cx.names.private, user_code::used_by(&row.patterns(), row.guard.iter().chain(&row.attempt)));
+    quote!(match event { #allow #pattern => { #used #body } _ => #private::impossible() })
+}
+
+/// Whether `subject` fits the row's trigger, and `holds` with what that binds. It returns the answer.
+pub fn payload_test(cx: &Context, row: &Row, subject: Subject, holds: TokenStream) -> TokenStream {
     let used = user_code::used_by(&row.patterns(), row.later_code());
-    looking(cx, row, &Wanted::new(&row.guard, &[]), [&used, &holds], [&quote!(return), &quote!(false)])
+    looking(cx, row, subject, &Wanted::new(&row.guard, &[]), [&used, &holds], [&quote!(return), &quote!(false)])
 }
 
 /// Leaves with `value` from inside a match guard, where bindings have their by-value types but nothing has moved yet.
 fn looking(
     cx: &Context,
     row: &Row,
+    subject: Subject,
     wanted: &Wanted,
     [used, value]: [&TokenStream; 2],
     [leave, otherwise]: [&TokenStream; 2],
 ) -> TokenStream {
-    let by_value = |place: TokenStream, pattern: TokenStream, value: TokenStream| {
+    let by_value = |[place, pattern]: [TokenStream; 2], value: TokenStream| {
         let allow = user_code::allow_unused(row);
         let arm = quote!(#[allow(unreachable_code)] #allow #pattern if { #leave #value } => #otherwise);
         quote!(match #place { #arm, _ => #otherwise })
     };
     let (patterns, mut value) = (row.patterns(), value.clone());
     if !must_borrow(cx, row, wanted) {
-        return by_value(quote!(*event), cx.events.of_trigger(row, Pattern::immutable), quote!({ #used #value }));
+        return by_value(subject.by_value, quote!({ #used #value }));
     }
     for name in patterns[0].names.iter().filter(|name| wanted.has(name) && patterns[0].names_a_field(name)) {
-        value = by_value(quote!(*#name), quote!(#name), value);
+        value = by_value([quote!(*#name), quote!(#name)], value);
     }
-    by_value(quote!(event), cx.events.of_trigger(row, Pattern::borrowing), quote!({ #used #value }))
+    by_value(subject.by_reference, quote!({ #used #value }))
 }
 
 /// Whether the pattern must be matched by reference. By value, one that looks into a `&mut` would borrow it mutably.
@@ -103,8 +128,14 @@ pub fn with_bindings(cx: &Context, row: &Row, code: &Code, loan: &Loan, value: &
     let (private, wanted) = (&cx.names.private, Wanted::new([code], &[]));
     taken_apart(cx, row, &wanted, value).unwrap_or_else(|| {
         let used = user_code::used_by(&row.patterns(), row.code());
-        let value =
-            looking(cx, row, &wanted, [&used, value], [&quote!(break 'payload), &quote!(#private::impossible())]);
+        let value = looking(
+            cx,
+            row,
+            Subject::event(cx, row),
+            &wanted,
+            [&used, value],
+            [&quote!(break 'payload), &quote!(#private::impossible())],
+        );
         // The loan is a `&mut`, so a future that holds it is `Send` even if the event is not `Sync`.
         loan.of_event(&quote!(('payload: { #value })))
     })

@@ -10,7 +10,8 @@ use crate::emit::common::names::BOOL;
 use crate::model::{Jump, Row};
 
 fn is_watched(row: &Row) -> bool {
-    row.target.jumps().iter().any(|jump| !matches!(jump, Jump::Stay | Jump::Reject(_) | Jump::Defer(_)))
+    row.origin.is_own()
+        && row.target.jumps().iter().any(|jump| !matches!(jump, Jump::Stay | Jump::Reject(_) | Jump::Defer(_)))
         && row.value_code().any(|code| code.may_return())
 }
 

@@ -1,20 +1,23 @@
 //! One member of a row: when it matches, and the call that fires it.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::bindings::{self, Carried};
+use super::inputs::Needs;
+use super::part_calls::{Call, Caller, arm_holder};
 use super::places::Places;
 use super::returns::{self, flagged, midway_flag};
 use super::scope::{self, Wanted};
+use super::stages::{Kind, Stage};
 use super::taking::Taken;
-use super::user_code::{self, RowFunction, enclosed, fallible, used_by};
-use super::{acts, choices, guards, hooks, moves, payloads, stacks, trials, view};
+use super::user_code::{self, RowFunction, enclosed, fallible};
+use super::{acts, choices, guards, hooks, moves, part_rows, payloads, stacks, trials, view};
 use crate::analyse::retries::is_spent_at_start;
 use crate::emit::common::context::Context;
 use crate::emit::common::form::scrutinee_borrows;
-use crate::emit::common::names::{OK, SOME};
-use crate::emit::common::pieces::Access;
+use crate::emit::common::names::{ERR, OK, SOME};
+use crate::emit::common::pieces::{Access, first_of};
 use crate::emit::common::routines::{Likeness, Routines};
 use crate::emit::common::signatures::{Function, Role};
 use crate::emit::observe::reports;
@@ -51,6 +54,17 @@ pub fn tests(cx: &Context, routines: &mut Routines, member: &Member, trying: Try
         match condition {
             Condition::Except => tests.extend(user_code::not_excepted(cx, member, &active)),
             Condition::Stack => tests.extend(stack_condition(cx, routines, member, explains)),
+            Condition::Payload | Condition::Guard if !member.row.origin.is_own() => {
+                let guard = part_rows::test(member).map(|call| {
+                    let (places, reads) = (Places::default(), trying == Trying::Reading);
+                    let caller = Caller::Machine(&active, &places);
+                    let holds = if reads { call.would_hold(cx, caller) } else { call.holds(cx, caller) };
+                    let needs_event = trying == Trying::Acting && condition == Condition::Payload;
+                    let event = needs_event.then(|| quote!(let event = #private::offered(event);));
+                    if explains { quote!(search.guard({ #event #holds })) } else { quote!(({ #event #holds })) }
+                });
+                tests.extend(guard);
+            }
             Condition::Payload | Condition::Guard => {
                 let guard = trials::carrying_guard(cx, member).filter(|_| trying != Trying::Reading).or_else(|| {
                     let later = uses_of_bindings(cx, routines, member);
@@ -113,6 +127,9 @@ pub fn firing(cx: &Context, routines: &mut Routines, member: &Member) -> Firing 
             midway_flag(row).map(|_| quote!(let is_midway = &mut is_midway;)),
         );
         let (body, is_async) = (firing_body(cx, routines, member), cx.model.machine.is_async);
+        if !row.origin.is_own() {
+            return Firing { name, call: quote!({ #body }), takes_event };
+        }
         let body = if row.scrutinee_can_fail() {
             fallible(cx, is_async, &quote!(()), &quote!({ #body };), &quote!(()))
         } else {
@@ -137,11 +154,13 @@ fn firing_call(cx: &Context, routines: &mut Routines, member: &Member, name: &st
         midway_flag(row),
     ];
     let (parameters, arguments): (TokenStream, TokenStream) = inputs.into_iter().flatten().unzip();
-    let self_span = row.firing_code().find_map(|code| code.self_span);
+    let self_span = row.firing_code().find_map(|code| code.self_span).filter(|_| row.origin.is_own());
     let function = RowFunction { lint_levels: row.attributes.lint_levels(), name: name.to_owned(), self_span };
     let path = function.path(cx, routines, |routines, name, receiver| {
         let body = firing_body(cx, routines, member);
-        let function = if row.scrutinee_can_fail() {
+        let function = if row.scrutinee_can_fail() && !row.origin.is_own() {
+            Function::new(parameters, body).returning(&cx.signatures.or_error(&quote!()))
+        } else if row.scrutinee_can_fail() {
             Function::new(parameters, quote!({ #body }; #[allow(unreachable_code)] #OK(())))
                 .returning(&cx.signatures.or_error(&quote!()))
         } else {
@@ -155,14 +174,15 @@ fn firing_call(cx: &Context, routines: &mut Routines, member: &Member, name: &st
 
 /// Binds what the trigger gives, and makes the move.
 fn firing_body(cx: &Context, routines: &mut Routines, member: &Member) -> TokenStream {
-    let (row, private, transition) = (member.row, &cx.names.private, transition(cx, routines, member));
+    let (row, transition) = (member.row, transition(cx, routines, member));
+    if !row.origin.is_own() {
+        return transition;
+    }
     if !row.takes_payload {
         let input = payloads::bind_input(cx, row, Access::Mutable).filter(|_| takes_input(row));
         return quote!(#input #transition);
     }
-    let (pattern, allow) = (cx.events.of_trigger(row, |pattern| quote!(#pattern)), user_code::allow_unused(row));
-    let used = used_by(&row.patterns(), row.guard.iter().chain(&row.attempt));
-    quote!(match event { #allow #pattern => { #used #transition } _ => #private::impossible() })
+    payloads::taking(cx, row, &transition)
 }
 
 /// `call`, which fires `member`, and then its report and the `transition` hooks. If the row's scrutinee can fail, this
@@ -197,11 +217,13 @@ fn row_function_name(cx: &Context, routines: &mut Routines, member: &Member) -> 
         Some(Jump::Go(destination)) => cx.states.routine_for("go_to", destination.state.id),
         Some(Jump::Push(destination)) => cx.states.routine_for("push", destination.state.id),
     };
+    let sees_view = !row.origin.is_own() && row.firing_code().any(|code| code.self_span.is_some());
+    let wanted = Needs::after(Wanted::new(row.firing_code(), &[]), &row.origin.0).all;
     let likeness = Likeness {
         courses: member.moves.iter().map(|movement| movement.courses.clone()).gather(),
         route: jump.map(|_| member.moves[0].route.clone()).unwrap_or_default(),
-        source: scrutinee_borrows(cx.model, member).then_some(member.source),
-        owners: scope::owners(&scope::variables(cx, &Wanted::new(row.firing_code(), &[]), member.source)),
+        source: (scrutinee_borrows(cx.model, member) || sees_view).then_some(member.source),
+        owners: scope::owners(&scope::variables(cx, &wanted, member.source)),
     };
     routines.variant(stem, likeness)
 }
@@ -248,11 +270,41 @@ pub fn first_match(
 
 /// The steps of `member`.
 fn transition(cx: &Context, routines: &mut Routines, member: &Member) -> TokenStream {
+    if let Some(call) = Call::of(Stage::of(member, Kind::Choice)) {
+        return choice_of_part(cx, routines, &call);
+    }
     if let Target::Match { scrutinee, arms } = &member.row.target {
         return choices::choice(cx, routines, member, scrutinee, arms);
     }
-    let (movement, given) = (&member.moves[0], acts::given_by(&member.moves[0]));
-    let act = acts::act(cx, routines, member, 0, &Places::default(), &mut Taken::InPlace);
+    whole_move(cx, routines, member, 0)
+}
+
+/// The part's `match` has ended before anything moves, so each arm is a move like any other.
+fn choice_of_part(cx: &Context, routines: &mut Routines, call: &Call) -> TokenStream {
+    let member = call.stage.member;
+    let arms: Vec<Ident> = (0..member.moves.len()).map(arm_holder).gather();
+    let branches = arms.iter().enumerate().map(|(index, arm)| {
+        let (spend, steps) = (choices::spend_in_arm(member, index), whole_move(cx, routines, member, index));
+        (quote!(#arm.is_some()), quote!(#spend #steps))
+    });
+    let (branches, value) =
+        (first_of(branches), call.value(cx, Caller::Machine(&quote!(machine.active), &Places::default())));
+    if !call.stage.can_fail() {
+        let unpack = call.unpack(cx, &arms, &value);
+        return quote!(#unpack #branches);
+    }
+    let chosen = quote!(match #value { #OK(chosen) => chosen, #ERR(error) => break 'fired #ERR(error) });
+    let unpack = call.unpack(cx, &arms, &chosen);
+    quote!('fired: { #unpack { #branches }; #OK(()) })
+}
+
+/// The move with this index, from its departure to its arrival.
+fn whole_move(cx: &Context, routines: &mut Routines, member: &Member, index: usize) -> TokenStream {
+    let (movement, given, places) = (&member.moves[index], acts::given_by(&member.moves[index]), &Places::default());
+    let act = match member.row.origin.is_own() {
+        true => acts::act(cx, routines, member, index, places, &mut Taken::InPlace),
+        false => part_rows::act(cx, routines, member, index, (&quote!(machine.active), places)),
+    };
     if movement.stays() {
         return act;
     }

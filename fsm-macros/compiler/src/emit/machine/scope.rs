@@ -6,14 +6,21 @@ use quote::quote;
 use super::places::{Places, Variable};
 use crate::emit::common::context::Context;
 use crate::emit::common::pieces::Access;
-use crate::lean::Lean;
+use crate::lean::{Collection, Lean};
 use crate::model::{ROOT, StateId};
 use crate::ordered::{Map, Set};
 use crate::rust::{Code, Pattern};
 use crate::spelling;
 
 /// The variables that some code mentions.
+#[derive(Clone, Default)]
 pub struct Wanted(Set<String>);
+
+impl Collection<String> for Wanted {
+    fn put(&mut self, name: String) {
+        self.0.insert(name);
+    }
+}
 
 impl Wanted {
     /// Leaves out what the patterns in `shadowing` bind.
@@ -25,6 +32,10 @@ impl Wanted {
     pub fn and(mut self, other: &Self) -> Self {
         self.0.extend(other.0.iter().cloned());
         self
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.0.iter()
     }
 
     pub fn has(&self, name: &Ident) -> bool {

@@ -4,8 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::passes::Given;
-use super::user_code::typed;
-use super::{clocks, hooks, moves, settling};
+use super::{clocks, hooks, moves, settling, values};
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{NONE, Names, OK, SOME, passed_on};
 use crate::emit::common::pieces::{Access, number};
@@ -114,10 +113,8 @@ fn leave(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
 /// The node of an initial state, as a constant expression.
 fn initial_node(cx: &Context, start: &InitialData, state: StateId) -> TokenStream {
     let values = cx.tree[state].data.iter().enumerate().map(|(index, datum)| {
-        match (start.given.get(&(state, index)), &datum.default) {
-            (None, Some(default)) => typed(default, &datum.ty),
-            (name, _) => quote!(#name),
-        }
+        let default = || values::default_in_place(cx, datum, cx.tree.parent(state)).map(|(value, _)| value);
+        start.given.get(&(state, index)).map(|name| quote!(#name)).or_else(default).unwrap_or_default()
     });
     cx.nodes.new_node(state, &values.gather::<Vec<_>>(), |holder| {
         let child = if cx.tree.is_region(holder) { holder } else { cx.tree[state].children[0] };

@@ -9,14 +9,14 @@ use crate::emit::common::contents;
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{DURATION, ERR, NONE, OK, RESULT, respanned};
 use crate::emit::common::nodes::data_field;
-use crate::emit::common::pieces::{Access, Part};
+use crate::emit::common::pieces::{Access, Output};
 use crate::emit::common::routines::Routines;
 use crate::lean::Lean;
 use crate::model::{ROOT, StateId};
 
-pub fn status(cx: &Context, routines: &mut Routines) -> Part {
+pub fn status(cx: &Context, routines: &mut Routines) -> Output {
     if !cx.model.machine.options.status {
-        return Part::default();
+        return Output::default();
     }
     let [owned, borrowed] = [Holding::Values, Holding::References].map(|holding| StatusEnum { cx, top: ROOT, holding });
     let tops = cx.tree.subtree(ROOT).filter(|&state| state == ROOT || cx.tree.is_region(state));
@@ -69,7 +69,7 @@ pub fn status(cx: &Context, routines: &mut Routines) -> Part {
             }
         }
     });
-    Part { items, impls }
+    Output { items, impls }
 }
 
 /// The value of `status` for `machine`. The nodes around its top are bound.

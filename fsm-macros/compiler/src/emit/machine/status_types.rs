@@ -6,7 +6,7 @@ use quote::quote;
 use crate::emit::common::context::Context;
 use crate::emit::common::generics::Scope;
 use crate::emit::common::names::{self, CLONE, ident, respanned};
-use crate::emit::common::pieces::Part;
+use crate::emit::common::pieces::Output;
 use crate::emit::docs::documented;
 use crate::lean::Lean;
 use crate::model::{ROOT, StateId};
@@ -105,7 +105,7 @@ impl<'a> StatusEnum<'a> {
         quote!(#[doc = #doc] #name #({ #fields })*,)
     }
 
-    pub fn definition(self) -> Part {
+    pub fn definition(self) -> Output {
         let (cx, visibility, machine) = (self.cx, &self.cx.names.visibility, &self.cx.names.machine);
         let (name, scope, ty) = (self.name(), self.scope(&cx.names.lifetime), self.ty(&cx.names.lifetime));
         let whose = if self.top == ROOT {
@@ -138,7 +138,7 @@ impl<'a> StatusEnum<'a> {
         };
         let (generics, bounds, variants) =
             (scope.declared(), scope.where_clause(), self.variants().into_iter().map(|it| self.declaration(it)));
-        Part {
+        Output {
             items: quote! {
                 #[doc = #doc]
                 #derives #[allow(dead_code)] #visibility enum #name #generics #bounds { #(#variants)* }

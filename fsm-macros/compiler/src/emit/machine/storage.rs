@@ -7,7 +7,7 @@ use super::kept;
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{BOOL, Names, OPTION, U16};
 use crate::emit::common::nodes::data_field;
-use crate::emit::common::pieces::{Access, Part, number, range};
+use crate::emit::common::pieces::{Access, Output, number, range};
 use crate::emit::common::routines::Routines;
 use crate::lean::Lean;
 use crate::lower::Position;
@@ -16,7 +16,7 @@ use crate::syntax::Derives;
 
 pub const COMPARISONS: [&str; 4] = ["Clone", "PartialEq", "Eq", "Hash"];
 
-pub fn definitions(cx: &Context) -> Part {
+pub fn definitions(cx: &Context) -> Output {
     let (Names { core, inner, state, .. }, private, slots) = (cx.names, &cx.names.private, &cx.plan.slots);
     let derives = storage_derives(cx);
     let active = cx.states.active_type();
@@ -37,7 +37,7 @@ pub fn definitions(cx: &Context) -> Part {
     let watch = cx.model.machine.options.inspect.then(|| quote!(watch: #private::Watch,));
     let scope = &cx.signatures.scopes.machine;
     let (generics, bounds, phantom) = (scope.declared(), scope.where_clause(), cx.nodes.phantom_declaration());
-    let (kept, Part { items: kept_enum, impls }) = (kept::field(cx), kept::definition(cx, &derives));
+    let (kept, Output { items: kept_enum, impls }) = (kept::field(cx), kept::definition(cx, &derives));
     let items = quote! { #derives struct #inner #generics #bounds {
             active: #active,
             #time
@@ -53,7 +53,7 @@ pub fn definitions(cx: &Context) -> Part {
         #(#nodes)*
         #kept_enum
     };
-    Part { items, impls }
+    Output { items, impls }
 }
 
 /// The derives that the machine gets from the macro.

@@ -4,9 +4,11 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
 use super::bindings::{self, Borrows, Carried, Loan};
-use super::guards::{self, Piece};
+use super::guards::{self, Piece, wanted_after_guard};
+use super::part_calls::{Call, Caller};
 use super::places::Places;
 use super::scope::{self, Wanted};
+use super::stages::{Kind, Stage};
 use super::user_code::{self, RowFunction, awaits, enclosed, fallible};
 use super::{payloads, view};
 use crate::emit::common::context::Context;
@@ -18,7 +20,7 @@ use crate::lean::Lean;
 use crate::lower::{Condition, Member, conditions};
 use crate::model::{ROOT, Row};
 use crate::ordered::Map;
-use crate::rust::{Code, Pattern};
+use crate::rust::Code;
 use crate::syntax::Delay;
 
 /// Whether some of its code is written out in the function that tries it.
@@ -35,7 +37,7 @@ pub fn host(
     arguments: &TokenStream,
     define: impl FnOnce(&mut Routines) -> Function,
 ) -> TokenStream {
-    let written_out = members.iter().map(|member| member.row).filter(|row| is_written_out(row));
+    let written_out = members.iter().map(|member| member.row).filter(|row| row.origin.is_own() && is_written_out(row));
     let self_span = written_out.concat_map(Row::code).find_map(|code| code.self_span);
     let path = RowFunction { lint_levels: quote!(), name: name.to_owned(), self_span }.path(
         cx,
@@ -103,13 +105,6 @@ pub fn carrying_guard(cx: &Context, member: &Member) -> Option<TokenStream> {
         (&guards::wanted_by_guard(member.row), Access::Shared),
         &guard_in_place(cx, member, Borrows::Checked)?,
     ))
-}
-
-/// The variables that `code` sees, which comes after the row's guard.
-fn wanted_after_guard(row: &Row, code: &Code) -> Wanted {
-    let shadowing: Vec<&Pattern> =
-        row.patterns().into_iter().chain(row.chains.guard.iter().concat_map(|link| &link.pattern)).gather();
-    Wanted::new([code], if row.has_fragment() { &[] } else { &shadowing })
 }
 
 /// Runs the row's attempt, whose variables are bound. It gives a `bool`, in a `Result` if it can fail.
@@ -188,6 +183,13 @@ pub fn passes(row: &Row, verdict: &TokenStream, on_error: &TokenStream) -> Token
 /// The attempt of a row that is no hook, as a condition.
 pub fn attempt(cx: &Context, routines: &mut Routines, member: &Member, on_error: &TokenStream) -> Option<TokenStream> {
     let (row, attempt) = (member.row, member.row.attempt.as_ref()?);
+    if let Some(call) = Call::of(Stage::of(member, Kind::Attempt)) {
+        return Some(passes(
+            row,
+            &call.holds(cx, Caller::Machine(&quote!(machine.active), &Places::default())),
+            on_error,
+        ));
+    }
     let (wanted, body) = (wanted_after_guard(row, attempt), attempt_in_place(cx, member, Borrows::Checked)?);
     if bindings::carries(row) {
         return Some(passes(row, &in_scope(cx, member, attempt, (&wanted, Access::Mutable), &body), on_error));
@@ -206,19 +208,22 @@ pub fn attempt(cx: &Context, routines: &mut Routines, member: &Member, on_error:
     Some(passes(row, &call, on_error))
 }
 
+/// The time after `defer for`, which is `code` and has the type `ty`. Its variables are bound.
+pub fn deadline_in_place(cx: &Context, member: &Member, code: &Code, ty: &TokenStream) -> TokenStream {
+    let loan = Loan { cx, access: Access::Mutable, awaits: awaits(cx, code), span: Span::call_site() };
+    let bound = Carried::to_firing(member.row).unpack(cx, &bindings::held_for_firing(member));
+    let value = enclosed(&[code], awaits(cx, code), &user_code::typed(code, ty));
+    payloads::with_bindings(cx, member.row, code, &loan, &quote!({ #bound #value }))
+}
+
 /// What a `defer for` that has matched gives the event.
 pub fn deadline(cx: &Context, member: &Member, delay: &Delay) -> TokenStream {
     let (row, private) = (member.row, &cx.names.private);
     let evaluated = |code: &Code, ty: TokenStream| {
-        let (carried, loan) = (
-            Carried::to_firing(row),
-            Loan { cx, access: Access::Mutable, awaits: awaits(cx, code), span: Span::call_site() },
-        );
-        let (bound, value) = (
-            carried.unpack(cx, &bindings::held_for_firing(member)),
-            enclosed(&[code], awaits(cx, code), &user_code::typed(code, &ty)),
-        );
-        let value = payloads::with_bindings(cx, row, code, &loan, &quote!({ #bound #value }));
+        if let Some(call) = Call::of(Stage::of(member, Kind::Deadline)) {
+            return call.value(cx, Caller::Machine(&quote!(machine.active), &Places::default()));
+        }
+        let value = deadline_in_place(cx, member, code, &ty);
         in_scope(cx, member, code, (&wanted_after_guard(row, code), Access::Mutable), &value)
     };
     let (unit, length) = match delay {

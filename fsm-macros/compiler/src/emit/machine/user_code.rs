@@ -3,13 +3,11 @@
 use proc_macro2::{Ident, Punct, Spacing, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
-use super::scope::{self, Wanted};
+use super::scope::Wanted;
 use super::view;
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{OK, RESULT, ident};
-use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::{Routines, inlined};
-use crate::emit::common::signatures::{Function, Role};
 use crate::lean::Lean;
 use crate::lower::{Act, Member};
 use crate::model::{Row, StateId};
@@ -162,24 +160,10 @@ impl RowFunction {
     }
 }
 
-/// A call that evaluates a default or a timer's time, which sees the data of `source` and above.
-pub fn expression(
-    cx: &Context,
-    routines: &mut Routines,
-    name: &str,
-    code: &Code,
-    ty: &impl quote::ToTokens,
-    source: StateId,
-) -> TokenStream {
-    // Both have been reported.
-    if code.self_span.is_some() || cx.signatures.error.is_some() && code.sign_of_error().is_some() {
-        let private = &cx.names.private;
-        return quote!(#private::ruled_out::<#ty>());
-    }
-    routines.call(Role::Expression, name, &quote!(), |_| {
-        let (scope, value) = (scope::bind_all(cx, &Wanted::new([code], &[]), source, Access::Mutable), typed(code, ty));
-        Function::new(quote!(), quote!(#scope #value)).returning(ty)
-    })
+/// A default or a timer's time. If it has a `self` or can fail, that has been reported.
+pub fn value_or_reported(cx: &Context, code: &Code, ty: &impl ToTokens) -> TokenStream {
+    let (private, can_fail) = (&cx.names.private, cx.signatures.error.is_some() && code.sign_of_error().is_some());
+    if code.self_span.is_some() || can_fail { quote!(#private::ruled_out::<#ty>()) } else { typed(code, ty) }
 }
 
 /// Marks the bindings that the row's other function uses, so that only a truly unused one warns.

@@ -11,17 +11,39 @@ use crate::model::{ROOT, StateId};
 
 /// The `self` of a row from `source`. `seen` is the leaves that it shows.
 pub fn view_of(cx: &Context, source: StateId, seen: &TokenStream, is_update: bool) -> TokenStream {
-    let (view, private, slots, state) = (path(cx), &cx.names.private, &cx.plan.slots, cx.states.active_leaf(source));
-    let clock = slots.keeps_time.then(|| {
-        let slot = if source == ROOT { Some(0) } else { slots.clocks.own(source) }.map(number);
-        match (slot, is_update) {
-            (None, _) => quote!(clock: #private::Clock::ZERO,),
-            (Some(slot), false) => quote!(clock: machine.time.clocks[#slot],),
-            (Some(slot), true) => quote!(clock: machine.time.clocks[#slot].plus(dt),),
-        }
-    });
+    let (view, state) = (path(cx), cx.states.active_leaf(source));
+    let clock = cx.plan.slots.keeps_time.then(|| clock(cx, clock_slot(cx, source), is_update)).into_iter();
     let previous = cx.model.machine.options.history.map(|_| quote!(previous: machine.recent.newest().copied(),));
-    quote!(#view { active: #seen, state: #state, #clock #previous })
+    quote!(#view { active: #seen, state: #state, #(clock: #clock,)* #previous })
+}
+
+pub fn clock_slot(cx: &Context, source: StateId) -> Option<usize> {
+    if source == ROOT { Some(0) } else { cx.plan.slots.clocks.own(source) }
+}
+
+/// An `update` hook sees the time that its tick is about to add.
+pub fn clock(cx: &Context, slot: Option<usize>, is_update: bool) -> TokenStream {
+    let private = &cx.names.private;
+    match (slot.filter(|_| cx.plan.slots.keeps_time).map(number), is_update) {
+        (None, _) => quote!(#private::Clock::ZERO),
+        (Some(slot), false) => quote!(machine.time.clocks[#slot]),
+        (Some(slot), true) => quote!(machine.time.clocks[#slot].plus(dt)),
+    }
+}
+
+/// For a type that has a `clock`.
+pub fn clock_methods() -> TokenStream {
+    quote! {
+        /// The time since the row's source was entered.
+        #[inline]
+        fn elapsed(self) -> #DURATION { self.clock.elapsed() }
+        /// The ticks since the row's source was entered.
+        #[inline]
+        fn ticks(self) -> #U32 { self.clock.ticks() }
+        /// Whether no tick has been counted since the row's source was entered.
+        #[inline]
+        fn just_entered(self) -> #BOOL { self.clock.ticks() == 0 }
+    }
 }
 
 /// The view is in a module, where its name can read well in messages and hide no type of the user's.
@@ -33,27 +55,8 @@ pub fn path(cx: &Context) -> TokenStream {
 pub fn view(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
     let methods = std::mem::take(&mut routines.view_methods).into_values();
     let (Names { core, view, state, .. }, private, active) = (cx.names, &cx.names.private, cx.states.active_type());
-    let (clock_field, clock_methods) = cx
-        .plan
-        .slots
-        .keeps_time
-        .then(|| {
-            (
-                quote!(pub(super) clock: #private::Clock,),
-                quote! {
-                    /// The time since the row's source was entered.
-                    #[inline]
-                    fn elapsed(self) -> #DURATION { self.clock.elapsed() }
-                    /// The ticks since the row's source was entered.
-                    #[inline]
-                    fn ticks(self) -> #U32 { self.clock.ticks() }
-                    /// Whether no tick has been counted since the row's source was entered.
-                    #[inline]
-                    fn just_entered(self) -> #BOOL { self.clock.ticks() == 0 }
-                },
-            )
-        })
-        .unzip();
+    let (clock_field, clock_methods) =
+        cx.plan.slots.keeps_time.then(|| (quote!(pub(super) clock: #private::Clock,), clock_methods())).unzip();
     let (previous_field, previous_method) = cx
         .model
         .machine
@@ -74,7 +77,8 @@ pub fn view(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
     let is_called = || cx.model.rows.iter().any(|row| row.reads_previous().is_some());
     let reported_method =
         (previous_method.is_none() && is_called()).then(|| quote!(fn previous(self) -> #OPTION<#state> { #NONE }));
-    (methods.len() > 0).then(|| {
+    let is_in_argument = cx.model.arguments().any(|argument| argument.self_span.is_some());
+    (methods.len() > 0 || is_in_argument).then(|| {
         quote! {
             mod __view {
                 pub(super) trait Link { type Active: ::core::marker::Copy; type State: ::core::marker::Copy; }

@@ -6,14 +6,14 @@ use quote::quote;
 use crate::diagram;
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{ITERATOR, RESULT, USIZE};
-use crate::emit::common::pieces::Part;
+use crate::emit::common::pieces::Output;
 use crate::emit::common::routines::Routines;
 use crate::emit::common::table;
 use crate::emit::common::walk::{self, Walker};
 
-pub fn watched_impl(cx: &Context, routines: &mut Routines) -> Part {
+pub fn watched_impl(cx: &Context, routines: &mut Routines) -> Output {
     if !cx.model.machine.options.inspect {
-        return Part::default();
+        return Output::default();
     }
     let (private, signatures, inner) = (&cx.names.private, &cx.signatures, &cx.signatures.inner);
     let (watch, table, shape) = (quote!(#private::watch), table::placed_table(cx, routines), walk::shape(cx, routines));
@@ -51,5 +51,5 @@ pub fn watched_impl(cx: &Context, routines: &mut Routines) -> Part {
             fn walk(&self, sink: &mut #sink) -> #output { #walk }
         }
     };
-    Part { items: TokenStream::new(), impls }
+    Output { items: TokenStream::new(), impls }
 }

@@ -6,12 +6,12 @@ use quote::quote;
 use super::impls::Serde;
 use super::{bounds, enums, loading, saving};
 use crate::emit::common::context::Context;
-use crate::emit::common::pieces::Part;
+use crate::emit::common::pieces::Output;
 use crate::emit::common::routines::Routines;
 
-pub fn saves(cx: &Context, routines: &mut Routines) -> Part {
+pub fn saves(cx: &Context, routines: &mut Routines) -> Output {
     if !cx.model.machine.options.serde {
-        return Part::default();
+        return Output::default();
     }
     let (private, de) =
         (&cx.names.private, syn::Lifetime { apostrophe: Span::call_site(), ident: cx.names.fresh("de") });
@@ -28,5 +28,5 @@ pub fn saves(cx: &Context, routines: &mut Routines) -> Part {
     ];
     let kept = enums::kept_events(cx, serde);
     let check = bounds::data_check(cx);
-    Part { items: TokenStream::new(), impls: quote!(#(#parts)* #groups #kept #check) }
+    Output { items: TokenStream::new(), impls: quote!(#(#parts)* #groups #kept #check) }
 }

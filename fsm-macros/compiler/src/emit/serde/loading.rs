@@ -13,8 +13,7 @@ use crate::emit::common::pieces::{Access, number};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::{Function, Role};
 use crate::emit::common::{contents, walk};
-use crate::emit::machine::scope::{self, Wanted};
-use crate::emit::machine::user_code::typed;
+use crate::emit::machine::values;
 use crate::emit::machine::{done, stacks, start, storage};
 use crate::lean::Lean;
 use crate::model::StateId;
@@ -167,16 +166,14 @@ fn store(
 /// Loading has no parameters and cannot await, so only a default that needs neither can serve.
 fn fallback(cx: &Context, routines: &mut Routines, state: StateId, index: usize, datum: &Datum) -> Option<TokenStream> {
     let default = datum.default.as_ref()?;
-    let (wanted, machine) = (Wanted::new([default], &[]), &cx.model.machine);
-    let words = crate::rust::tokens::words(&quote!(#default));
+    let ((value, wanted), machine) = (values::default_in_place(cx, datum, cx.tree.parent(state))?, &cx.model.machine);
+    let words = crate::rust::tokens::words(&value);
     let mut generics = cx.signatures.scopes.call.types();
     let needs_call = machine.parameters.iter().any(|parameter| wanted.has(&parameter.name))
         || generics.any(|generic| words.contains(&generic.to_string()));
     (!needs_call && !default.may_await() && default.self_span.is_none()).then(|| {
         routines.call(Role::Storage, &cx.states.routine_for(&format!("fallback_{index}_of"), state), &quote!(), |_| {
-            let scope = scope::bind_all(cx, &wanted, cx.tree.parent(state), Access::Mutable);
-            let value = typed(default, &datum.ty);
-            Function::new(quote!(), quote!(#scope #value)).returning(&datum.ty)
+            Function::new(quote!(), value).returning(&datum.ty)
         })
     })
 }

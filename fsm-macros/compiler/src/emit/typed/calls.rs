@@ -9,7 +9,7 @@ use super::{accessors, conversions, types};
 use crate::analyse::outcomes::{Outcome, Outcomes};
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{self, DURATION, ERR, Names, OK, RESULT};
-use crate::emit::common::pieces::Part;
+use crate::emit::common::pieces::Output;
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::Signatures;
 use crate::emit::docs::Docs;
@@ -32,14 +32,20 @@ struct Calls<'a, 'r> {
     routines: &'a mut Routines<'r>,
     suspects: Suspects,
     /// The outcome enums so far.
-    enums: Part,
+    enums: Output,
     enum_names: Set<String>,
 }
 
 /// `items` are the contents of the `outcome` module.
-pub fn typed_calls(cx: &Context, docs: &Docs, routines: &mut Routines, outcomes: Option<&Outcomes>) -> Part {
-    let mut calls =
-        Calls { cx, docs, routines, suspects: Suspects::new(cx.model), enums: Part::default(), enum_names: Set::new() };
+pub fn typed_calls(cx: &Context, docs: &Docs, routines: &mut Routines, outcomes: Option<&Outcomes>) -> Output {
+    let mut calls = Calls {
+        cx,
+        docs,
+        routines,
+        suspects: Suspects::new(cx.model),
+        enums: Output::default(),
+        enum_names: Set::new(),
+    };
     let (mut impls, scope) =
         (calls.ways_into_typed(outcomes.map(|outcomes| &outcomes.of_new)), types::holder_scope(cx));
     for &leaf in &cx.tree.leaves {
@@ -55,7 +61,7 @@ pub fn typed_calls(cx: &Context, docs: &Docs, routines: &mut Routines, outcomes:
         impls.extend((!methods.is_empty()).then(|| quote!(#head { #methods })));
     }
     impls.extend(calls.enums.impls);
-    Part { items: calls.enums.items, impls }
+    Output { items: calls.enums.items, impls }
 }
 
 impl Calls<'_, '_> {

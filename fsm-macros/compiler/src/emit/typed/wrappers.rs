@@ -10,13 +10,13 @@ use super::{calls, conversions, types};
 use crate::analyse::outcomes::Outcomes;
 use crate::emit::common::context::Context;
 use crate::emit::common::names::Names;
-use crate::emit::common::pieces::{Part, number};
+use crate::emit::common::pieces::{Output, number};
 use crate::emit::common::routines::Routines;
 use crate::emit::docs::Docs;
 use crate::emit::machine::{self, data};
 use crate::lean::Lean;
 
-pub fn wrappers(cx: &Context, docs: &Docs, routines: &mut Routines, outcomes: Option<&Outcomes>) -> Part {
+pub fn wrappers(cx: &Context, docs: &Docs, routines: &mut Routines, outcomes: Option<&Outcomes>) -> Output {
     let (Names { visibility, machine, module, typed, holder, .. }, private) = (cx.names, &cx.names.private);
     let (leaves, is_broken, shell_visibility) = (&cx.tree.leaves, outcomes.is_none(), cx.names.visibility_within(1));
     let generics = types::shell_generics(cx, &quote!(__link::#machine));
@@ -30,7 +30,7 @@ pub fn wrappers(cx: &Context, docs: &Docs, routines: &mut Routines, outcomes: Op
             }
         }
     });
-    let Part { items: enums, impls: calls } = calls::typed_calls(cx, docs, routines, outcomes);
+    let Output { items: enums, impls: calls } = calls::typed_calls(cx, docs, routines, outcomes);
     let outcome_module = if is_broken {
         Some(quote!(
             pub type outcome = <() as __link::__Broken>::Error;
@@ -39,7 +39,7 @@ pub fn wrappers(cx: &Context, docs: &Docs, routines: &mut Routines, outcomes: Op
         let doc = "What a typed call returns where the table allows several outcomes.";
         (!enums.is_empty()).then(|| quote!(#[doc = #doc] pub mod outcome { #enums }))
     };
-    let (data, Part { items: link, impls: link_impl }) = (data::data_module(cx), link(cx, is_broken));
+    let (data, Output { items: link, impls: link_impl }) = (data::data_module(cx), link(cx, is_broken));
     let module_doc = format!("One typed wrapper for each state of [`{machine}`].");
     let typed_doc = format!("A [`{machine}`] as the typed wrapper of its state.");
     let (typed_generics, variants) =
@@ -49,7 +49,7 @@ pub fn wrappers(cx: &Context, docs: &Docs, routines: &mut Routines, outcomes: Op
         conversions::provable_impl(cx, routines),
         conversions::wrapper_enum_traits(cx, &quote!(#typed), leaves, is_broken),
     );
-    Part {
+    Output {
         items: quote! {
             #[doc = #module_doc]
             #visibility mod #module { #(#shells)* #outcome_module #data #link }
@@ -62,7 +62,7 @@ pub fn wrappers(cx: &Context, docs: &Docs, routines: &mut Routines, outcomes: Op
 }
 
 /// Lets the module name the machine, through a trait that is implemented outside it.
-fn link(cx: &Context, is_broken: bool) -> Part {
+fn link(cx: &Context, is_broken: bool) -> Output {
     let (Names { machine, module, error_type, .. }, scope) = (cx.names, &cx.signatures.scopes.machine);
     let (visibility, ty, arguments) = (cx.names.visibility_within(2), &cx.signatures.machine, scope.arguments());
     let (generics, alias_generics, phantom) = (scope.unbounded().declared(), scope.bare().declared(), scope.phantom());
@@ -76,7 +76,7 @@ fn link(cx: &Context, is_broken: bool) -> Part {
         )
     });
     let broken_impl = is_broken.then(|| quote!(impl #module::__link::__Broken for () { type Error = #error_type; }));
-    Part {
+    Output {
         items: quote! {
             #[doc(hidden)]
             pub mod __link {
