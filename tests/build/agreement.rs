@@ -1,17 +1,21 @@
 //! Writes the tables for `FSM_TABLES` seeds from `FSM_FIRST_SEED` on, each with the glue that drives it.
-//! With `FSM_LEAN=1` they are smaller, fewer of them are saved, and none is patched.
+//! With `FSM_LEAN=1` they are smaller, fewer of them are saved, and none is patched. With `FSM_CUT=1` each is cut
+//! into a host and parts, and half of them get `cfg`s.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use fsm_reference::{Chart, repair};
+use fsm_reference::{Chart, prefixed_names, renamed, repair};
 
 use crate::compiled::{self, Expansion};
 
 /// Chosen so that they exercise all that `tally.rs` lists as essential.
 const ORDINARY_SEEDS: [u64; 9] = [3, 8, 14, 18, 21, 22, 24, 25, 31];
 
-const ALLOWED: &str = "allow(shadowed, unreachable, dead_end, unused, reenter, spent, late_error)";
+/// These are cut into parts.
+const ORDINARY_CUTS: [u64; 4] = [100, 102, 106, 107];
+
+const ALLOWED: &str = "allow(shadowed, unreachable, dead_end, unused, reenter, spent, late_error, no_suspend)";
 
 fn setting(name: &str) -> Option<u64> {
     println!("cargo::rerun-if-env-changed={name}");
@@ -21,15 +25,19 @@ fn setting(name: &str) -> Option<u64> {
 pub fn tables() -> String {
     let (first, is_lean) = (setting("FSM_FIRST_SEED").unwrap_or(0), setting("FSM_LEAN") == Some(1));
     let Some(count) = setting("FSM_TABLES") else { return ordinary_tables() };
-    let seeds = first..first + count;
-    let patches = seeds.clone().filter(|seed| !is_lean && seed % 2 == 0).map(patch_module);
-    seeds.map(|seed| module(seed, is_lean)).chain(patches).collect()
+    let (seeds, is_cut) = (first..first + count, setting("FSM_CUT") == Some(1));
+    let patches = seeds.clone().filter(|seed| !is_lean && !is_cut && seed % 2 == 0).map(patch_module);
+    seeds.map(|seed| module(seed, is_lean, is_cut)).chain(patches).collect()
 }
 
 fn ordinary_tables() -> String {
     let tables = ORDINARY_SEEDS.map(|seed| format!("&seed_{seed}::TABLE")).join(", ");
     let test = format!("#[test]\nfn the_tables_exercise_the_language() {{ tally::assert_essentials(&[{tables}]); }}\n");
-    ORDINARY_SEEDS.map(|seed| module(seed, false)).concat() + &[0, 2, 4, 6].map(patch_module).concat() + &test
+    let cut = ORDINARY_CUTS.map(|seed| module(seed, true, true)).concat();
+    ORDINARY_SEEDS.map(|seed| module(seed, false, false)).concat()
+        + &cut
+        + &[0, 2, 4, 6].map(patch_module).concat()
+        + &test
 }
 
 fn patch_module(seed: u64) -> String {
@@ -64,8 +72,9 @@ fn options(seed: u64, chart: &Chart, is_lean: bool) -> Vec<&'static str> {
     options
 }
 
-fn module(seed: u64, is_lean: bool) -> String {
+fn module(seed: u64, is_lean: bool, is_cut: bool) -> String {
     let mut chart = if is_lean { fsm_reference::generate_small(seed) } else { fsm_reference::generate(seed) };
+    let host = is_cut.then(|| fsm_reference::cut(&mut chart, seed));
     let options = options(seed, &chart, is_lean);
     // A status can start a machine in a state that no row leads to, and so open a cycle.
     let status = if options.contains(&"status") { "status" } else { "" };
@@ -94,21 +103,27 @@ fn module(seed: u64, is_lean: bool) -> String {
         }
     }
     let attribute: String = options.iter().filter(|&&it| it != "async").map(|option| format!("{option}, ")).collect();
+    let is_async = options.contains(&"async");
+    let table = match &host {
+        None => format!("fsm_core::fsm! {{\n{}}}", chart.text(&(attribute + ALLOWED), is_async)),
+        Some(host) => chart.text_in_parts(host, &attribute, ALLOWED, is_async, seed),
+    };
+    // The typed methods are those of the table written out, so the one in parts must have them all.
+    let glue = chart.helpers_text() + &subject(&chart, &tokens.to_string().replace(' ', ""), &options, is_lean);
+    let glue = host.map_or(glue.clone(), |host| renamed(&glue, &prefixed_names(&chart, &host)));
     format!(
         "#[allow(unused_variables, unused_imports, unused_parens, clippy::question_mark, clippy::unit_arg)]
 mod seed_{seed} {{
-fsm_core::fsm! {{\n{}}}
-{}{}
+{table}
+{glue}
 pub static TABLE: crate::check::Table = crate::check::Table {{
-    seed: {seed}, is_small: {is_lean}, cut_rows: &{cut_rows:?}, dead_rows: &{:?}, dead_states: &{:?},
+    seed: {seed}, is_small: {is_lean}, is_in_parts: {is_cut},
+    cut_rows: &{cut_rows:?}, dead_rows: &{:?}, dead_states: &{:?},
     options: &{options:?}, maker: &Machines, tally: std::sync::OnceLock::new(),
 }};
 #[test]
 fn agrees() {{ crate::check::check(&TABLE); }}
 }}\n",
-        chart.text(&(attribute + ALLOWED), options.contains(&"async")),
-        chart.helpers_text(),
-        subject(&chart, &tokens.to_string().replace(' ', ""), &options, is_lean),
         Vec::from_iter(dead_rows),
         Vec::from_iter(dead_states),
     )

@@ -1,9 +1,13 @@
 #!/usr/bin/env bash
 # Checks the tables of seeds FIRST up to LAST against the reference, in batches that rustc can hold.
 set -euo pipefail
-usage='usage: many.sh [--lean] FIRST LAST'
+usage='usage: many.sh [--cut] [--lean] FIRST LAST'
 profile=(fsm-tests.debug=false fsm-reference.opt-level=2)
-export CARGO_INCREMENTAL=0 FSM_LEAN=0
+export CARGO_INCREMENTAL=0 FSM_LEAN=0 FSM_CUT=0
+if [[ ${1-} == --cut ]]; then
+    shift
+    FSM_CUT=1
+fi
 if [[ ${1-} == --lean ]]; then
     shift
     FSM_LEAN=1

@@ -129,7 +129,6 @@ fn machine(Description { table, shape, svg }: &Description) -> Value {
     });
     json!({
         "name": table.name(),
-        "file": table.file(),
         "svg": svg,
         "states": Vec::from_iter(states),
         "events": Vec::from_iter(table.events().map(|event| event.name())),

@@ -19,12 +19,12 @@ pub fn proceed<A, F: Later<A>>(piece: Option<F>, arguments: A) -> F::Out {
     piece.unwrap_or_else(|| impossible())(arguments)
 }
 
-/// Lets a bound give a type another name.
-pub trait Itself {
+/// Lets a bound give a type another name. With the `Part` that has the bound, it does not apply to the parts within.
+pub trait Itself<Part> {
     type Type: ?Sized;
 }
 
-impl<T: ?Sized> Itself for T {
+impl<Part, T: ?Sized> Itself<Part> for T {
     type Type = T;
 }
 

@@ -114,11 +114,6 @@ impl Table {
         self.state_at(self.root().number_at(7, leaf))
     }
 
-    #[cfg(feature = "inspect")]
-    pub(crate) fn file(&self) -> &'static str {
-        self.places.map_or("", |places| places.file)
-    }
-
     /// What has fired `row`. For an event's row, that is `event`.
     pub(crate) fn trigger_name(&'static self, row: usize, event: Option<usize>) -> &'static str {
         let row = self.row_at(row);

@@ -234,6 +234,16 @@ impl Row {
         let (guard, attempt) = (self.guard.iter().map(|it| &it.code), self.attempt.iter().map(|it| &it.code));
         guard.chain(attempt).chain(&self.scrutinee).chain(error).chain(actions)
     }
+
+    pub fn codes_mut(&mut self) -> impl Iterator<Item = &mut Code> {
+        let of_arms = self.arms.iter_mut().flat_map(|(jump, effect)| {
+            let error = if let Jump::Reject(error) = jump { error.as_mut() } else { None };
+            error.into_iter().chain(&mut effect.action)
+        });
+        let (guard, attempt) =
+            (self.guard.iter_mut().map(|it| &mut it.code), self.attempt.iter_mut().map(|it| &mut it.code));
+        guard.chain(attempt).chain(&mut self.scrutinee).chain(of_arms).chain(&mut self.effect.action)
+    }
 }
 
 impl Chart {

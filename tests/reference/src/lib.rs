@@ -4,6 +4,7 @@
 //! [`Interpreter`] runs the chart itself, and both write to a [`World`].
 
 mod chart;
+mod cuts;
 mod generate;
 mod interpreter;
 pub mod patches;
@@ -13,7 +14,9 @@ mod values;
 mod world;
 
 pub use chart::*;
+pub use cuts::{Cut, cut};
 pub use generate::{Step, generate, generate_small, script};
 pub use interpreter::{Interpreter, Tally, Verdict};
+pub use text::{prefixed_names, renamed, without_prefixes};
 pub use values::{Parcel, Token};
 pub use world::{Fault, Interruption, Outcome, Slip, World, interruptible};

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use fsm_reference::{Chart, Interpreter, Step, Tally, World};
+use fsm_reference::{Chart, Interpreter, Step, Tally, World, without_prefixes};
 
 use crate::subject::{AnyMachine, Maker};
 use crate::{interruptions, scripts, split_ticks, statuses, tally};
@@ -15,6 +15,7 @@ const SCRIPTS_IF_SMALL: usize = 3;
 pub struct Table {
     pub seed: u64,
     pub is_small: bool,
+    pub is_in_parts: bool,
     pub cut_rows: &'static [usize],
     /// What the compiler has said can never fire, or never be reached.
     pub dead_rows: &'static [usize],
@@ -51,10 +52,12 @@ pub fn checked(table: &Table) -> &Tally {
 
 fn run_scripts(table: &Table) -> Tally {
     let mut chart = if table.is_small { fsm_reference::generate_small } else { fsm_reference::generate }(table.seed);
+    let host = table.is_in_parts.then(|| fsm_reference::cut(&mut chart, table.seed));
     fsm_reference::repair::cut(&mut chart, table.cut_rows);
     // The test harness shows what is printed only if the test fails.
     println!("{:?}\n{}", table.options, chart.text("", false));
     let mut total = Tally::from_iter(table.options.iter().map(|&option| (option, 1)));
+    host.iter().for_each(|host| tally::add(&mut total, tally::of_parts(&chart, host)));
     let seeds = table.seed * SCRIPTS..(table.seed + 1) * SCRIPTS;
     for seed in seeds.take(if table.is_small { SCRIPTS_IF_SMALL } else { usize::MAX }) {
         println!("script {seed}");
@@ -98,7 +101,8 @@ pub fn set_luck(worlds: &[World], luck: u64) {
 }
 
 pub fn compare_logs([world, expected]: &[World; 2]) {
-    assert_eq!(world.take_log(), expected.take_log(), "the macro's log is on the left");
+    let log = Vec::from_iter(world.take_log().iter().map(|line| without_prefixes(line)));
+    assert_eq!(log, expected.take_log(), "the macro's log is on the left");
 }
 
 /// Compares all that can be seen between two calls.
@@ -106,7 +110,7 @@ pub fn compare(machine: &AnyMachine, reference: &Interpreter, worlds: &[World; 2
     compare_logs(worlds);
     let answers = reference.observe();
     for (query, answer) in machine.answers() {
-        assert_eq!(answer, answers[query], "{query}");
+        assert_eq!(without_prefixes(&answer), answers[query], "{query}");
     }
     assert_eq!(worlds[0].parcels(), reference.kept_parcels(), "only kept events have a payload that is alive");
 }

@@ -5,7 +5,7 @@ use std::task::{Context, Poll, Waker};
 
 use fsm_core::table::StateInfo;
 use fsm_core::{Cause, Failed, MachineEvent};
-use fsm_reference::{Fault, Interruption, Outcome, Token, World};
+use fsm_reference::{Fault, Interruption, Outcome, Token, World, without_prefixes};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -56,7 +56,9 @@ pub fn listed<T: Debug>(items: &mut dyn Iterator<Item = T>) -> String {
 }
 
 pub fn data_shown(data: &[(&str, Option<&Token>)]) -> String {
-    shown(&std::collections::BTreeMap::from_iter(data.iter().filter_map(|&(name, token)| Some((name, token?)))))
+    shown(&std::collections::BTreeMap::from_iter(
+        data.iter().filter_map(|&(name, token)| Some((without_prefixes(name), token?))),
+    ))
 }
 
 pub fn status_shown(variant: &str, data: &[&Token]) -> String {
@@ -69,6 +71,16 @@ pub fn names_shown(names: &mut dyn Iterator<Item = &'static str>) -> String {
 
 pub fn state_names(states: &mut dyn Iterator<Item = StateInfo>) -> String {
     names_shown(&mut states.map(|state| state.name()))
+}
+
+pub fn place_of(leaf: usize, names: &[&str]) -> usize {
+    names.iter().position(|name| without_prefixes(name) == format!("S{leaf}")).unwrap()
+}
+
+/// `active`, which a part has got as an argument, once it is seen to agree with the part's `own` answers.
+pub fn confirmed<'a, S: PartialEq + Debug>(active: &'a [S], own: &[(S, bool)]) -> &'a [S] {
+    own.iter().for_each(|(leaf, is_in)| assert_eq!(active.contains(leaf), *is_in, "the part's `is_in({leaf:?})`"));
+    active
 }
 
 /// Those of the answers that are true, counted from 1.
@@ -125,7 +137,7 @@ macro_rules! subject {
             fn start_typed(&self, w: &World) -> Outcome<String> { Ok(shown(&run!(Machine::new_typed(w))?)) }
             $(when! { $force
                 fn start_in(&self, leaf: usize, w: &World) -> Outcome<Result<AnyMachine, fsm_core::Refused>> {
-                    Ok(match run!(Machine::new_in(format!("S{leaf}").parse().unwrap(), w))? {
+                    Ok(match run!(Machine::new_in(State::ALL[place_of(leaf, &State::ALL.map(|it| it.name()))], w))? {
                         Ok(machine) => Ok(Box::new(machine)),
                         Err(refused) => Err(refused),
                     })
@@ -229,7 +241,7 @@ macro_rules! subject {
             $(when! { $history fn back(&mut self, w: &World) -> Outcome<bool> { run!(self.back(w)) } })?
             $(when! { $force
                 fn force(&mut self, leaf: usize, w: &World) -> Outcome<Result<(), fsm_core::Refused>> {
-                    run!(self.force(format!("S{leaf}").parse().unwrap(), w))
+                    run!(self.force(State::ALL[place_of(leaf, &State::ALL.map(|it| it.name()))], w))
                 }
             })?
         }

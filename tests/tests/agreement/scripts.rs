@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use fsm_core::Refused;
-use fsm_reference::{Interpreter, Outcome, Step, Tally, Verdict, World};
+use fsm_reference::{Interpreter, Outcome, Step, Tally, Verdict, World, without_prefixes};
 
 use crate::check::{Case, compare, compare_logs, set_luck};
 use crate::subject::AnyMachine;
@@ -55,7 +55,7 @@ fn check_new_typed(case: &Case) {
     set_luck(worlds, case.seed);
     let mut reference = Interpreter::unstarted(case.chart, &worlds[1]);
     let expected = reference.start(None).map(|()| format!("S{}", reference.active_leaves()[0]));
-    assert_eq!(case.table.maker.start_typed(&worlds[0]), expected, "`new_typed`");
+    assert_eq!(case.table.maker.start_typed(&worlds[0]).map(|it| without_prefixes(&it)), expected, "`new_typed`");
     compare_logs(worlds);
 }
 
@@ -136,7 +136,7 @@ impl<'a> Run<'a> {
         if self.form == Form::Typed && self.reference.active_leaves().contains(&leaf) {
             self.agree(|run| {
                 let expected = run.reference.tick(dt).map(|_| format!("S{}", run.reference.leaf_near(leaf)));
-                (run.machine.tick_typed(dt, world), expected)
+                (run.machine.tick_typed(dt, world).map(|it| without_prefixes(&it)), expected)
             });
         } else {
             self.agree(|run| (run.machine.tick(dt, world), run.reference.tick(dt)));
@@ -196,6 +196,7 @@ impl<'a> Run<'a> {
             Ok(()) => format!("S{near}"),
             Err(reason) => format!("Err(Rejected {{ state: S{state}, event: E{event}, reason: {reason}, .. }})"),
         });
+        let landed = landed.map(|it| without_prefixes(&it));
         let landed = landed.map(|it| it.strip_prefix("Ok(").map_or(&it[..], |it| it.trim_end_matches(')')).to_owned());
         self.agree(|_| (landed, expected));
     }

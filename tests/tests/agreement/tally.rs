@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use fsm_reference::Tally;
+use fsm_reference::{Chart, Cut, ROOT, Row, Tally};
 
 use crate::check::{Table, checked};
 
@@ -55,4 +55,26 @@ pub fn assert_essentials(tables: &[&Table]) {
     tables.iter().for_each(|table| add(&mut total, checked(table).clone()));
     let missing = Vec::from_iter(ESSENTIALS.iter().filter(|&what| total.get(what).is_none_or(|&times| times == 0)));
     assert!(missing.is_empty(), "no table exercises {missing:?}; choose other seeds in `build/agreement.rs`");
+}
+
+/// What the parts of `host` have.
+pub fn of_parts(chart: &Chart, host: &Cut) -> Tally {
+    let parts = &host.all()[1..];
+    let count = |fits: &dyn Fn(&Cut) -> bool| parts.iter().filter(|part| fits(part)).count();
+    let rows = |fits: &dyn Fn(&Row) -> bool| {
+        host.parts.iter().flat_map(|part| &chart.rows[part.rows.clone()]).filter(|row| fits(row)).count()
+    };
+    let counts = [
+        ("parts", parts.len()),
+        ("parts: with `as`", count(&|part| part.is_prefixed)),
+        ("parts: with `in`", host.parts.iter().filter(|part| !part.is_prefixed && part.parent != ROOT).count()),
+        ("parts: without states", count(&|part| part.roots.is_empty())),
+        ("parts: within parts", parts.len() - host.parts.len()),
+        ("parts: their rows", rows(&|_| true)),
+        ("parts: their rows with `if let`", rows(&|row| row.guard.as_ref().is_some_and(|guard| guard.binds))),
+        ("parts: their rows with `try`", rows(&|row| row.attempt.is_some())),
+        ("parts: their rows with `match`", rows(&|row| row.scrutinee.is_some())),
+        ("parts: their rows that defer", rows(&Row::defers)),
+    ];
+    counts.into_iter().map(|(what, count)| (what, count as _)).collect()
 }

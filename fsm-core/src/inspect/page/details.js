@@ -42,7 +42,7 @@ function stateDetails(scene, state, snapshot) {
   );
   const arrival = state.isLeaf && !snapshot?.saved ? arrivalOf(scene, state) : undefined;
   const row = arrival?.kind === 'fired' ? scene.machine.rows[arrival.row] : undefined;
-  const cause = row ? [element('p', { class: 'faint' }, 'by ', code(row.text), `, line ${row.line}`)] : [];
+  const cause = row ? [element('p', { class: 'faint' }, 'by ', code(row.text), ', ', placeOf(row))] : [];
   const title = element('h3', {}, state.name, faint(clock));
   return element('div', { class: snapshot?.saved ? 'saved' : 'active' }, title, ...data, ...timers, ...cause);
 }

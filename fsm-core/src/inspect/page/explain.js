@@ -28,10 +28,9 @@ const HAPPENINGS = {
 
 /**
  * The end of the path and the line, with the whole path as a tooltip.
- * @param {Machine} machine
  * @param {Row} row
  */
-const placeOf = ({ file }, { line }) =>
+const placeOf = ({ file, line }) =>
   element('span', { class: 'faint', title: file }, `${file.split(/[\\/]/).slice(-3).join('/')}:${line}`);
 
 /**
@@ -70,7 +69,7 @@ function causesOf(machine, { event, reason, leaves }) {
     const exception = exceptionOf(row);
     const knownReason = row === firstTried ? reason : undefined;
     const cause = exception ? [`not while in ${exception.name}`] : missesOf(row, knownReason);
-    return [placeOf(machine, row), ' ', ...cause];
+    return [placeOf(row), ' ', ...cause];
   });
 }
 

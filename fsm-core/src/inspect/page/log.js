@@ -32,7 +32,7 @@ function logOf(scene) {
  * @param {boolean} isCurrent
  */
 function logLine({ machine }, entry, isCurrent) {
-  const place = entry.kind === 'fired' ? placeOf(machine, machine.rows[entry.row]) : faint('');
+  const place = entry.kind === 'fired' ? placeOf(machine.rows[entry.row]) : faint('');
   const causes = entry.kind === 'rejected' ? causesOf(machine, entry) : [];
   const button = element(
     'button',

@@ -18,12 +18,13 @@
  * @property {string | null} guard
  * @property {string | null} attempt
  * @property {string | null} target
+ * @property {string} file
  * @property {number} line
  * @property {number[]} sources
  * @property {number[]} excepted
  * @property {string[]} events
  *
- * @typedef {{name: string, file: string, svg: string, states: State[], events: string[], rows: Row[]}} Machine
+ * @typedef {{name: string, svg: string, states: State[], events: string[], rows: Row[]}} Machine
  * @typedef {{id: number, machine: number, name: string | null, ended: boolean, leaves: number[]}} Instance
  *
  * @typedef {{secs: number, nanos: number}} Duration

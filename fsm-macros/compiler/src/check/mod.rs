@@ -36,9 +36,9 @@ pub fn check(plan: &Plan, raises: &Raises, budget: &mut Budget) -> Result<Findin
     lost_writes::check(plan, &mut findings);
     returns::check(plan.model, &mut findings);
     errors::check(plan.model, &mut findings);
-    cycles::check(plan, raises, &mut findings);
-    // Only a host knows what leads into a part, and out of it.
+    // Only a host knows what leads into a part, and out of it, and which of its rows it overrides.
     if !plan.model.machine.is_part {
+        cycles::check(plan, raises, &mut findings);
         parts::check(plan, &mut findings);
         reach::check(plan, budget, &mut findings)?;
     }

@@ -3,6 +3,8 @@
 use super::joined;
 use crate::chart::*;
 
+pub(super) const ACTIVE: &str = "&leaves_where(&|leaf| self.is_in(leaf))";
+
 impl Chart {
     pub(super) fn guard_text(&self, Guard { code, binds }: &Guard) -> String {
         let (id, sights) = (code.id, self.sights_text(code, "peek"));
@@ -39,7 +41,7 @@ impl Chart {
     fn sights_text(&self, code: &Code, method: &str) -> String {
         let sights = joined(&code.sights, ", ", |sight| match sight {
             Sight::State => "&self.state()".to_owned(),
-            Sight::Active => "&leaves_where(&|leaf| self.is_in(leaf))".to_owned(),
+            Sight::Active => ACTIVE.to_owned(),
             Sight::Elapsed => "&self.elapsed()".to_owned(),
             Sight::Ticks => "&self.ticks()".to_owned(),
             Sight::Previous => "&self.previous()".to_owned(),

@@ -1,6 +1,9 @@
 //! A chart in the syntax of `fsm!`: one line of declarations, then one line for each row.
 
 mod code;
+mod parts;
+
+pub use parts::{prefixed_names, renamed, without_prefixes};
 
 use crate::chart::*;
 
@@ -15,6 +18,24 @@ fn names(states: &[usize]) -> String {
 impl Chart {
     /// `extra` goes into `#[fsm(…)]`.
     pub fn text(&self, extra: &str, is_async: bool) -> String {
+        let events = joined(0..self.payloads.len(), ", ", |event| self.event_text(event, "u32", "Parcel"));
+        let tags =
+            joined(self.tags.iter().enumerate(), "", |(tag, members)| format!(" tag T{tag} = {};", names(members)));
+        let mut text = self.first_line(extra, is_async);
+        text += &format!("states {} events {events};{tags}\n", self.children_text(ROOT));
+        for row in &self.rows {
+            text += &format!("{};\n", self.row_text(row, is_async));
+        }
+        text + &self.audit_text()
+    }
+
+    fn audit_text(&self) -> String {
+        let states = (1..self.states.len()).filter(|_| self.is_audited);
+        joined(states, "", |it| format!("S{it} + enter do w.entered({it}); S{it} + exit do w.left({it});\n"))
+    }
+
+    /// With the `error` line, and no line break.
+    fn first_line(&self, extra: &str, is_async: bool) -> String {
         let options = [
             self.stack.map(|stack| format!("stack = {stack}, ")),
             self.history.map(|history| format!("history = {history}, ")),
@@ -23,20 +44,9 @@ impl Chart {
             self.clock.then(|| "clock, ".to_owned()),
         ];
         let options: String = options.into_iter().flatten().collect();
-        let events = joined(0..self.payloads.len(), ", ", |event| self.event_text(event, "u32", "Parcel"));
-        let tags =
-            joined(self.tags.iter().enumerate(), "", |(tag, members)| format!(" tag T{tag} = {};", names(members)));
-        let asyncness = if is_async { "async " } else { "" };
-        let mut text = format!("#[fsm({options}{extra})] #[derive(Debug)] pub {asyncness}machine(w: &World); ");
-        text += if self.has_error { "error Fault; " } else { "" };
-        text += &format!("states {} events {events};{tags}\n", self.children_text(ROOT));
-        for row in &self.rows {
-            text += &format!("{};\n", self.row_text(row, is_async));
-        }
-        for state in (1..self.states.len()).filter(|_| self.is_audited) {
-            text += &format!("S{state} + enter do w.entered({state}); S{state} + exit do w.left({state});\n");
-        }
-        text
+        let (asyncness, error) =
+            (if is_async { "async " } else { "" }, if self.has_error { "error Fault; " } else { "" });
+        format!("#[fsm({options}{extra})] #[derive(Debug)] pub {asyncness}machine(w: &World); {error}")
     }
 
     /// The row on a line of [`text`](Self::text), counting lines from 1.
@@ -45,24 +55,28 @@ impl Chart {
     }
 
     fn children_text(&self, parent: usize) -> String {
-        let children = joined(&self.states[parent].children, ", ", |&id| {
-            let state = &self.states[id];
-            let keyword = if state.is_final {
-                "final "
-            } else if state.is_parallel {
-                "parallel "
-            } else {
-                ""
-            };
-            let datum = state
-                .datum
-                .as_ref()
-                .map(|datum| format!("({}: Token{})", datum.name, if datum.has_default { " = w.token()" } else { "" }));
-            let children =
-                if state.children.is_empty() { String::new() } else { format!(" {}", self.children_text(id)) };
-            format!("{keyword}S{id}{}{children}", datum.unwrap_or_default())
+        let children = joined(&self.states[parent].children, ", ", |&id| match self.states[id].children.is_empty() {
+            true => self.state_text(id),
+            false => format!("{} {}", self.state_text(id), self.children_text(id)),
         });
         format!("{{ {children} }}")
+    }
+
+    /// Without its children.
+    fn state_text(&self, id: usize) -> String {
+        let state = &self.states[id];
+        let keyword = if state.is_final {
+            "final "
+        } else if state.is_parallel {
+            "parallel "
+        } else {
+            ""
+        };
+        let datum = state
+            .datum
+            .as_ref()
+            .map(|datum| format!("({}: Token{})", datum.name, if datum.has_default { " = w.token()" } else { "" }));
+        format!("{keyword}S{id}{}", datum.unwrap_or_default())
     }
 
     fn row_text(&self, row: &Row, is_async: bool) -> String {

@@ -35,7 +35,7 @@ pub fn generate_part(plan: &Plan, names: &Names, types: &[LentType], drawn: Opti
             return quote!(impl<#lifetime, #local> #head { type Type = #ty; });
         }
         // A bound may name a private part, and an associated type may not.
-        let bound = quote!(#ty: #private::Itself<Type = #alias>);
+        let bound = quote!(#ty: #private::Itself<#name, Type = #alias>);
         quote!(impl<#lifetime, #local, #alias: ?::core::marker::Sized> #head where #bound { type Type = #alias; })
     });
     let lint_levels = plan.model.machine.attributes.lint_levels();
