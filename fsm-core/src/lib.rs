@@ -55,7 +55,7 @@ pub mod __private;
 
 // At the top, so that rustc's messages name them without an internal path.
 #[doc(hidden)]
-pub use __private::bounds::*;
+pub use __private::{bounds::*, part_bounds::*};
 // rustc's notes show the path by which the macro is called, so it does not go through `__private`.
 pub use failed::{Cause, Failed, StateOf};
 #[doc(hidden)]

@@ -13,12 +13,12 @@ pub fn lend_mut<T: ?Sized, R>(value: &mut T, body: impl FnOnce(&mut T) -> R) -> 
 
 /// The same for as long as `_token` lives, for code that awaits and so cannot be in a closure.
 #[inline(always)]
-pub const fn lend_while<'a, T: ?Sized>(value: &'a mut T, _token: &'a ()) -> &'a mut T {
+pub const fn lend_mut_while<'a, T: ?Sized>(value: &'a mut T, _token: &'a ()) -> &'a mut T {
     value
 }
 
 #[inline(always)]
-pub const fn lend_shared_while<'a, T: ?Sized>(value: &'a T, _token: &'a ()) -> &'a T {
+pub const fn lend_while<'a, T: ?Sized>(value: &'a T, _token: &'a ()) -> &'a T {
     value
 }
 

@@ -4,6 +4,7 @@ mod active;
 pub(crate) mod bounds;
 mod call;
 mod changes;
+mod conditions;
 mod deadline;
 mod due;
 mod kept;
@@ -13,6 +14,7 @@ mod observed;
 mod offer;
 mod offset;
 mod owed;
+pub(crate) mod part_bounds;
 mod parts;
 #[cfg(any(feature = "serde", feature = "inspect"))]
 mod progress;
@@ -41,7 +43,7 @@ pub use changes::{Occasion, Position, transition};
 pub use deadline::{Deadline, Lapse, Left};
 pub use due::DueTimer;
 pub use kept::{Kept, KeptEvent};
-pub use lent::{Lent, as_if_mut, bound, lend, lend_mut, lend_shared_while, lend_while, offered, offered_mut};
+pub use lent::{Lent, as_if_mut, bound, lend, lend_mut, lend_mut_while, lend_while, offered, offered_mut};
 pub use offer::{Offer, Origin};
 pub use resumed::Overdue;
 
@@ -49,7 +51,7 @@ pub use resumed::Overdue;
 pub use observed::{Fate, Fired, Unhandled};
 pub use offset::Offset;
 pub use owed::Owed;
-pub use parts::{Converted, Itself, Later, Raised, error_of, lent_to, proceed, same_payload};
+pub use parts::{Converted, Itself, Later, Raised, proceed};
 #[cfg(any(feature = "serde", feature = "inspect"))]
 pub(crate) use progress::Progress;
 pub use proof::{Proof, Provable, held, held_mut};

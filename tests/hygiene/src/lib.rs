@@ -10,3 +10,5 @@
 pub mod forms;
 /// Names of the user's that could collide with ours.
 pub mod names;
+/// Parts, and hosts of them.
+pub mod parts;

@@ -152,11 +152,16 @@ impl Code {
 
     /// Whether a method is called on the variable `name` or a part of it, and the word surely means nothing else.
     pub fn is_plain_receiver(&self, name: &str) -> bool {
-        let uses = || self.plain_uses().filter(|(_, used)| used.name == name);
-        uses().any(|(_, used)| matches!(used.usage, Usage::Called { .. }) && used.member.is_some())
-            && !self.facts.calls_a_macro
+        let is_called = |used: &Use| matches!(used.usage, Usage::Called { .. }) && used.member.is_some();
+        self.plain_uses().any(|(_, used)| used.name == name && is_called(used)) && self.is_only_outer(name)
+    }
+
+    /// Whether the word `name` surely means nothing but the variable from outside.
+    pub fn is_only_outer(&self, name: &str) -> bool {
+        let uses = self.plain_uses().filter(|(_, used)| used.name == name);
+        !self.facts.calls_a_macro
             && !has_fragment(&self.tokens)
-            && uses().count() == tokens::count_unqualified(&self.tokens, name)
+            && uses.count() == tokens::count_unqualified(&self.tokens, name)
     }
 
     /// Whether it only looks into `name`. If so, it cannot move a `&mut` that has this name.

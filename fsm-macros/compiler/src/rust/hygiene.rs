@@ -1,6 +1,7 @@
 //! Changes to the user's tokens that keep their meaning in the place where they are put.
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use quote::quote_spanned;
 
 use super::formatting::format_arguments;
 use super::tokens::{self, is_char, is_word, list, qualifies_next, starts_with, with_stream};
@@ -30,15 +31,28 @@ pub fn with_hygiene(stream: TokenStream, names: &Map<String, Span>) -> TokenStre
 
 /// `stream` with `new` for each `old` that a field or a method follows.
 pub fn with_receiver_renamed(stream: TokenStream, old: &str, new: &str) -> TokenStream {
+    with_receiver_as(stream, old, &|old| Ident::new(new, old.span()).into())
+}
+
+/// The same with `(*name)`.
+pub fn with_receiver_dereferenced(stream: TokenStream, name: &str) -> TokenStream {
+    with_receiver_as(stream, name, &|name| {
+        let mut brackets = Group::new(Delimiter::Parenthesis, quote_spanned!(name.span()=> *#name));
+        brackets.set_span(name.span());
+        brackets.into()
+    })
+}
+
+fn with_receiver_as(stream: TokenStream, old: &str, replace: &dyn Fn(&TokenTree) -> TokenTree) -> TokenStream {
     let tokens = list(stream);
-    let renamed = tokens.iter().enumerate().map(|(index, token)| match token {
-        TokenTree::Group(group) => with_stream(group, with_receiver_renamed(group.stream(), old, new)),
+    let replaced = tokens.iter().enumerate().map(|(index, token)| match token {
+        TokenTree::Group(group) => with_stream(group, with_receiver_as(group.stream(), old, replace)),
         _ if is_word(Some(token), old) && is_receiver(&tokens[index + 1..]) && !qualifies_next(&tokens[..index]) => {
-            Ident::new(new, token.span()).into()
+            replace(token)
         }
         _ => token.clone(),
     });
-    renamed.gather()
+    replaced.gather()
 }
 
 /// rustc ignores the invisible brackets that a macro hands back, so `$a && b` would lose its grouping.

@@ -33,7 +33,7 @@ pub use coverage::is_covered;
 pub use facts::{Facts, Usage, Use};
 pub use field_tests::{FieldTest, field_of, field_tests};
 pub use generics::{Generic, GenericKind, Generics, Predicate};
-pub use hygiene::{has_fragment, with_hygiene, with_receiver_renamed};
+pub use hygiene::{has_fragment, with_hygiene, with_receiver_dereferenced, with_receiver_renamed};
 pub use pattern::Pattern;
 pub use shape::{Label, Shape};
 pub use types::Type;

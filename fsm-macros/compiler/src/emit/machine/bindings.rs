@@ -197,7 +197,7 @@ pub enum Borrows {
 
 impl Loan<'_> {
     /// `body`, in which `name` is the reference `value`.
-    fn of(&self, name: &Ident, value: &TokenStream, body: &TokenStream) -> TokenStream {
+    pub fn of(&self, name: &Ident, value: &TokenStream, body: &TokenStream) -> TokenStream {
         let (private, borrow, name) = (&self.cx.names.private, self.access.borrow(), located(name, self.span));
         if self.awaits {
             // rustc's message quotes this variable, so its name gives the fix.
@@ -207,7 +207,8 @@ impl Loan<'_> {
                 span = self.span
             );
             let lent = quote_spanned!(self.span=> &#token);
-            let binding = bind(&name, &quote!(#private::lend_while(&mut *#value, #lent)));
+            let lend = if self.access == Access::Mutable { quote!(lend_mut_while) } else { quote!(lend_while) };
+            let binding = bind(&name, &quote!(#private::#lend(#borrow *#value, #lent)));
             return quote!({ let #token = (); #binding #body });
         }
         let lend = if self.access == Access::Mutable { quote!(lend_mut) } else { quote!(lend) };

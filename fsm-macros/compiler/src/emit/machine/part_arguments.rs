@@ -11,7 +11,7 @@ use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::{Function, Role};
 use crate::lean::Lean;
-use crate::rust::{Code, tokens, with_receiver_renamed};
+use crate::rust::{Code, tokens, with_receiver_dereferenced, with_receiver_renamed};
 use crate::spelling;
 use crate::syntax::{Included, Parameter};
 
@@ -42,10 +42,14 @@ pub fn bind_self(
 
 fn argument(cx: &Context, included: &Included, index: usize, access: Access) -> TokenStream {
     let (parameter, written) = (&included.part.parameters[index], &included.written.arguments[index]);
-    let (private, path, span) = (&cx.names.private, &included.written.path, written.place.start);
+    let (core, path, span) = (&cx.names.core, &included.written.path, written.place.start);
     let is_exclusive = parameter.ty.is_mutable_reference();
     let value = if is_exclusive { borrowed(cx, written, access) } else { written.to_token_stream() };
-    let value = with_receiver_renamed(value, "self", VIEW);
+    // With `(*world).typo`, rustc's message is the same for the `&` of a guard and the `&mut` of an action.
+    let dereferenced =
+        written.mentions.iter().filter(|name| is_exclusive_variable(cx, name) && written.is_only_outer(name));
+    let value = dereferenced
+        .fold(with_receiver_renamed(value, "self", VIEW), |value, name| with_receiver_dereferenced(value, name));
     let [hands_on, takes] = inputs::argument_names(index);
     if inputs::is_generic(&included.part, parameter) {
         value
@@ -53,7 +57,7 @@ fn argument(cx: &Context, included: &Included, index: usize, access: Access) -> 
         && included.read_by_guards.contains(&spelling::text(&parameter.name))
         && !parameter.ty.may_be_unsized()
     {
-        quote_spanned!(span=> #private::lent_to::<#path, _, _>(#path::#takes, #value))
+        quote_spanned!(span=> #core::part_argument::<#path, _, _>(#path::#takes, #value))
     } else if is_exclusive && access == Access::Shared {
         value
     } else {
@@ -61,17 +65,20 @@ fn argument(cx: &Context, included: &Included, index: usize, access: Access) -> 
     }
 }
 
+fn is_exclusive_variable(cx: &Context, name: &str) -> bool {
+    let data = cx.tree.states.iter().concat_map(|state| &state.data).map(|datum| &datum.name);
+    let parameters = cx.model.machine.parameters.iter().filter(|it| it.ty.is_mutable_reference());
+    data.chain(parameters.map(|it| &it.name)).any(|it| spelling::text(it) == name)
+}
+
 /// `argument` is a variable's name, or `&mut place`.
 fn borrowed(cx: &Context, argument: &Code, access: Access) -> TokenStream {
-    let is_variable = |name: &Ident| {
-        let data = cx.tree.states.iter().concat_map(|state| &state.data).map(|datum| &datum.name);
-        let parameters = cx.model.machine.parameters.iter().filter(|it| it.ty.is_mutable_reference());
-        data.chain(parameters.map(|it| &it.name)).any(|it| spelling::text(it) == spelling::text(name))
-    };
     let (written, span) = (tokens::unwrapped(argument.tokens.clone()), argument.place.start);
     let place = match &written[..] {
         [name] => quote_spanned!(span=> *#name),
-        [_, _, TokenTree::Ident(name)] if is_variable(name) => quote_spanned!(span=> *#name),
+        [_, _, TokenTree::Ident(name)] if is_exclusive_variable(cx, &spelling::text(name)) => {
+            quote_spanned!(span=> *#name)
+        }
         other => Code::new(other.get(2..).unwrap_or_default().to_vec()).into_token_stream(),
     };
     if access == Access::Mutable { quote_spanned!(span=> &mut #place) } else { quote_spanned!(span=> &#place) }

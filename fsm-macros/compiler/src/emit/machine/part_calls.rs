@@ -119,8 +119,8 @@ impl<'a> Call<'a> {
     }
 
     fn error_conversion(&self, cx: &Context) -> TokenStream {
-        let (private, path, own) = (&cx.names.private, &self.included.written.path, &cx.signatures.error);
-        let convert = quote_spanned!(self.included.written.name.span()=> #private::error_of::<#path, _, _>(error));
+        let (core, path, own) = (&cx.names.core, &self.included.written.path, &cx.signatures.error);
+        let convert = quote_spanned!(self.included.written.name.span()=> #core::part_error::<#path, _, _>(error));
         let error = Ident::new("error", self.included.written.name.span());
         quote!(|#error| -> #own { #convert })
     }

@@ -63,9 +63,9 @@ struct Fields {
     values: Vec<TokenStream>,
 }
 
-/// Where the table and the part both declare the event, each field goes through that `conversion` of `Same`.
+/// Where the table and the part both declare the event, each field goes through that `conversion` of `SameField`.
 fn fields(cx: &Context, included: &Included, event: EventId, conversion: &str) -> Fields {
-    let (declared, private, path) = (&cx.model.event(event).declared, &cx.names.private, &included.written.path);
+    let (declared, core, path) = (&cx.model.event(event).declared, &cx.names.core, &included.written.path);
     let repeated = included.repeated_events.iter().find(|it| it.name == declared.name);
     let Some(payload) = &repeated.unwrap_or(declared).payload else {
         return Fields { pattern: quote!(), value: quote!(), values: Vec::new() };
@@ -75,7 +75,7 @@ fn fields(cx: &Context, included: &Included, event: EventId, conversion: &str) -
         let (name, ty, position) = (format_ident!("field_{index}"), &field.ty, number(index));
         labels.push(field.name.as_ref().map(respanned).map_or(quote!(#position), |label| quote!(#label)));
         values.push(if repeated.is_some() && (!ty.is_primitive() || needs_check(cx, event)) {
-            let same = quote_spanned!(included.written.name.span()=> #private::same_payload::<#path, _, #ty>());
+            let same = quote_spanned!(included.written.name.span()=> #core::part_payload::<#path, _, #ty>());
             let conversion = format_ident!("{conversion}");
             quote!((#same.#conversion)(#name))
         } else {

@@ -1,7 +1,7 @@
 //! The body of each stage: the part's own code, or a call of the part within it that has the code.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{format_ident, quote};
 
 use super::{choice, fields};
 use crate::emit::common::context::Context;
@@ -17,7 +17,7 @@ use crate::lower::Act;
 use crate::model::Trigger;
 use crate::ordered::Map;
 use crate::spelling;
-use crate::syntax::Delay;
+use crate::syntax::{Delay, Parameter};
 
 /// For each arm of a choice, the one of `later` that is for it, if it has a stage.
 pub fn by_arm<'t>(choice: Stage, later: &'t [TokenStream]) -> Vec<Option<&'t TokenStream>> {
@@ -139,19 +139,18 @@ fn verdict(cx: &Context, stage: Stage) -> TokenStream {
 /// `value`, where what is bound for a later stage cannot borrow from a `&` parameter that has no lifetime of its own.
 /// A host may lend that from something which its hooks change.
 fn only_lent(cx: &Context, stage: Stage, value: TokenStream) -> TokenStream {
-    let (private, wanted) = (&cx.names.private, stage.wanted());
+    let wanted = stage.wanted();
     let lent = cx.model.machine.parameters.iter().filter(|it| it.ty.lent.is_some() && wanted.has(&it.name));
     let span =
         Some(Carried::to_firing(stage.row())).filter(|it| !it.is_empty()).map_or(Span::call_site(), |it| it.span());
-    let loans = lent.filter(|_| !stage.later().is_empty() && stage.raises() == 0).map(|parameter| {
+    let loan = Loan { cx, access: Access::Shared, awaits: choice::needs_open_loan(cx, stage), span };
+    lent.filter(|_| !stage.later().is_empty() && stage.raises() == 0).fold(value, |value, Parameter { name, .. }| {
         // rustc's message quotes this variable, so its name gives the fix.
-        let (name, text) = (&parameter.name, spelling::text(&parameter.name));
-        let token = format_ident!("clone_it_or_name_the_lifetime_of_{}", text.trim_matches('_'), span = span);
-        let lent = quote_spanned!(span=> &#token);
-        let binding = bind(name, &quote!(#private::lend_shared_while(#name, #lent)));
-        quote!(let #token = (); #binding)
-    });
-    quote!({ #(#loans)* let value = #value; value })
+        let text = spelling::text(name);
+        let lent = format_ident!("{}_without_a_named_lifetime", text.trim_matches('_'), span = span);
+        let binding = bind(name, &quote!(#lent));
+        loan.of(&lent, &quote!(#name), &quote!({ #binding #value }))
+    })
 }
 
 /// Leaves the values for the target in the variables `given`.

@@ -44,6 +44,11 @@ impl<'a> Packed<'a> {
     }
 }
 
+/// Whether the stage's code cannot be put into a closure.
+pub fn needs_open_loan(cx: &Context, stage: Stage) -> bool {
+    stage.awaits(cx) || stage.kind == Kind::Choice && stage.can_fail()
+}
+
 /// Statements that leave a `Some` in one of `holders`.
 pub fn matched(
     cx: &Context,
@@ -73,7 +78,7 @@ pub fn matched(
     });
     let written = Group::new(Delimiter::Brace, written.gather());
     let keyword = Ident::new("match", row.written.target_place.start);
-    let loan = Loan { cx, access: Access::Mutable, awaits: true, span: scrutinee.place.start };
+    let loan = Loan { cx, access: Access::Mutable, awaits: needs_open_loan(cx, stage), span: scrutinee.place.start };
     let lent = loan
         .of_variables(&scope::variables(cx, &stage.wanted(), member.source), quote!({ #keyword #scrutinee #written; }));
     let (lent, lets) = (lend(lent), Carried::to_firing(row).unpack(cx, &bindings::held_for_firing(member)));

@@ -1,0 +1,8 @@
+use fsm_core::fsm;
+
+fsm! {
+    part Deaf;
+    * + * => stay;
+}
+
+fn main() {}

@@ -1,0 +1,18 @@
+use fsm_core::fsm;
+
+fsm! {
+    part Attack(log: &mut Vec<u32>, damage: u32);
+    states Windup, Strike, final Over;
+    Windup + after(1s) => Strike do log.push(damage);
+    Strike + after(1s) => Over do log.push(damage + 1);
+}
+
+fsm! {
+    machine Wolf(log: &mut Vec<u32>);
+    states Idle, Bite;
+    use Attack(log, log.pop().unwrap()) as Bite;
+    Idle + See => Bite;
+    Bite + done => Idle;
+}
+
+fn main() {}

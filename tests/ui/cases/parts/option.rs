@@ -1,0 +1,9 @@
+use fsm_core::fsm;
+
+fsm! {
+    #[fsm(serde)]
+    part Saved;
+    * + Go => stay;
+}
+
+fn main() {}
