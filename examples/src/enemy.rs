@@ -4,15 +4,22 @@ fsm_core::fsm! {
     /// A guard who fights until badly hurt.
     #[cfg_attr(feature = "game", fsm(inspect, serde))]
     pub machine Enemy(senses: &Senses, cooldowns: &mut Timers<Cooldown, 1>);
-    states Patrol, Fighting { Chase, Attack }, Flee;
+    states Patrol, Fighting, Flee;
 
     Fighting + tick if senses.hp < 30 => Flee;
     Flee + tick if senses.distance > SIGHT * 2.0 => Patrol;
 
     Patrol + tick if senses.distance <= SIGHT => Chase;
     Chase + tick if senses.distance > SIGHT * 1.5 => Patrol;
-    Chase + tick if senses.distance <= REACH && !cooldowns.contains(&Cooldown::Swing) => Attack;
+    use Melee(senses.distance, cooldowns) in Fighting;
+}
 
+fsm_core::fsm! {
+    /// Closes in and swings. When to fight, and when to stop, is left to its host.
+    pub part Melee(distance: f32, cooldowns: &mut Timers<Cooldown, 1>);
+    states Chase, Attack;
+
+    Chase + tick if distance <= REACH && !cooldowns.contains(&Cooldown::Swing) => Attack;
     Attack + enter do cooldowns.after(Duration::from_secs(2), Cooldown::Swing).expect("one swing at a time");
     Attack + after(500ms) => Chase;
 }
