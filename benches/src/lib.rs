@@ -5,10 +5,11 @@ pub mod dialects;
 mod flat;
 pub mod graph;
 mod hero;
+mod parts;
 pub mod race;
 
 pub fn races() -> Vec<race::Race> {
-    flat::races().into_iter().chain(hero::races()).chain([countdown::race()]).collect()
+    flat::races().into_iter().chain(hero::races()).chain([countdown::race(), parts::race()]).collect()
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use fsm_benches::race::OURS;
 
-const COLUMNS: [&str; 6] = ["match", "statig", "smlang", "rust-fsm", "state-machines", "tuned"];
+const COLUMNS: [&str; 7] = ["match", "statig", "smlang", "rust-fsm", "state-machines", "tuned", "written out"];
 
 fn main() {
     let filter = std::env::args().nth(1).unwrap_or_default();

@@ -1,5 +1,7 @@
 //! CPU time and memory of builds.
 
+use std::fmt::Display;
+
 use fsm_benches::dialects::{Dialect, NAMES};
 use fsm_benches::graph::Graph;
 
@@ -9,19 +11,23 @@ use crate::scratch::{Scratch, Spent};
 #[expect(dead_code, reason = "the rest serves the tests")]
 mod large;
 
-/// The median of three turns for each of `cases`.
-fn medians<T>(cases: &[T], measure: impl Fn(&T) -> Spent) -> Vec<Spent> {
-    let turns = [(); 3].map(|()| Vec::from_iter(cases.iter().map(&measure)));
+const LONG_BUILD_TURNS: usize = 3;
+/// Noise is a larger share of a short build, and more turns cost little.
+const SHORT_BUILD_TURNS: usize = 11;
+
+/// The median of `turns` turns for each of `cases`.
+fn medians<T>(turns: usize, cases: &[T], measure: impl Fn(&T) -> Spent) -> Vec<Spent> {
+    let turns = Vec::from_iter((0..turns).map(|_| Vec::from_iter(cases.iter().map(&measure))));
     let median = |case: usize| {
-        let mut samples = turns.each_ref().map(|turn| turn[case]);
+        let mut samples = Vec::from_iter(turns.iter().map(|turn| turn[case]));
         samples.sort_by(|a, b| a.cpu_seconds.total_cmp(&b.cpu_seconds));
-        samples[1]
+        samples[samples.len() / 2]
     };
     (0..cases.len()).map(median).collect()
 }
 
 fn compare(title: &str, names: &[&str], measure: impl Fn(&str) -> Spent) {
-    let spent = medians(names, |name| measure(name));
+    let spent = medians(LONG_BUILD_TURNS, names, |name| measure(name));
     println!("\n| {title} | CPU | Peak memory | As a multiple of ours |\n| --- | --- | --- | --- |");
     for (name, Spent { cpu_seconds, peak_megabytes }) in names.iter().zip(&spent) {
         println!(
@@ -54,7 +60,7 @@ pub fn growth() {
     println!("\n| From 1,000 rows to 10,000 | CPU | Growth | Peak memory | Growth |\n| --- | --- | --- | --- | --- |");
     for (shape, tables) in shapes {
         for command in [&["check"][..], &["build", "--release"]] {
-            let spent = medians(&tables, |table| {
+            let spent = medians(LONG_BUILD_TURNS, &tables, |table| {
                 let step =
                     "#[inline(never)] pub fn step(machine: &mut Machine, event: Event) { machine.handle(event); }";
                 Scratch::new("fsm-core").rebuild(command, &format!("fsm_core::fsm! {{ pub machine; {table} }} {step}"))
@@ -65,4 +71,45 @@ pub fn growth() {
             println!("| {:.0} → {:.0} MB | {:.1}× |", memory[0], memory[1], memory[1] / memory[0]);
         }
     }
+}
+
+/// What `cargo check` of each source costs, and that as a multiple of the first.
+fn compare_checks(title: &str, sources: &[(impl Display, String)]) {
+    let scratch = Scratch::new("fsm-core");
+    let spent = medians(SHORT_BUILD_TURNS, sources, |(_, source)| scratch.rebuild(&["check"], source));
+    let counts = Vec::from_iter(sources.iter().map(|(_, source)| scratch.instructions_to_check(source)));
+    println!("\n| {title} | CPU | Ratio | Instructions | Ratio |\n| --- | --- | --- | --- | --- |");
+    for (((name, _), Spent { cpu_seconds, .. }), count) in sources.iter().zip(&spent).zip(&counts) {
+        print!("| {name} | {cpu_seconds:.2} s | {:.2}× ", cpu_seconds / spent[0].cpu_seconds);
+        println!("| {:.1} million | {:.3}× |", count / 1e6, count / counts[0]);
+    }
+}
+
+/// The tables are those of the race, which checks that they agree.
+pub fn parts() {
+    let shared = include_str!("../../parts/shared.rs");
+    let (world, _parts) = shared.split_once("fsm_core::fsm!").expect("the parts come last");
+    let library = |shared: &str, table: &str| {
+        let tables = large::each(20, "\n", |index| format!("pub mod enemy{index} {{ {table} }}"));
+        format!("pub mod shared {{ {shared} }}\n{tables}")
+    };
+    let sources = [
+        ("Written out", library(world, include_str!("../../parts/written_out.rs"))),
+        ("With parts", library(shared, include_str!("../../parts/with_parts.rs"))),
+    ];
+    compare_checks("`cargo check` of 20 hosts", &sources);
+}
+
+/// Every condition holds, so the machine is the same however many there are.
+pub fn conditions() {
+    let table = large::flat(32, 4);
+    let (states, rows) = table.split_once('\n').expect("the states have the first line");
+    let sources = [0, 8, 16, 32, 64].map(|count| {
+        let rows = rows.lines().enumerate().map(|(index, row)| match index < count {
+            true => format!("#[cfg(not(feature = \"off{index}\"))] {row}\n"),
+            false => format!("{row}\n"),
+        });
+        (count, format!("fsm_core::fsm! {{ pub machine; {states} {} }}", String::from_iter(rows)))
+    });
+    compare_checks("Distinct conditions", &sources);
 }

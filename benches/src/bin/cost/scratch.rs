@@ -36,8 +36,11 @@ impl Scratch {
     }
 
     pub fn cargo(&self, arguments: &[&str], source: &str) -> Spent {
+        self.run(Command::new("cargo"), arguments, source)
+    }
+
+    fn run(&self, mut cargo: Command, arguments: &[&str], source: &str) -> Spent {
         fs::write(self.folder.join("src/lib.rs"), format!("#![allow(warnings)]\n{source}")).unwrap();
-        let mut cargo = Command::new("cargo");
         cargo.arg("--quiet").args(arguments).current_dir(&self.folder);
         let ended =
             cargo.env("CARGO_INCREMENTAL", "0").env("CARGO_TARGET_DIR", "target").spawn().unwrap().wait4().unwrap();
@@ -52,5 +55,14 @@ impl Scratch {
     pub fn rebuild(&self, arguments: &[&str], source: &str) -> Spent {
         self.cargo(arguments, "");
         self.cargo(arguments, source)
+    }
+
+    /// The instructions that rustc runs to check `source`, which other load does not change. Needs Valgrind.
+    pub fn instructions_to_check(&self, source: &str) -> f64 {
+        let (mut cargo, file) = (Command::new("cargo"), self.folder.join("target/counts"));
+        cargo.env("RUSTC_WORKSPACE_WRAPPER", Path::new(BENCHES).join("count-instructions.sh")).env("COUNTS", &file);
+        self.run(cargo, &["check"], source);
+        let counts = fs::read_to_string(file).unwrap();
+        counts.lines().find_map(|line| line.strip_prefix("summary: ")?.parse().ok()).expect("it ends with a total")
     }
 }
