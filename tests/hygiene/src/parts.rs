@@ -36,6 +36,9 @@ const fn checked(value: u32) -> Result<Option<u32>, u8> {
     use Guarding(total, &7, 1s) as Inner;
     Inner + Wait if let Some(n) = total.checked_add(1) try ::core::future::ready(n > 1).await
         => Inner do *total = ::core::future::ready(n).await;
+    Inner + Echo(a) if let Some(b) = a.checked_add(*total) try let Some(c) = b.checked_add(*total)
+        => match c.checked_sub(*total) { Some(d) => Inner do *total = d + b, None => stay do *total = c };
+    Inner + enter | exit do *total += 1;
 }
 
 ::renamed::fsm! {

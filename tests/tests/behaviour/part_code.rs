@@ -154,6 +154,30 @@ reading!(nested, Wrapped, at_once);
 reading!(direct_and_async, Reading, awaited, async, await);
 reading!(nested_and_async, Wrapped, awaited, async, await);
 
+#[test]
+fn hooks_can_change_what_an_awaiting_row_with_bindings_has_used() {
+    fsm! {
+        async part Adding(total: &mut u32);
+        states Open, Shut;
+        events Add(u32), Pick(u32);
+
+        Open + Add(a) if let Some(b) = a.checked_add(*total) try let Some(c) = b.checked_mul(2) => Shut do *total = c;
+        Shut + Pick(a) if let Some(b) = a.checked_add(1) try let Some(c) = b.checked_mul(2)
+            => match c.checked_sub(5) { Some(d) => Open do *total += d + b, None => stay };
+        * + enter do *total += 100;
+    }
+    fsm! {
+        async machine(total: &mut u32);
+        use Adding(total);
+    }
+    let total = &mut 0;
+    let mut machine = awaited(Machine::new(total));
+    awaited(machine.handle(Event::Add(1), total));
+    assert_eq!(*total, 302);
+    awaited(machine.handle(Event::Pick(3), total));
+    assert_eq!((machine.state(), *total), (State::Open, 409));
+}
+
 /// Its lifetime is hidden, as that of a game engine's `Commands` often is.
 struct Pen<'a>(&'a mut Log);
 

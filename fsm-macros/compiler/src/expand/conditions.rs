@@ -42,13 +42,13 @@ impl Settler<'_> {
                         continue;
                     }
                 }
-                TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => {
-                    if within == Within::States || ends_with_braces {
-                        let inside = self.list(&tokens::list(group.stream()), within);
-                        settled.push(tokens::with_stream(group, inside));
-                        within = if std::mem::take(&mut ends_with_braces) { outer } else { within };
-                        continue;
-                    }
+                TokenTree::Group(group)
+                    if group.delimiter() == Delimiter::Brace && (within == Within::States || ends_with_braces) =>
+                {
+                    let inside = self.list(&tokens::list(group.stream()), within);
+                    settled.push(tokens::with_stream(group, inside));
+                    within = if std::mem::take(&mut ends_with_braces) { outer } else { within };
+                    continue;
                 }
                 _ if is_char(Some(token), ';') => (within, ends_with_braces) = (outer, false),
                 _ if within == Within::Table && may_start_line(before) => {

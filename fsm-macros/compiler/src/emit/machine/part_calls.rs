@@ -63,10 +63,7 @@ impl<'a> Call<'a> {
         let all = view.into_iter().chain(event).chain(dt).chain(values);
         let (wait, holder) = (stage.awaits(cx).then(|| quote!(.await)), Self::holder(stage));
         let (call, mut after) = if stage.is_closure() {
-            // A search can be in a loop, so the variable gets a value again.
-            let is_arm = matches!(stage.kind, Kind::Acts(_)) && !stage.row().target.arms().is_empty();
-            let refill = (!is_arm).then(|| quote!(#[allow(unused_assignments)] { #holder = #NONE; }));
-            (quote!(#private::proceed(#holder, (#(#all,)*)) #wait), refill.unwrap_or_default())
+            (quote!(#private::proceed(#holder, (#(#all,)*)) #wait), self.refill(cx, caller))
         } else {
             let (name, witness) = (inputs::function_name(cx, stage, Side::Called), has_witness(cx, stage));
             let witness = witness.then(|| quote!(::core::marker::PhantomData));
@@ -81,6 +78,20 @@ impl<'a> Call<'a> {
         }
         let call = in_scope(cx, caller, self.included, &inputs, (&self.needs(), stage.member.source, access), &call);
         if before.is_empty() && after.is_empty() { call } else { quote!({ #before let given = #call; #after given }) }
+    }
+
+    /// Gives the variable of a closure that has run a value again, since a search can be in a loop.
+    ///
+    /// The lifetimes of one that awaits are also in the types of the closures before it. Its arguments stay borrowed
+    /// until all of those variables are gone at once.
+    fn refill(&self, cx: &Context, caller: Caller) -> TokenStream {
+        let (stage, none) = (self.stage, NONE);
+        let borrows_on = stage.awaits(cx) && !matches!(caller, Caller::Part);
+        let earlier: Vec<Ident> = stage.earlier().into_iter().filter(|_| borrows_on).map(Self::holder).gather();
+        let is_arm = matches!(stage.kind, Kind::Acts(_)) && !stage.row().target.arms().is_empty();
+        let all: Vec<Ident> = earlier.iter().cloned().chain((!is_arm).then(|| Self::holder(stage))).gather();
+        let refill = (!all.is_empty()).then(|| quote!(#[allow(unused_assignments)] { #(#all = #none;)* }));
+        quote!(#(::core::mem::drop(#earlier);)* #refill)
     }
 
     /// What must come before the call, and the argument for the event.

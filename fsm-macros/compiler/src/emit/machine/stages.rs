@@ -95,6 +95,12 @@ impl<'a> Stage<'a> {
         next.into_iter().filter(|stage| stage.is_closure()).gather()
     }
 
+    /// The closures from which it follows.
+    pub fn earlier(self) -> Vec<Self> {
+        let before = [Kind::Attempt, Kind::Choice].into_iter().filter_map(|kind| Self::of(self.member, kind));
+        before.filter(|it| it.is_closure() && it.chain()[1..].iter().any(|later| later.kind == self.kind)).gather()
+    }
+
     /// It, and all that follow from it as closures.
     pub fn chain(self) -> Vec<Self> {
         [self].into_iter().chain(self.later().into_iter().concat_map(Self::chain)).gather()

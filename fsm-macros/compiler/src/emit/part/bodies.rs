@@ -167,10 +167,14 @@ fn own_acts(cx: &Context, stage: Stage, arm: usize, given: &[Ident]) -> TokenStr
     let variables = scope::variables(cx, &stage.wanted(), member.source);
     let (shared, of_row) =
         (acts::for_every_arm(cx, member, &variables, arm), acts::with_target_data(cx, &names, of_row, no_hygiene()));
+    if given.is_empty() {
+        let run = with_trigger(cx, stage, &quote!(#of_trigger { #of_arm #effect }; #shared #of_row));
+        return quote!(#run;);
+    }
     let own = quote!({ #of_arm #values { #effect } (#(#given,)*) });
-    let run = quote!(#of_trigger #[allow(unused_mut, clippy::let_unit_value)] let (#(mut #given,)*) = #own; #shared #of_row (#(#given,)*));
+    let run = quote!(#of_trigger #[allow(unused_mut)] let (#(mut #given,)*) = #own; #shared #of_row (#(#given,)*));
     let run = with_trigger(cx, stage, &run);
-    quote!(#[allow(clippy::let_unit_value)] let (#(#given,)*) = #run;)
+    quote!(let (#(#given,)*) = #run;)
 }
 
 /// `body` as an expression, with what the trigger binds.

@@ -25,7 +25,7 @@ pub fn definition(cx: &Context, page: &str) -> Output {
             #attributes #links
             #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
             #[allow(dead_code)]
-            #visibility struct #declared { clock: #private::Clock, leaves: [#BOOL; #leaves] }
+            #visibility struct #declared { leaves: [#BOOL; #leaves], clock: #private::Clock }
         },
         impls: quote! {
             #[allow(dead_code)]
@@ -35,7 +35,7 @@ pub fn definition(cx: &Context, page: &str) -> Output {
 
                 #[doc(hidden)]
                 #[inline]
-                pub const fn __view(clock: #private::Clock, leaves: [#BOOL; #leaves]) -> Self { Self { clock, leaves } }
+                pub const fn __view(clock: #private::Clock, leaves: [#BOOL; #leaves]) -> Self { Self { leaves, clock } }
 
                 /// Whether one of the part's states, parents or tags is active.
                 #[inline]

@@ -1,6 +1,6 @@
 //! A function for each stage of a part's rows and for each default, and the closures that they give.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 use super::parameters::Parameters;
@@ -17,7 +17,7 @@ use crate::emit::machine::{acts, user_code};
 use crate::lean::Lean;
 use crate::model::{StateId, Trigger};
 use crate::ordered::Set;
-use crate::rust::{Type, with_hygiene};
+use crate::rust::{Type, tokens, with_hygiene};
 use crate::syntax::{Datum, Delay, Parameter};
 
 pub fn all<'a>(cx: &Context<'a>, parameters: &Parameters) -> TokenStream {
@@ -40,6 +40,10 @@ pub fn all<'a>(cx: &Context<'a>, parameters: &Parameters) -> TokenStream {
 /// A mention is only a guess, and no one function uses all that a type offers.
 fn quiet() -> TokenStream {
     quote!(#[allow(unused_variables, unused_mut, clippy::ptr_arg, clippy::borrowed_box)])
+}
+
+fn is_unit(ty: &TokenStream) -> bool {
+    matches!(&tokens::list(ty.clone())[..], [TokenTree::Group(group)] if group.stream().is_empty())
 }
 
 fn default(cx: &Context, parameters: &Parameters, datum: &Datum, parent: StateId, name: &Ident) -> Option<TokenStream> {
@@ -87,11 +91,12 @@ impl<'a> Writer<'_, 'a> {
         let (asyncness, lint_levels) = (stage.awaits(cx).then(|| quote!(async)), stage.row().attributes.lint_levels());
         // A closure may capture `self` or a holder only to assign to it.
         let of_closures = (!stage.later().is_empty()).then(|| quote!(#[allow(unused_assignments)]));
+        let output = (!is_unit(&output)).then(|| quote!(-> #output));
         let function = quote! {
             #[inline]
             #of_closures
             #lint_levels
-            pub #asyncness fn #name #generics(#receiver #(#inputs)* #witness) -> #output #bounds { #body }
+            pub #asyncness fn #name #generics(#receiver #(#inputs)* #witness) #output #bounds { #body }
         };
         // Each `macro_rules!` that has written a part of the row has its own `self`, and all mean the same.
         let own = stage.row().code().find_map(|code| code.self_span).filter(|_| stage.row().origin.is_own());
