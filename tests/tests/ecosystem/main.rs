@@ -7,6 +7,7 @@ mod generics;
 mod inspector;
 mod kept_saves;
 mod moved_states;
+mod parts;
 mod patched_tables;
 mod saves;
 mod timer_keys;

@@ -16,7 +16,7 @@ fsm_core::fsm! {
 }
 
 /// What `code` traces.
-fn traced(code: impl FnOnce()) -> String {
+pub fn traced(code: impl FnOnce()) -> String {
     let (mut reader, writer) = pipe().unwrap();
     let subscriber = tracing_subscriber::fmt().with_max_level(tracing::Level::DEBUG).without_time();
     tracing::subscriber::with_default(subscriber.with_writer(Mutex::new(writer)).finish(), code);

@@ -112,13 +112,13 @@ impl<'de, M: Load<'de>> Parts<'de> for State<'_, '_, 'de, M> {
                 }
                 Ok(())
             }
-            "timers" => read_map(value, &mut Timers(restorer, *state)),
+            "timers" => read_map(value, &mut Timers(restorer, *state, timers::Finder::default())),
             _ => restorer.machine.read_data(*state, &mut restorer.kept, value),
         }
     }
 }
 
-struct Timers<'r, 'a, 'de, M: Load<'de>>(&'r mut Restorer<'a, 'de, M>, usize);
+struct Timers<'r, 'a, 'de, M: Load<'de>>(&'r mut Restorer<'a, 'de, M>, usize, timers::Finder);
 
 impl<'de, M: Load<'de>> Parts<'de> for Timers<'_, '_, 'de, M> {
     const EXPECTING: &'static str = "a map from timers to their progress";
@@ -127,7 +127,7 @@ impl<'de, M: Load<'de>> Parts<'de> for Timers<'_, '_, 'de, M> {
         if trigger == OWED {
             self.0.machine.owe_done(self.1);
         }
-        Ok(timers::position(M::SHAPE[self.1].timers, trigger))
+        Ok(self.2.position(M::SHAPE[self.1].timers, trigger))
     }
 
     fn part<D: Deserializer<'de>>(&mut self, index: usize, value: D) -> Result<(), D::Error> {

@@ -5,16 +5,31 @@ use core::time::Duration;
 use crate::__private::timer::{Timer, Turn};
 use crate::__private::{Length, Progress, TimerShape};
 
-/// The place in `timers` of the one that a save calls `trigger`, or their count if there is none.
-///
-/// Releases differ in how they lay a trigger out, so white space and trailing commas count only to break a tie. So do
-/// the names of parts before it, since a row may have moved into one or out of it.
-pub(super) fn position(timers: &[TimerShape], trigger: &str) -> usize {
-    let exact = timers.iter().position(|timer| timer.trigger == trigger);
-    let alike = |name: fn(&str) -> &str| {
-        timers.iter().position(|timer| without_layout(name(timer.trigger)).eq(without_layout(name(trigger))))
-    };
-    exact.or_else(|| alike(|whole| whole)).or_else(|| alike(without_parts)).unwrap_or(timers.len())
+/// Finds the timers that one entry of a save names.
+#[derive(Default)]
+pub(super) struct Finder {
+    /// A bit for each of the state's first timers that has been found.
+    found: u128,
+}
+
+impl Finder {
+    /// The place in `timers` of the one that a save calls `trigger`, or their count if there is none.
+    ///
+    /// Releases differ in how they lay a trigger out, so white space and trailing commas count only to break a tie. A
+    /// row may have moved into a part or out of one, so the names of parts are ignored for timers that are still free.
+    pub fn position(&mut self, timers: &[TimerShape], trigger: &str) -> usize {
+        let is_alike = |own, saved| without_layout(own).eq(without_layout(saved));
+        let exact = timers.iter().position(|timer| timer.trigger == trigger);
+        let alike = || timers.iter().position(|timer| is_alike(timer.trigger, trigger));
+        let moved = || {
+            timers.iter().zip(0..u128::BITS).position(|(timer, bit)| {
+                self.found >> bit & 1 == 0 && is_alike(without_parts(timer.trigger), without_parts(trigger))
+            })
+        };
+        let position = exact.or_else(alike).or_else(moved).unwrap_or(timers.len());
+        self.found |= u32::try_from(position).ok().and_then(|bit| 1_u128.checked_shl(bit)).unwrap_or(0);
+        position
+    }
 }
 
 /// The `after(1s)` of `Attack::after(1s)`.
