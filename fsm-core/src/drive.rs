@@ -58,7 +58,7 @@ pub trait Tick<Args>: Generated {
     fn active_names(&self) -> ActiveNames<'_>;
 }
 
-/// A machine that takes events of the type `Event`. Only the macro implements it.
+/// A machine that takes events of the type `Event`: its own, or those of a part. Only the macro implements it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be driven with the event `{Event}` and the arguments `{Args}`",
     note = "the machine needs `#[fsm(drive)]`, that event enum, and parameters of these types"

@@ -99,12 +99,16 @@ pub use unknown_name::UnknownName;
 /// | Declaration | Meaning |
 /// | --- | --- |
 /// | `pub machine Name(params);` | Optional. Methods that can run your code take the parameters. |
-/// | `states A, B(hp: u32 = 9), final C;` | Required. The first state of each list is the initial one. |
+/// | `states A, B(hp: u32 = 9), final C;` | The first state of each list is the initial one. |
 /// | `Parent { A, B }` | One child is active while the parent is. |
 /// | `parallel P { R1 { … }, R2 { … } }` | All its children are active together. |
 /// | `events A, B(u32), C { x: f32 };` | Optional. Without it, events are taken from the rows. |
 /// | `tag Name = A \| B;` | A named set of states. |
 /// | `error MyError;` | Lets rows use `?`. Methods that run your code then return a `Result`. |
+/// | `pub part Name(params);` | In place of `machine`: a piece of table for other tables to use. |
+/// | `use Part(args);` | Puts a part here. With `in Parent` or `as Leaf` before the `;`, inside that state. |
+///
+/// `#[cfg(…)]` switches off a state, an event, a tag, a row or a `use`.
 ///
 /// Options go in `#[fsm(…)]` before `machine`: `clock`, `stack = N`, `history = N`, `defer = N`, `force`, `status`,
 /// `drive`, `module = name`, `svg` and `allow(…)`; and `serde`, `trace` and `inspect`, which need the cargo features
@@ -118,7 +122,7 @@ pub use unknown_name::UnknownName;
 ///
 /// The first row that matches wins, top to bottom, as in `match`.
 ///
-/// | Part | Forms |
+/// | Clause | Forms |
 /// | --- | --- |
 /// | Source | `A`, `A \| B`, a tag, `*`; then optionally `except C \| D` |
 /// | Trigger | `Go`, `Hit(damage)`, `Go \| Run`, `*`, `after(2s)`, `every(6 ticks)`, `tick`, `tick(dt)`, `done` |
