@@ -12,6 +12,8 @@ mod foreign_types;
 mod renaming;
 mod splice;
 mod switched_off;
+#[cfg(test)]
+mod tests;
 
 pub use answers::Answers;
 pub use carrier::Carried;

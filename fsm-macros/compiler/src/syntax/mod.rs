@@ -6,6 +6,7 @@ mod cursor;
 mod declarations;
 mod derives;
 mod forms;
+mod interface;
 mod items;
 mod origin;
 mod rows;
@@ -21,11 +22,12 @@ mod tests;
 pub use attributes::Attributes;
 pub use cursor::carry_as_payload;
 pub use derives::Derives;
+pub use interface::{Event, Field, Machine, Parameter, Payload};
 pub use items::parse;
 pub use origin::{EventEnum, Hop, Included, Origin};
 pub use table::{
-    Arm, Chains, Datum, Destination, Effect, Event, EventPattern, Field, Hook, Jump, List, Machine, Parameter, Payload,
-    Raise, Recall, Row, State, Table, Tag, Target, Trigger, Written,
+    Arm, Chains, Datum, Destination, Effect, EventPattern, Hook, Jump, List, Raise, Recall, Row, State, Table, Tag,
+    Target, Trigger, Written,
 };
 pub use time::{Deadline, Delay, Timer};
 pub use uses::{PartUse, Placement};

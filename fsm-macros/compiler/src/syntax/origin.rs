@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::table::{Event, Machine};
+use super::interface::{Event, Machine};
 use super::uses::{PartUse, Placement};
 use crate::ordered::Set;
 use crate::spelling;

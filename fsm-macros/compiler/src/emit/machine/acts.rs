@@ -4,7 +4,6 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 
 use super::bindings::{Carried, held_for_firing};
-use super::passes::Given;
 use super::places::{Places, Variable};
 use super::scope::{self, Wanted, bind, resolved};
 use super::taking::Taken;
@@ -14,11 +13,14 @@ use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::Routines;
 use crate::lean::Lean;
 use crate::lower::{Act, Member, Move};
-use crate::model::{Arm, Row, Target};
+use crate::model::{Arm, Row, StateId, Target};
 use crate::ordered::Map;
 use crate::rust::{Code, Pattern, has_fragment};
 use crate::spelling;
 use crate::syntax::Datum;
+
+/// Variables that hold the data given to a target, by state and index.
+pub type Given = Map<(StateId, usize), Ident>;
 
 pub fn given_by(movement: &Move) -> Given {
     let given = movement.acts().filter_map(|act| match act {

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::passes::Given;
+use super::acts::Given;
 use super::start::{self, Start};
 use super::{hooks, moves, settling};
 use crate::analyse::jumps::{Obstacle, obstacle};

@@ -3,7 +3,8 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::passes::{self, Given, Pass};
+use super::acts::Given;
+use super::passes::{self, Pass};
 use super::{history, stacks, storage};
 use crate::analyse::done_after;
 use crate::emit::common::context::Context;

@@ -2,9 +2,10 @@
 //!
 //! Each state gets a routine for a pass only if it, or a state inside it, has something to do.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
+use super::acts::Given;
 use super::places::Places;
 use super::{clocks, history, hooks, stacks, storage, values};
 use crate::emit::common::context::Context;
@@ -15,7 +16,6 @@ use crate::emit::common::signatures::{Function, Role};
 use crate::lean::Lean;
 use crate::lower::{Keep, Position, Route, Task, in_visiting_order, is_leaving, tasks};
 use crate::model::StateId;
-use crate::ordered::Map;
 use crate::syntax::Hook;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,9 +28,6 @@ pub enum Pass {
     /// Sets the leaves from that history, at every level.
     Recall,
 }
-
-/// Variables that hold the data given to a target, by state and index.
-pub type Given = Map<(StateId, usize), Ident>;
 
 impl Pass {
     fn verb(self) -> &'static str {

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::passes::Given;
+use super::acts::Given;
 use super::{clocks, hooks, moves, settling, values};
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{NONE, Names, OK, SOME, passed_on};
