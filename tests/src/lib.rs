@@ -42,4 +42,5 @@ pub fn table_of(table: &str) -> &'static Table {
 pub mod awkward_text;
 pub mod compiled;
 pub mod large;
+pub mod program;
 pub mod samples;

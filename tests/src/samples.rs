@@ -5,6 +5,9 @@ pub const CONNECTION: &str = include_str!("../samples/connection.table");
 pub const HERO: &str = include_str!("../samples/hero.table");
 pub const MOST_AT_ONCE: &str = include_str!("../samples/most_at_once.table");
 
+/// Several tables, for a `Program`.
+pub const PARTS: &str = include_str!("../samples/parts.tables");
+
 pub const ALL: [(&str, &str); 8] = [
     ("awkward_text", crate::awkward_text::TEXT),
     ("combo", COMBO),

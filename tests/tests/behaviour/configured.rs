@@ -101,3 +101,23 @@ fn a_macro_can_pass_conditions_in() {
     table!(not(test), #[cfg(target_os = "none")]);
     assert_eq!(State::ALL, [State::A]);
 }
+
+/// One more is our error, so rustc's recursion limit is never reached.
+#[test]
+#[allow(unexpected_cfgs)]
+fn a_table_can_have_sixty_four_conditions_and_parts() {
+    macro_rules! table {
+        ($($part:ident)*) => {
+            $(fsm!(part $part(count: &mut u32); * + enter do *count += 1);)*
+            fsm! {
+                machine(count: &mut u32);
+                states #[fsm(allow(dead_end))] Only;
+                $(#[cfg(not($part))] use $part(count);)*
+            }
+        };
+    }
+    table!(A B C D E F G H I J K L M N O P Q R S T U V W X Y Z Aa Ab Ac Ad Ae Af);
+    let mut count = 0;
+    Machine::new(&mut count);
+    assert_eq!(count, 32);
+}

@@ -8,9 +8,15 @@ mod geometry;
 mod layers;
 mod limits;
 mod manual;
+mod parts;
 mod robustness;
 mod steps;
 
-fn messages(table: &str) -> Vec<String> {
-    fsm_tests::compiled::expand(table).reports.into_iter().map(|report| report.message).collect()
+/// Those of the last table in `tables`.
+fn messages(tables: &str) -> Vec<String> {
+    fsm_tests::program::Program::last_of(fsm_compiler::Reader::Compiler, tables)
+        .reports
+        .into_iter()
+        .map(|report| report.message)
+        .collect()
 }

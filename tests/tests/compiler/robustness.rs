@@ -2,13 +2,18 @@
 
 use fastrand::Rng;
 use fsm_compiler::Reader;
-use fsm_tests::compiled::{expand_for, lexed};
+use fsm_tests::compiled::lexed;
+use fsm_tests::program::{DIVIDER, Program};
 use fsm_tests::samples;
 use proc_macro2::{Group, TokenStream, TokenTree};
 
 /// Returns whether the table has a meaning. It stays tokens, since the text of a mutant need not lex.
 fn check(table: TokenStream) -> bool {
-    let expansion = expand_for(Reader::Compiler, table.clone());
+    check_in(&mut Program::default(), Reader::Compiler, table)
+}
+
+fn check_in(program: &mut Program, reader: Reader, table: TokenStream) -> bool {
+    let expansion = program.add(reader, table.clone());
     for report in &expansion.reports {
         assert!(report.is_at_a_token || report.message.contains("declares no states"), "{report:?} in\n{table}");
     }
@@ -61,6 +66,33 @@ fn mutants(seed: u64, for_each_table: usize) {
     // Mutants that were all refused would try nothing past the parser.
     let all = (samples::ALL.len() + 10) * for_each_table;
     assert!(accepted + refused == all && accepted > all / 30 && refused > all / 2, "{accepted} of {all} accepted");
+}
+
+#[test]
+fn a_few_mutants_of_parts_and_hosts() {
+    mutants_of_parts(1, 40);
+}
+
+#[test]
+#[ignore = "slow, so CI runs it"]
+fn many_mutants_of_parts_and_hosts() {
+    mutants_of_parts(2, 600);
+}
+
+/// Each program has one damaged table. Those after it get it as their part.
+fn mutants_of_parts(seed: u64, count: usize) {
+    let (rng, tables) = (&mut Rng::with_seed(seed), Vec::from_iter(samples::PARTS.split(DIVIDER)));
+    let accepted = (0..count).filter(|round| {
+        let (program, damaged) = (&mut Program::default(), rng.usize(..tables.len()));
+        let reader = if round % 4 == 0 { Reader::Rustdoc } else { Reader::Compiler };
+        let verdicts = tables.iter().enumerate().map(|(index, table)| {
+            let changes = if index == damaged { rng.u8(1..3) } else { 0 };
+            check_in(program, reader, (0..changes).fold(lexed(table), |tokens, _| mutated(tokens, rng)))
+        });
+        !Vec::from_iter(verdicts).contains(&false)
+    });
+    let accepted = accepted.count();
+    assert!(accepted > count / 30 && accepted < count / 2, "{accepted} of {count} accepted");
 }
 
 #[test]
