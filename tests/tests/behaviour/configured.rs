@@ -118,6 +118,6 @@ fn a_table_can_have_sixty_four_conditions_and_parts() {
     }
     table!(A B C D E F G H I J K L M N O P Q R S T U V W X Y Z Aa Ab Ac Ad Ae Af);
     let mut count = 0;
-    Machine::new(&mut count);
+    let _machine = Machine::new(&mut count);
     assert_eq!(count, 32);
 }

@@ -126,9 +126,9 @@ fsm! {
 
 #[test]
 fn hosts_are_driven_by_the_event_of_their_part() {
+    type Enemy = Box<dyn for<'a> fsm_core::drive::Handle<HurtableEvent, &'a mut World>>;
     let (knight, mut world) = knight();
-    let mut enemies: Vec<Box<dyn for<'a> fsm_core::drive::Handle<HurtableEvent, &'a mut World>>> =
-        vec![Box::new(knight), Box::new(Slime::default())];
+    let mut enemies: Vec<Enemy> = vec![Box::new(knight), Box::new(Slime::default())];
     enemies.iter_mut().for_each(|enemy| assert!(enemy.handle(HurtableEvent::Hit(3), &mut world)));
     assert!(enemies.iter().flat_map(|enemy| enemy.active_names()).eq(["Stunned", "Dead"]));
     // In a parent, a final state makes that done, and no more.
