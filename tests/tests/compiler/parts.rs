@@ -73,3 +73,16 @@ fn generated_code_grows_in_line_with_the_uses() {
     };
     assert!(size(40) < size(4) * 12);
 }
+
+/// rust-analyzer offers only the variables that the expansion has before a name is complete.
+#[test]
+fn half_typed_code_has_every_variable_in_scope() {
+    for row in ["A + Go if §", "A + Go do §", "A + after(§) => A", "A + Go => match § { _ => stay }"] {
+        let [plain, marked] = ["typed", "typedmarker"].map(|typed| {
+            let part = format!("part P(damage: u32); states A(hits: u8 = 0); {}", row.replace('§', typed));
+            expanded(Reader::Compiler, &part).replace(' ', "")
+        });
+        let (before, _) = marked.split_once("marker").unwrap();
+        assert!(plain.starts_with(before) && before.contains("let(damage,hits,):"), "{row}");
+    }
+}

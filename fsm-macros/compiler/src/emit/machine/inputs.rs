@@ -9,6 +9,7 @@ use super::stages::{Kind, Stage};
 use crate::emit::common::context::Context;
 use crate::lean::Lean;
 use crate::model::StateId;
+use crate::ordered::Set;
 use crate::rust::{GenericKind, tokens};
 use crate::spelling;
 use crate::syntax::{Hop, Included, Machine, Origin, Parameter};
@@ -108,6 +109,14 @@ impl<'a> Inputs<'a> {
     pub fn of(cx: &Context<'a>, stage: Stage<'a>, side: Side) -> Self {
         let can_take = |variable: Variable| stage.can_take(cx, variable);
         Self::new(cx, Some((&stage.row().origin, side)), stage.wanted(), stage.member.source, &can_take)
+    }
+
+    /// The other variables that code in `source` can see.
+    pub fn complement(&self, cx: &Context<'a>, source: StateId) -> Self {
+        let taken = self.parameters.iter().map(|(_, it)| &it.name).chain(self.data.iter().map(|it| it.variable.name()));
+        let taken: Set<String> = taken.map(spelling::text).gather();
+        let others = scope::visible(cx, source).into_iter().map(|it| spelling::text(it.name()));
+        Self::new(cx, None, others.filter(|name| !taken.contains(name)).gather(), source, &|_| false)
     }
 }
 

@@ -48,12 +48,18 @@ pub fn bind(name: &Ident, value: &TokenStream) -> TokenStream {
     quote!(#[allow(unused_variables)] let #name = #value;)
 }
 
-/// Those that are `wanted` of the parameters, and then of the data of `source` and its ancestors, outermost first.
-pub fn variables<'a>(cx: &Context<'a>, wanted: &Wanted, source: StateId) -> Vec<Variable<'a>> {
+/// The parameters, and then the data of `source` and its ancestors, outermost first.
+pub fn visible<'a>(cx: &Context<'a>, source: StateId) -> Vec<Variable<'a>> {
     let mut variables: Vec<Variable> = cx.model.machine.parameters.iter().map(Variable::Parameter).gather();
     for owner in cx.tree.path(ROOT, source) {
         variables.extend(cx.tree[owner].data.iter().map(|datum| Variable::Datum(owner, datum)));
     }
+    variables
+}
+
+/// Those that are [`visible`] and `wanted`.
+pub fn variables<'a>(cx: &Context<'a>, wanted: &Wanted, source: StateId) -> Vec<Variable<'a>> {
+    let mut variables = visible(cx, source);
     variables.retain(|variable| wanted.has(variable.name()));
     variables
 }

@@ -58,7 +58,8 @@ fn default(cx: &Context, parameters: &Parameters, datum: &Datum, parent: StateId
     let declared = declared.iter().map(|[pattern, ty]| quote!(#quiet #pattern: #ty));
     let is_async = datum.origin.author().unwrap_or(&cx.model.machine).is_async && default.may_await();
     let (asyncness, generics, bounds) = (is_async.then(|| quote!(async)), scope.declared(), scope.where_clause());
-    Some(quote!(#[inline] pub #asyncness fn #name #generics(#(#declared),*) -> #ty #bounds { #value }))
+    let not_taken = datum.origin.is_own().then(|| parameters.not_taken(cx, &inputs, parent, Access::Mutable));
+    Some(quote!(#[inline] pub #asyncness fn #name #generics(#(#declared),*) -> #ty #bounds { #not_taken #value }))
 }
 
 /// Writes one function.
@@ -92,11 +93,15 @@ impl<'a> Writer<'_, 'a> {
         // A closure may capture `self` or a holder only to assign to it.
         let of_closures = (!stage.later().is_empty()).then(|| quote!(#[allow(unused_assignments)]));
         let output = (!is_unit(&output)).then(|| quote!(-> #output));
+        let not_taken = stage.row().origin.is_own().then(|| {
+            let taken = Inputs::of(cx, stage, Side::Defined);
+            self.parameters.not_taken(cx, &taken, stage.member.source, part_calls::access(stage))
+        });
         let function = quote! {
             #[inline]
             #of_closures
             #lint_levels
-            pub #asyncness fn #name #generics(#receiver #(#inputs)* #witness) #output #bounds { #body }
+            pub #asyncness fn #name #generics(#receiver #(#inputs)* #witness) #output #bounds { #not_taken #body }
         };
         // Each `macro_rules!` that has written a part of the row has its own `self`, and all mean the same.
         let own = stage.row().code().find_map(|code| code.self_span).filter(|_| stage.row().origin.is_own());

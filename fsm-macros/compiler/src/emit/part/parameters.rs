@@ -4,13 +4,14 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 
 use crate::emit::common::context::Context;
-use crate::emit::common::generics::Scope;
+use crate::emit::common::generics::{Scope, mentioned};
 use crate::emit::common::pieces::Access;
 use crate::emit::machine::inputs::{self, Inputs};
 use crate::emit::machine::part_arguments;
 use crate::emit::machine::places::Variable;
 use crate::emit::machine::scope::{self, Wanted};
 use crate::lean::Lean;
+use crate::model::StateId;
 use crate::rust::{Type, tokens};
 use crate::syntax::Parameter;
 
@@ -57,6 +58,19 @@ impl Parameters {
             Some(if input.is_owned { [quote!(mut #name), quote!(#ty)] } else { [quote!(#name), quote!(#borrow #ty)] })
         });
         parameters.chain(data).gather()
+    }
+
+    /// Declares, with no value, what code in `source` could name and does not take. An editor completes only the
+    /// variables that are in scope, and rustc suggests only those for a typo.
+    pub fn not_taken(&self, cx: &Context, inputs: &Inputs, source: StateId, access: Access) -> Option<TokenStream> {
+        let (part, mut others) = (&cx.model.machine, inputs.complement(cx, source));
+        // Only a signature implies that one lifetime of a type outlives another.
+        let needs_no_bound = |Parameter { ty, .. }: &Parameter| mentioned(&part.generics, &quote!(#ty)).len() < 2;
+        others.parameters.retain(|(_, it)| !inputs::is_generic(part, it) && needs_no_bound(it));
+        let (names, types): (Vec<_>, Vec<_>) =
+            self.declare(&others, access, &|_| None).into_iter().map(|[name, ty]| (name, ty)).unzip();
+        let quiet = quote!(#[allow(unused_variables, clippy::borrowed_box)]);
+        (!names.is_empty()).then(|| quote!(#quiet let (#(#names,)*): (#(#types,)*);))
     }
 
     /// Those that check a host's arguments, and those that check the part's own.
