@@ -46,7 +46,7 @@ fn a_part() {
 fn a_part_has_a_diagram_in_rustdoc_and_its_host_links_to_it() {
     assert!(expanded(Reader::Rustdoc, STUNNABLE).contains("<svg"));
     let host = format!("{STUNNABLE}{DIVIDER}machine(hp: &mut u32); states Idle; use parts::Stunnable(hp);");
-    assert!(expanded(Reader::Rustdoc, &host).contains("struct@parts::Stunnable"));
+    assert!(expanded(Reader::Rustdoc, &host).contains("type@parts::Stunnable"));
 }
 
 #[test]

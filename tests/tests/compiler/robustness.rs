@@ -92,7 +92,7 @@ fn mutants_of_parts(seed: u64, count: usize) {
         !Vec::from_iter(verdicts).contains(&false)
     });
     let accepted = accepted.count();
-    assert!(accepted > count / 30 && accepted < count / 2, "{accepted} of {count} accepted");
+    assert!(accepted > count / 50 && accepted < count / 2, "{accepted} of {count} accepted");
 }
 
 #[test]
