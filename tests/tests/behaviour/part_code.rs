@@ -234,6 +234,32 @@ fn parameters_can_be_generic_or_dyn() {
 }
 
 #[test]
+fn an_argument_can_be_a_closure() {
+    fsm! {
+        part Generic<F>(likes: F, sum: &mut u32) where F: Fn(u32) -> bool;
+        events Offer(u32);
+        * + Offer(n) if likes(n) do *sum += n;
+    }
+    fsm! {
+        part Dynamic(likes: &dyn Fn(u32) -> bool, sum: &mut u32);
+        events Offer(u32);
+        * + Offer(n) if let Some(half) = Some(n / 2) && likes(half) do *sum += half + u32::from(likes(n));
+    }
+    fsm! {
+        machine(sum: &mut u32, limit: u32);
+        states #[fsm(allow(dead_end))] Only;
+        use Generic(|n| n < limit, sum);
+        use Dynamic(&|n| n > limit, sum);
+    }
+    let (mut machine, mut sum) = (Machine::default(), 0);
+    let sums = [3, 8, 20].map(|n| {
+        machine.handle(Event::Offer(n), &mut sum, 5);
+        sum
+    });
+    assert_eq!(sums, [3, 3, 14]);
+}
+
+#[test]
 fn a_parts_exit_hook_runs_while_the_hosts_match_borrows() {
     struct Scene {
         log: Log,

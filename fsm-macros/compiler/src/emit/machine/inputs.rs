@@ -111,6 +111,11 @@ impl<'a> Inputs<'a> {
         Self::new(cx, Some((&stage.row().origin, side)), stage.wanted(), stage.member.source, &can_take)
     }
 
+    /// What every function of `part` takes.
+    pub fn generic(part: &'a Machine) -> Self {
+        Self { parameters: Needs::after(Wanted::new([], &[]), &[]).parameters(part), data: Vec::new() }
+    }
+
     /// The other variables that code in `source` can see.
     pub fn complement(&self, cx: &Context<'a>, source: StateId) -> Self {
         let taken = self.parameters.iter().map(|(_, it)| &it.name).chain(self.data.iter().map(|it| it.variable.name()));

@@ -87,14 +87,21 @@ fn borrowed(cx: &Context, argument: &Code, access: Access) -> TokenStream {
 /// Statements that evaluate each argument as a guard would, also one that no code of the part names. `bind` gives the
 /// variables for one.
 pub fn checks(cx: &Context, included: &Included, bind: &dyn Fn(&Wanted, Access) -> TokenStream) -> TokenStream {
-    let checks = included.part.parameters.iter().enumerate().map(|(index, parameter)| {
-        let access = if parameter.ty.is_mutable_reference() { Access::Mutable } else { Access::Shared };
-        let scope = bind(&Wanted::new([&included.written.arguments[index]], &[]), access);
-        let view = bind_self(cx, included, &[(index, parameter)], &quote!(machine.active));
-        let value = argument(cx, included, index, Access::Mutable);
+    let check = |parameters: &[(usize, &Parameter)], taker: TokenStream| {
+        let is_exclusive = parameters.iter().any(|(_, it)| it.ty.is_mutable_reference());
+        let wanted = Wanted::new(parameters.iter().map(|&(index, _)| &included.written.arguments[index]), &[]);
+        let scope = bind(&wanted, if is_exclusive { Access::Mutable } else { Access::Shared });
+        let view = bind_self(cx, included, parameters, &quote!(machine.active));
+        let values = parameters.iter().map(|&(index, _)| argument(cx, included, index, Access::Mutable));
+        let value = if taker.is_empty() { values.gather() } else { quote!(#taker(#(#values),*)) };
         quote!({ #view #scope let _ = #value; })
-    });
-    checks.gather()
+    };
+    let (part, path) = (&included.part, &included.written.path);
+    let plain = part.parameters.iter().enumerate().filter(|(_, it)| !inputs::is_generic(part, it));
+    // The part's bounds tie these together, and tell a closure the types of its parameters.
+    let generic = Inputs::generic(part).parameters;
+    let together = (!generic.is_empty()).then(|| check(&generic, quote!(#path::__generic_parameters)));
+    plain.map(|parameter| check(&[parameter], quote!())).chain(together).gather()
 }
 
 /// Defines a function with those for each `use` of a machine. Nothing calls it.

@@ -92,6 +92,15 @@ impl Parameters {
                 });
             }
         }
+        let generic = self.declare(&Inputs::generic(part), Access::Mutable, &|_| None);
+        if !generic.is_empty() {
+            let (generics, bounds) = (self.scope.declared(), self.scope.where_clause());
+            let types = generic.iter().map(|[_, ty]| ty);
+            functions.extend(quote! {
+                #[allow(clippy::ptr_arg)]
+                pub fn __generic_parameters #generics(#(_: #types),*) #bounds {}
+            });
+        }
         functions.extend(self.checks(cx));
         functions
     }
