@@ -44,7 +44,7 @@ fsm_core::fsm! {
     Circle + after(250ms) => Snap;
     Snap + done => Maul;
     Maul + done => Circle;
-    Fighting except Stunned + tick if *hp <= 3 => Gone do world.tell("the wolf flees");
+    Circle | Snap | Maul + tick if *hp <= 3 => Gone do world.tell("the wolf flees");
     Fighting + done => Gone do world.tell("the wolf falls");
 }
 
