@@ -2,9 +2,11 @@
 //!
 //! An argument or a payload is used in many places. Each use goes through one of these functions, so that a mistake
 //! gives the same message everywhere, which rustc then shows once.
+//! Each trait is hidden, or rustdoc would list its impl on the page of every type.
 
 /// Gives a host the types that a part names. With a type of the host's as `Local`, rustc knows in the host's crate that
 /// no other impl can come, and so lets `Type` stand in the head of an impl.
+#[doc(hidden)]
 pub trait PartType<'a, const NUMBER: usize, Local = ()> {
     type Type: ?Sized;
 }
@@ -14,6 +16,7 @@ pub trait PartType<'a, const NUMBER: usize, Local = ()> {
     label = "expected `&mut {Wanted}`",
     note = "pass a place of that type; to reach one through a pointer, write `&mut **pointer`"
 )]
+#[doc(hidden)]
 pub trait ArgumentFor<Part, Wanted: ?Sized> {
     fn shared(value: &Self) -> &Wanted;
     fn exclusive(value: &mut Self) -> &mut Wanted;
@@ -37,6 +40,7 @@ impl<Part, T: ?Sized> ArgumentFor<Part, T> for T {
     label = "events join by name",
     note = "give both the same payload, or rename one"
 )]
+#[doc(hidden)]
 pub trait SamePayload<Part, Own> {
     fn to_part(value: Self) -> Own;
     fn to_host(value: Own) -> Self;
@@ -66,6 +70,7 @@ impl<Part, T> SamePayload<Part, T> for T {
     label = "its errors have nowhere to go",
     note = "implement `From<{Own}>` for `{Self}`"
 )]
+#[doc(hidden)]
 pub trait TakesErrorOf<Part, Own> {
     fn convert(error: Own) -> Self;
 }
@@ -79,6 +84,7 @@ impl<Part, Own, T: From<Own>> TakesErrorOf<Part, Own> for T {
 }
 
 /// `&T` or `&mut T`.
+#[doc(hidden)]
 pub trait SharedOrExclusive<'a, Wanted: ?Sized + 'a> {
     type Target: ?Sized;
     type Same;

@@ -32,11 +32,14 @@ pub fn generate_part(plan: &Plan, names: &Names, types: &[LentType], drawn: Opti
         let (number, ty) = (number(lent.number), &lent.ty);
         let head = quote!(#core::PartType<#lifetime, #number, #local> for #name);
         if !lent.is_passed_on {
-            return quote!(impl<#lifetime, #local> #head { type Type = #ty; });
+            return quote!(#[doc(hidden)] impl<#lifetime, #local> #head { type Type = #ty; });
         }
         // A bound may name a private part, and an associated type may not.
         let bound = quote!(#ty: #private::Itself<#name, Type = #alias>);
-        quote!(impl<#lifetime, #local, #alias: ?::core::marker::Sized> #head where #bound { type Type = #alias; })
+        quote! {
+            #[doc(hidden)]
+            impl<#lifetime, #local, #alias: ?::core::marker::Sized> #head where #bound { type Type = #alias; }
+        }
     });
     let lint_levels = plan.model.machine.attributes.lint_levels();
     // As in a machine, the user's code comes before all that quotes it.
