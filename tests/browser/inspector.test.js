@@ -7,6 +7,11 @@ import { build, lit, open, root, scratch, shows, start } from './support.js';
 const MARKUP = '</script><img src=x onerror=alert(1)>';
 const knight = build('tests/Cargo.toml', 'knight');
 
+function placeOf(file, row) {
+  const lines = readFileSync(join(root, file), 'utf8').split('\n');
+  return `${file}:${lines.findIndex((line) => line.includes(row)) + 1}`;
+}
+
 async function watch(t, options) {
   const game = await start(t, knight, ['0']);
   const page = await open(t, game.url, options);
@@ -21,8 +26,7 @@ test('states light up, with the row, the timer and the stack', async (t) => {
   await lit(page, 'Lowered');
   assert.equal(await page.locator('#diagram .active.leaf').count(), 2);
 
-  const source = readFileSync(join(root, 'tests/src/bin/knight.rs'), 'utf8').split('\n');
-  await shows(page, '#log li.fired', `knight.rs:${source.findIndex((line) => line.includes('Stand + Dodge')) + 1}`);
+  await shows(page, '#log li.fired', placeOf('tests/src/bin/knight.rs', 'Stand + Dodge'));
   // Clocks are sampled only so often, so this ticks until a sample shows.
   await game.send('tick 2500');
   const bar = page.locator('#details progress[value="0.25"]');
@@ -31,6 +35,7 @@ test('states light up, with the row, the timer and the stack', async (t) => {
 
   await game.send('Hit 0');
   await lit(page, 'Stunned');
+  await shows(page, '#log li.fired', placeOf('tests/src/stunnable.rs', '* + Hit'));
   await shows(page, '#diagram .saved', 'Roll');
   await shows(page, '#details .saved', 'Roll');
   await page.keyboard.press('p');

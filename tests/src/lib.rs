@@ -44,3 +44,4 @@ pub mod compiled;
 pub mod large;
 pub mod program;
 pub mod samples;
+pub mod stunnable;

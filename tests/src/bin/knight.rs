@@ -10,14 +10,13 @@ fsm_core::fsm! {
     #[fsm(inspect)]
     machine Knight(stamina: u32);
     states parallel Alive(motto: &'static str = MARKUP) {
-        Legs { Free { Stand, Roll }, Stunned },
+        Legs { Free { Stand, Roll } },
         Shield { Lowered, Raised },
     };
 
     Stand + Dodge if stamina >= 10 => Roll;
     Roll + after(10s) => Stand;
-    Legs + Hit => push Stunned;
-    Stunned + Recover => pop;
+    use fsm_tests::stunnable::Stunnable in Legs;
     Lowered + Block => Raised;
     Raised + Block => Lowered;
 }
