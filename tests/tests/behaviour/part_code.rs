@@ -178,6 +178,24 @@ fn hooks_can_change_what_an_awaiting_row_with_bindings_has_used() {
     assert_eq!((machine.state(), *total), (State::Open, 409));
 }
 
+#[test]
+fn an_awaiting_row_with_bindings_can_take_a_temporary() {
+    fsm! {
+        async part Adding(total: &mut usize, name: &str);
+        events Add(usize);
+        * + Add(a) if let Some(b) = a.checked_add(1) try b > name.len() do *total += b * name.len();
+    }
+    fsm! {
+        async machine(total: &mut usize, level: u32);
+        states #[fsm(allow(dead_end))] Only;
+        use Adding(total, &level.to_string());
+    }
+    let total = &mut 0;
+    let mut machine = awaited(Machine::new(total, 10));
+    awaited(machine.handle(Event::Add(4), total, 10));
+    assert_eq!(*total, 10);
+}
+
 /// Its lifetime is hidden, as that of a game engine's `Commands` often is.
 struct Pen<'a>(&'a mut Log);
 

@@ -57,13 +57,15 @@ impl<'a> Call<'a> {
         let (stage, private, path) = (self.stage, &cx.names.private, &self.included.written.path);
         let (access, inputs) = (access(stage), Inputs::of(cx, stage, Side::Called));
         let view = stage.takes_view().then(|| self.view(cx, caller));
-        let (before, event) = self.event(cx, caller);
+        let (mut before, event) = self.event(cx, caller);
         let values = part_arguments::values(cx, self.included, &inputs, access);
         let dt = stage.takes_dt().then(|| quote!(dt));
         let all = view.into_iter().chain(event).chain(dt).chain(values);
         let (wait, holder) = (stage.awaits(cx).then(|| quote!(.await)), Self::holder(stage));
         let (call, mut after) = if stage.is_closure() {
-            (quote!(#private::proceed(#holder, (#(#all,)*)) #wait), self.refill(cx, caller))
+            let [release, refill] = self.release_and_refill(cx, caller);
+            before.extend(release);
+            (quote!(#private::proceed(#holder, (#(#all,)*)) #wait), refill)
         } else {
             let (name, witness) = (inputs::function_name(cx, stage, Side::Called), has_witness(cx, stage));
             let witness = witness.then(|| quote!(::core::marker::PhantomData));
@@ -80,18 +82,18 @@ impl<'a> Call<'a> {
         if before.is_empty() && after.is_empty() { call } else { quote!({ #before let given = #call; #after given }) }
     }
 
-    /// Gives the variable of a closure that has run a value again, since a search can be in a loop.
+    /// What comes before and after a closure runs. Its variable gets a value again, since a search can be in a loop.
     ///
     /// The lifetimes of one that awaits are also in the types of the closures before it. Its arguments stay borrowed
-    /// until all of those variables are gone at once.
-    fn refill(&self, cx: &Context, caller: Caller) -> TokenStream {
+    /// while any of those variables has a value, so they go first.
+    fn release_and_refill(&self, cx: &Context, caller: Caller) -> [TokenStream; 2] {
         let (stage, none) = (self.stage, NONE);
         let borrows_on = stage.awaits(cx) && !matches!(caller, Caller::Part);
         let earlier: Vec<Ident> = stage.earlier().into_iter().filter(|_| borrows_on).map(Self::holder).gather();
         let is_arm = matches!(stage.kind, Kind::Acts(_)) && !stage.row().target.arms().is_empty();
         let all: Vec<Ident> = earlier.iter().cloned().chain((!is_arm).then(|| Self::holder(stage))).gather();
         let refill = (!all.is_empty()).then(|| quote!(#[allow(unused_assignments)] { #(#all = #none;)* }));
-        quote!(#(::core::mem::drop(#earlier);)* #refill)
+        [quote!(#(::core::mem::drop(#earlier);)*), quote!(#refill)]
     }
 
     /// What must come before the call, and the argument for the event.
