@@ -161,6 +161,7 @@ fn checked<'a>(
 ) -> Result<Checked<'a>, Stop> {
     let plan = Plan::new(model, lowered, reading, budget)?;
     check::check_storage(&plan).and_then(|()| check::check_kept_payloads(&plan)).map_err(Stop::Unfit)?;
+    check::check_popped_data(&plan).map_err(Stop::Unfit)?;
     let raises = raises::analyse(&plan, budget)?;
     let findings = check::check(&plan, &raises, budget)?;
     Ok(Checked { plan, raises, findings })

@@ -26,6 +26,9 @@ pub fn cut(chart: &mut Chart, seed: u64) -> Cut {
     let (roots, rows) = (chart.states[ROOT].children.clone(), 0..chart.rows.len());
     let mut host = Cut { parent: ROOT, roots, rows, is_prefixed: false, parts: Vec::new() };
     host.cut_further(chart, &mut Rng::with_seed(seed), 0);
+    for part in &host.all()[1..] {
+        part.hide_data_from_pops(chart);
+    }
     host
 }
 
@@ -105,6 +108,28 @@ impl Cut {
         self.rows = free.start + above.len()..free.start + above.len() + chosen.len();
         for code in chart.rows[self.rows.clone()].iter_mut().flat_map(Row::codes_mut) {
             code.sights.retain(|sight| !matches!(sight, Sight::State | Sight::Previous));
+        }
+    }
+
+    /// A part's `pop` cannot name the data around a stack that its host has made inside it.
+    fn hide_data_from_pops(&self, chart: &mut Chart) {
+        let of_host = chart.rows.iter().enumerate().filter(|(index, _)| !self.rows.contains(index));
+        let stacks = of_host.flat_map(|(_, row)| &row.arms).filter_map(|(jump, _)| match jump {
+            Jump::Push(to) => (0..chart.states.len()).find(|&it| chart.states[it].children.contains(&to.state)),
+            _ => None,
+        });
+        for stack in Vec::from_iter(stacks.filter(|&stack| self.has(chart, stack))) {
+            let hidden = chart.data_around(stack);
+            for index in self.rows.clone() {
+                let row = &chart.rows[index];
+                if row.arms.iter().any(|(jump, _)| matches!(jump, Jump::Pop))
+                    && chart.members(row).iter().any(|&source| chart.contains(stack, source))
+                {
+                    for code in chart.rows[index].codes_mut() {
+                        code.sights.retain(|sight| !matches!(sight, Sight::Datum(name) if hidden.contains(name)));
+                    }
+                }
+            }
         }
     }
 

@@ -18,6 +18,7 @@ mod ticks;
 mod tests;
 
 pub use declarations::check_kept_payloads;
+pub use parts::check_popped_data;
 pub use size::{check_storage, check_typed_items, too_complex};
 
 use crate::analyse::Plan;

@@ -1,10 +1,12 @@
 //! What a host does to a part that the part has not allowed for.
 
 use crate::analyse::Plan;
-use crate::findings::{Finding, Findings, Lint};
+use crate::findings::{Finding, Findings, Lint, Result};
 use crate::lean::Lean;
-use crate::lower::{Member, Need};
-use crate::model::{Row, StateId};
+use crate::lower::{Member, Move, Need};
+use crate::model::{Jump, Row, StateId};
+use crate::ordered::Map;
+use crate::spelling;
 use crate::syntax::{Hook, Included};
 
 /// A state that undoes on `exit` what it did on `enter` stays as it is while it is saved.
@@ -41,6 +43,50 @@ pub fn check(plan: &Plan, findings: &mut Findings) {
             .help("if this is meant, put `#[fsm(allow(no_suspend))]` on the `use`, or on the state in the part");
         findings.add(finding.warning(Lint::NoSuspend));
     }
+}
+
+/// A part's `pop` owns the data that it leaves. With a stack that the part does not know of, it may leave less.
+pub fn check_popped_data(plan: &Plan) -> Result<()> {
+    let (model, tree) = (plan.model, plan.tree);
+    let mut pushes = Map::<StateId, Vec<&Row>>::new();
+    for row in model.rows.iter().filter(|_| !model.included.is_empty()) {
+        for jump in row.target.jumps() {
+            if let Jump::Push(to) = jump {
+                pushes.get_or_default(tree.parent(to.state.id)).push(row);
+            }
+        }
+    }
+    for (member, movement) in plan.live_members().concat_map(|it| it.moves.iter().map(move |movement| (it, movement))) {
+        let (Some(Need::Saved(stacks)), Some(hop)) = (&movement.need, member.row.origin.outermost()) else { continue };
+        let pushes_in = |state: StateId| pushes.get(&state).into_iter().concat_map(|rows| rows.iter());
+        let is_left_in_part = |&state: &StateId| {
+            model.use_that_brings(state).is_some_and(|it| it.number == hop.included.number)
+                && !pushes_in(state).any(|row| is_from(row, &hop.included))
+        };
+        let mut data = tree.lineage(stacks[0]).take_while(is_left_in_part).concat_map(|state| &tree[state].data);
+        let Some(datum) = data.find(|it| acts_name(member.row, movement, &spelling::text(&it.name))) else { continue };
+        let Some(push) = pushes_in(stacks[0]).next() else { continue };
+        let message = format!(
+            "this part's `pop` takes `{}`, but after `{} => {}` it would stay in `{}`",
+            datum.name,
+            push.head(),
+            push.written.target,
+            tree[stacks[0]].name
+        );
+        let finding = Finding::new(hop.included.written.place, message).help("move that `push` into the part");
+        return Err(with_origin(finding, member.row));
+    }
+    Ok(())
+}
+
+/// Whether the acts of a part's move name the datum that the table calls `name`.
+fn acts_name(row: &Row, movement: &Move, name: &str) -> bool {
+    movement.acts().filter_map(|act| act.code()).concat_map(|code| code.mentions.iter()).any(|mention| {
+        let in_table = row.origin.0.iter().try_fold(mention.clone(), |name, hop| {
+            hop.included.data.contains(&name).then(|| hop.included.written.datum_name(&name))
+        });
+        in_table.is_some_and(|it| it == name) && !row.binders().iter().any(|pattern| pattern.binds(mention))
+    })
 }
 
 fn is_from(row: &Row, included: &Included) -> bool {

@@ -178,6 +178,15 @@ impl Course {
     }
 }
 
+impl<'a> Act<'a> {
+    pub fn code(self) -> Option<&'a Code> {
+        match self {
+            Self::Give { value: code, .. } | Self::Run(code) | Self::Fail(code) => Some(code),
+            Self::Raise(raise) => raise.payload.as_ref(),
+        }
+    }
+}
+
 impl<'a> Move<'a> {
     pub fn acts(&self) -> impl Iterator<Item = Act<'a>> {
         self.own_acts.iter().chain(&self.row_acts).copied()

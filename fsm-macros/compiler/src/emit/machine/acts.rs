@@ -90,11 +90,7 @@ fn can_read_in_place(row: &Row, arm: &Arm, movement: &Move, left: &[Variable]) -
 }
 
 pub fn code_of<'a>(acts: &[Act<'a>]) -> Vec<&'a Code> {
-    let code = acts.iter().filter_map(|act| match *act {
-        Act::Give { value: code, .. } | Act::Run(code) | Act::Fail(code) => Some(code),
-        Act::Raise(raise) => raise.payload.as_ref(),
-    });
-    code.gather()
+    acts.iter().filter_map(|act| act.code()).gather()
 }
 
 pub fn is_left(cx: &Context, member: &Member, movement: &Move, variable: Variable) -> bool {
