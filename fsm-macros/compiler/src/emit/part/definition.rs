@@ -53,5 +53,7 @@ pub fn definition(cx: &Context, page: &str) -> Output {
 
 /// A host takes a lone name in a pattern for a binding. This is an error if it is a constant.
 fn must_bind(row: &Row) -> TokenStream {
-    row.lone_names().map(|(_, name)| quote!(#[allow(warnings, unused_variables)] const _: () = { let #name @ _ = (); };)).gather()
+    row.lone_names()
+        .map(|(_, name)| quote!(#[allow(warnings, unused_variables)] const _: () = { let #name @ _ = (); };))
+        .gather()
 }
