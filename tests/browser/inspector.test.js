@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { test } from 'node:test';
 import { build, lit, open, root, scratch, shows, start } from './support.js';
 
@@ -9,7 +9,7 @@ const knight = build('tests/Cargo.toml', 'knight');
 
 function placeOf(file, row) {
   const lines = readFileSync(join(root, file), 'utf8').split('\n');
-  return `${file}:${lines.findIndex((line) => line.includes(row)) + 1}`;
+  return `${basename(file)}:${lines.findIndex((line) => line.includes(row)) + 1}`;
 }
 
 async function watch(t, options) {
