@@ -148,10 +148,10 @@ pub use unknown_name::UnknownName;
 #[macro_export]
 macro_rules! fsm {
     ($($table:tt)*) => {
-        #[cfg(not(doc))]
+        #[cfg(any(not(doc), doctest))]
         $crate::fsm_macros::fsm! { $crate compiler $($table)* }
         // Only rustdoc pays for laying out the diagram.
-        #[cfg(doc)]
+        #[cfg(all(doc, not(doctest)))]
         $crate::fsm_macros::fsm! { $crate rustdoc $($table)* }
     };
 }

@@ -24,6 +24,11 @@ pub fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
 
 /// The `TABLE` that `table` would have, without compiling it.
 pub fn table_of(table: &str) -> &'static Table {
+    table_in(compiled::expand(table)).unwrap()
+}
+
+/// `None` for a table that has got only stand-ins.
+pub fn table_in(expansion: compiled::Expansion) -> Option<&'static Table> {
     fn find(tokens: TokenStream) -> Option<Table> {
         let tokens: Vec<TokenTree> = tokens.into_iter().collect();
         if let [TokenTree::Literal(text), _, TokenTree::Literal(words)] = &tokens[..]
@@ -36,11 +41,12 @@ pub fn table_of(table: &str) -> &'static Table {
             .into_iter()
             .find_map(|token| if let TokenTree::Group(group) = token { find(group.stream()) } else { None })
     }
-    Box::leak(Box::new(find(compiled::expand(table).tokens).unwrap()))
+    Some(Box::leak(Box::new(find(expansion.tokens)?)))
 }
 
 pub mod awkward_text;
 pub mod compiled;
+pub mod gallery;
 pub mod large;
 pub mod program;
 pub mod samples;

@@ -26,12 +26,18 @@ impl Program {
 
     /// A table that uses an unknown part expands to its question.
     pub fn add(&mut self, reader: Reader, table: TokenStream) -> Expansion {
-        let mut expansion = expand_for(reader, table);
+        self.add_with_answers(reader, table).1
+    }
+
+    /// Also gives the table with all its answers, which needs the program no more.
+    pub fn add_with_answers(&mut self, reader: Reader, mut table: TokenStream) -> (TokenStream, Expansion) {
+        let mut expansion = expand_for(reader, table.clone());
         while let Some(answered) = self.answer(&list(&expansion.tokens)) {
-            expansion = expand_for(reader, answered);
+            table = answered;
+            expansion = expand_for(reader, table.clone());
         }
         self.parts.extend(carried(&list(&expansion.tokens)));
-        expansion
+        (table, expansion)
     }
 
     fn answer(&self, expansion: &[TokenTree]) -> Option<TokenStream> {

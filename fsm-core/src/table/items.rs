@@ -82,10 +82,6 @@ impl StateInfo {
         self.parent().is_some_and(Self::is_parallel)
     }
 
-    pub(super) fn contains(self, inner: Self) -> bool {
-        core::iter::successors(Some(inner), |state| state.parent()).any(|state| state.index() == self.index())
-    }
-
     pub(crate) fn leaves(self) -> Range<usize> {
         self.0.number(6)..self.0.number(7)
     }

@@ -93,10 +93,6 @@ impl Table {
         EventInfo(self.root().record_at(3, index))
     }
 
-    fn tag_at(&'static self, index: usize) -> TagInfo {
-        TagInfo(self.root().record_at(4, index))
-    }
-
     fn top_level(&'static self) -> impl Iterator<Item = StateInfo> {
         self.states().filter(|state| state.parent().is_none())
     }

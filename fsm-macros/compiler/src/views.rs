@@ -5,7 +5,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use crate::analyse::Plan;
 use crate::expand::{Answers, flatten};
 use crate::findings::Findings;
-use crate::layout::Graph;
+use crate::layout::{Drawing, Graph};
 use crate::limits::Budget;
 use crate::lower::{Reading, listing, lower};
 use crate::rust::tokens;
@@ -25,12 +25,12 @@ pub fn steps(table: TokenStream) -> Option<String> {
     with_plan(table, |plan| listing(plan.model, plan.lowered))
 }
 
-/// What the diagram asks of the layout.
-pub fn graph(table: TokenStream) -> Option<Graph> {
-    with_plan(table, |plan| diagram::graph(plan.model))
+/// For each sheet of the diagram: what it asks of the layout, and what it gets.
+pub fn layouts(table: TokenStream) -> Option<Vec<(Graph, Drawing)>> {
+    with_plan(table, |plan| diagram::layouts(plan.model))
 }
 
 /// The `SVG` constant that the machine would have.
 pub fn svg(table: TokenStream) -> Option<String> {
-    with_plan(table, |plan| diagram::standalone(plan.model))
+    with_plan(table, |plan| diagram::standalone(plan.model, diagram::Host::File))
 }

@@ -1,6 +1,6 @@
 //! A table in other formats. Each is written straight to the formatter, so none allocates.
 
-mod arrows;
+mod chart;
 mod dot;
 mod markdown;
 mod mermaid;

@@ -22,6 +22,7 @@ mod slots;
 mod stacks;
 mod start;
 pub mod together;
+pub mod ways;
 
 #[cfg(test)]
 mod tests;

@@ -37,13 +37,13 @@ impl<'a> Plan<'a> {
         budget: &mut Budget,
     ) -> Result<Self, OverBudget> {
         let (tree, mut schedule) = (&model.tree, Schedule::new(model, lowered));
-        drop_shadowed(&mut schedule, tree, reading, &Set::new(), budget)?;
+        drop_shadowed(&mut schedule, tree, reading, &Set::new(), budget, &mut |_, _, _| Ok(()))?;
         let mut stacks = stacks::analyse(model, lowered, &schedule.live(), budget)?;
 
         // A `push` that always finds room hides later rows as any other row does.
-        let never_full: Set<StateId> = stacks.iter().filter(|(_, it)| it.is_never_full).map(|(&id, _)| id).gather();
+        let never_full = stacks::never_full(&stacks);
         if !never_full.is_empty() {
-            drop_shadowed(&mut schedule, tree, reading, &never_full, budget)?;
+            drop_shadowed(&mut schedule, tree, reading, &never_full, budget, &mut |_, _, _| Ok(()))?;
             stacks = stacks::analyse(model, lowered, &schedule.live(), budget)?;
         }
         schedule.add_hooks(model, lowered, &stacks.values().concat_map(|stack| &stack.savable).copied().gather());

@@ -25,7 +25,7 @@ struct Proviso<'a> {
 type Covered = Map<StateId, usize>;
 
 /// The search of one occasion.
-struct Search<'a, 'b> {
+pub struct Search<'a, 'b> {
     tree: &'b Tree,
     known: Known,
     never_full: &'b Set<StateId>,
@@ -36,13 +36,17 @@ struct Search<'a, 'b> {
     earlier_sources: Set<StateId>,
 }
 
+/// Sees each member just before it has its turn.
+type Watcher<'w, 'a> = dyn FnMut(&Search<'a, '_>, &'a Member<'a>, &mut Budget) -> Result<(), OverBudget> + 'w;
+
 /// `never_full` are the parents whose stack always has room.
-pub fn drop_shadowed(
-    schedule: &mut Schedule,
+pub fn drop_shadowed<'a>(
+    schedule: &mut Schedule<'a>,
     tree: &Tree,
     reading: Reading,
     never_full: &Set<StateId>,
     budget: &mut Budget,
+    watch: &mut Watcher<'_, 'a>,
 ) -> Result<(), OverBudget> {
     let Schedule { on_event, on_tick, on_done, timers, shadowed_by, .. } = schedule;
     let mut filter = |members: &mut Vec<_>, event| {
@@ -54,6 +58,7 @@ pub fn drop_shadowed(
             members,
             shadowed_by,
             budget,
+            watch,
         )
     };
     for (event, members) in on_event.iter_mut().enumerate() {
@@ -77,6 +82,7 @@ impl<'a> Search<'a, '_> {
         members: &mut Vec<&'a Member<'a>>,
         shadowed_by: &mut Map<MemberId, Set<usize>>,
         budget: &mut Budget,
+        watch: &mut Watcher<'_, 'a>,
     ) -> Result<(), OverBudget> {
         let tree = self.tree;
         for same_row in std::mem::take(members).chunk_by(|a, b| a.row.index == b.row.index) {
@@ -85,6 +91,7 @@ impl<'a> Search<'a, '_> {
                 let rivals = if tree.has_regions { &same_row[..index] } else { &[] };
                 budget.spend(rivals.len())?;
                 let may_be_skipped = rivals.iter().any(|other| tree.are_orthogonal(other.source, member.source));
+                watch(self, member, budget)?;
                 match self.shadows(member, may_be_skipped, budget)? {
                     Some(rows) => shadowed_by.get_or_default(member.id).extend(rows),
                     None => members.push(member),
@@ -116,6 +123,24 @@ impl<'a> Search<'a, '_> {
         (proviso, is_guarded)
     }
 
+    pub fn event(&self) -> Option<EventId> {
+        self.known.event
+    }
+
+    /// The earlier rows that match whenever `member` would while `state` is active, if there are such.
+    pub fn rows_covering(
+        &self,
+        member: &'a Member<'a>,
+        state: StateId,
+        budget: &mut Budget,
+    ) -> Result<Option<Set<usize>>, OverBudget> {
+        let (mut covers, mut rows) = (vec![&self.always], Set::new());
+        if !self.sometimes.is_empty() {
+            covers.extend(self.proviso(member).0.and_weaker().filter_map(|weaker| self.sometimes.get(&weaker)));
+        }
+        Ok(self.is_covered(state, &member.row.except, &covers, &mut rows, budget)?.then_some(rows))
+    }
+
     /// The rows that shadow `member`, if any do. Otherwise notes what it covers.
     fn shadows(
         &mut self,
@@ -123,15 +148,10 @@ impl<'a> Search<'a, '_> {
         may_be_skipped: bool,
         budget: &mut Budget,
     ) -> Result<Option<Set<usize>>, OverBudget> {
-        let (tree, except, (proviso, is_guarded)) = (self.tree, &member.row.except, self.proviso(member));
-        let mut covers = vec![&self.always];
-        if !self.sometimes.is_empty() {
-            covers.extend(proviso.and_weaker().filter_map(|weaker| self.sometimes.get(&weaker)));
-        }
-        let mut rows = Set::new();
-        if self.is_covered(member.source, except, &covers, &mut rows, budget)? {
+        if let Some(rows) = self.rows_covering(member, member.source, budget)? {
             return Ok(Some(rows));
         }
+        let (tree, except, (proviso, is_guarded)) = (self.tree, &member.row.except, self.proviso(member));
         if !is_guarded && !may_be_skipped {
             budget.spend(except.len())?;
             if !except.iter().any(|&other| tree.are_orthogonal(other, member.source)) {

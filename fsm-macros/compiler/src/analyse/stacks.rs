@@ -28,6 +28,11 @@ pub struct Stack {
     pub beneath: Map<StateId, Set<StateId>>,
 }
 
+/// The parents whose stack always has room.
+pub fn never_full(stacks: &Map<StateId, Stack>) -> Set<StateId> {
+    stacks.iter().filter(|(_, stack)| stack.is_never_full).map(|(&parent, _)| parent).gather()
+}
+
 /// What a move between two children does to a stack that it does not empty.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Edge {

@@ -1,6 +1,6 @@
 use super::cells::{Work, cells};
 use super::reach::Reach;
-use super::{keeping, outcomes, raises};
+use super::{keeping, outcomes, raises, ways};
 use crate::limits::Budget;
 use crate::model::ROOT;
 use crate::syntax::Hook;
@@ -90,5 +90,41 @@ fn a_region_stands_by_unless_a_defer_or_an_except_concerns_it() {
         with_plan(&format!("{states} {rows}"), |plan| {
             assert_eq!(names(plan.model, keeping::bystanders(plan)), expected, "{rows}");
         });
+    }
+}
+
+/// The rows that enter `name`, that leave it, and that stay in it.
+fn ways_of(table: &str, name: &str) -> [Vec<usize>; 3] {
+    with_plan(table, |plan| {
+        let ways = ways::analyse(plan, &mut Budget::default()).unwrap().swap_remove(state(plan.model, name).0);
+        [ways.entering, ways.leaving, ways.staying].map(Vec::from_iter)
+    })
+}
+
+#[test]
+fn the_ways_of_a_state_are_those_that_can_be_taken() {
+    let nested =
+        "states A, P { B, C }, D; A + Go => P; B + Stop => A; P + Stop => D; B + Next => C; D + Back => history P;";
+    let stack =
+        "states A, B, Pause; A + Go => B; A + Esc => push Pause; Pause + Esc => pop; * + Hit do f(); * + Reset => A;";
+    let regions = "states parallel P { L { A, B }, R { X, Y } }, Out; \
+        A + Go => B; X + Go => Out; X + Flip => Y; B + Poke do f(); Y + Poke => Out; X except B + Quit => Out;";
+    let done = "states P { A, final F }, Out; A + Go => F; P + done => Out; * + Home => A;";
+    let cases: [(_, _, [&[usize]; 3]); 12] = [
+        (nested, "B", [&[0, 4], &[1, 3], &[]]),
+        (nested, "C", [&[3, 4], &[2], &[]]),
+        (nested, "P", [&[0, 4], &[1, 2], &[]]),
+        (stack, "A", [&[2, 4], &[0, 1, 4], &[3]]),
+        (stack, "B", [&[0], &[4], &[3]]),
+        (stack, "Pause", [&[1], &[2, 4], &[3]]),
+        (regions, "A", [&[], &[0, 4, 5], &[]]),
+        (regions, "B", [&[0], &[1, 4], &[3]]),
+        (regions, "P", [&[], &[1, 4, 5], &[]]),
+        (done, "A", [&[2], &[0, 2], &[]]),
+        (done, "F", [&[0], &[1, 2], &[]]),
+        (done, "P", [&[2], &[1], &[2]]),
+    ];
+    for (table, name, expected) in cases {
+        assert_eq!(ways_of(table, name), expected, "{name} in {table}");
     }
 }

@@ -1,15 +1,25 @@
-//! A table as a picture: `arrows` decides what its rows show, `figure` makes shapes and lines of that,
-//! `layout` places them, and `svg` writes them.
+//! A table as a picture.
+//!
+//! `chart` decides which arrows stand for the rows, and `captions` what they say. The exports in `fsm-core` draw that
+//! too. `sheets` divides it until each `figure` fits the page, `layout` places the figure, and `paint` writes it.
 
-mod arrows;
+mod captions;
+mod chart;
 mod figure;
+mod legend;
+mod paint;
 mod picture;
+mod sheets;
+mod strokes;
 mod svg;
 mod text;
+mod typeset;
+mod view;
 
 #[cfg(test)]
 mod tests;
 
-pub use arrows::{End, arrows};
-pub use picture::{draw, graph, standalone};
-pub use svg::Host;
+pub use captions::Caption;
+pub use chart::{Chart, Kind};
+pub use picture::{draw, layouts, standalone};
+pub use svg::{Host, anchor};

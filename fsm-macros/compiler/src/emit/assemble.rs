@@ -27,9 +27,10 @@ pub fn generate<'a>(
     let cx = &Context::new(plan, names, &signatures, outcomes.is_none());
     let (docs, routines) =
         (&Docs::new(documented, names, outcomes.map(|_| reader)), &mut Routines::new(names, &signatures));
+    let page = docs.machine(&|leaf| outcomes.map(|outcomes| typed::calls_of(cx, leaf, outcomes)).unwrap_or_default());
     let outputs = [
         machine::enums(cx, docs, routines),
-        machine::definition(cx, docs, routines),
+        machine::definition(cx, &page, routines),
         machine::definitions(cx),
         machine::status(cx, routines),
         machine::drive(cx),

@@ -1,7 +1,6 @@
 //! Reduces crossings by sifting: each block in turn tries every place among those of its level.
 
 use super::dice::Dice;
-use super::graph::Form;
 use super::layers::{Block, Kind, Layers};
 use crate::lean::Lean;
 use crate::ordered::Map;
@@ -24,8 +23,8 @@ struct Sifter<'a, 'g> {
     positions: Vec<usize>,
 }
 
-/// Returns the crossings that are left.
-pub(super) fn reduce_crossings(layers: &mut Layers, dice: &mut Dice, work_left: &mut usize) -> usize {
+/// Returns the crossings that are left, and adds the pairs of blocks that it compared to `work`.
+pub(super) fn reduce_crossings(layers: &mut Layers, dice: &mut Dice, work: &mut usize) -> usize {
     let mut ends = vec![Vec::new(); layers.blocks.len()];
     for (link, end) in layers.links.iter().concat_map(|link| [(link, 0), (link, 1)]) {
         let seen = End { level: link.level, gap: link.gap, is_upper: end == 0, other: link.ends[1 - end] };
@@ -35,22 +34,21 @@ pub(super) fn reduce_crossings(layers: &mut Layers, dice: &mut Dice, work_left: 
             ends[holder].push(seen);
         }
     }
-    let is_fixed = |block: &Block| match block.kind {
+    let is_fixed = |block: usize| match layers.blocks[block].kind {
         Kind::Title => true,
-        Kind::Node(node) => node == 0 || layers.graph.nodes[block.level].form == Form::Row,
-        Kind::Line(..) => false,
+        Kind::Node => block == 0 || layers.is_tile(block),
+        Kind::Line => false,
     };
-    let mut movable: Vec<usize> = (0..layers.blocks.len()).filter(|&block| !is_fixed(&layers.blocks[block])).gather();
+    let mut movable: Vec<usize> = (0..layers.blocks.len()).filter(|&block| !is_fixed(block)).gather();
 
     let mut sifter = Sifter { positions: positions(layers), layers, ends };
     let (mut crossings, mut idle_rounds) = (sifter.crossings(), 0);
-    *work_left = work_left.saturating_sub(movable.len() * 40);
-    while crossings > 0 && idle_rounds < PATIENCE && *work_left > 0 {
+    while crossings > 0 && idle_rounds < PATIENCE {
         dice.shuffle(&mut movable);
         let mut gain = 0;
         for &block in &movable {
             gain += sifter.sift(block, dice);
-            *work_left = work_left.saturating_sub(sifter.layers.orders[sifter.layers.blocks[block].level].len());
+            *work += sifter.layers.orders[sifter.layers.blocks[block].level].len();
         }
         crossings = crossings.saturating_sub(gain);
         idle_rounds = if gain == 0 { idle_rounds + 1 } else { 0 };

@@ -1,6 +1,8 @@
 //! Minimises a linear cost under constraints of the form `after - before >= distance`, by the
 //! network simplex method. Both layers and horizontal positions are such problems.
 
+use crate::lean::Lean;
+
 /// Past this many steps the solution so far is taken. It always meets the constraints.
 const WORK: usize = 6_000_000;
 
@@ -22,6 +24,11 @@ impl Problem {
         Self { costs: vec![0; variables], constraints: Vec::new() }
     }
 
+    pub fn variable(&mut self) -> usize {
+        self.costs.push(0);
+        self.costs.len() - 1
+    }
+
     /// Requires the distance, and pays `weight` for each unit by which the two are apart.
     pub fn separate(&mut self, before: usize, after: usize, distance: i32, weight: i32) {
         self.constraints.push(Constraint { before, after, distance });
@@ -31,20 +38,41 @@ impl Problem {
 
     /// Pays `weight` for each unit between two variables, each with an offset, in either direction.
     pub fn attract(&mut self, ends: [(usize, i32); 2], weight: i32) {
-        let further = self.costs.len();
-        self.costs.push(0);
+        let further = self.variable();
         ends.into_iter().for_each(|(variable, offset)| self.separate(variable, further, offset, weight));
     }
 
-    /// Every variable must come after variable 0, directly or not.
-    pub fn solve(&self) -> Vec<i32> {
+    /// Pays `weight` for each unit by which the two are more than `distance` apart.
+    pub fn tether(&mut self, before: usize, after: usize, distance: i32, weight: i32) {
+        let further = self.variable();
+        self.separate(before, further, distance, weight);
+        self.separate(after, further, 0, 0);
+    }
+
+    /// The least values that meet the constraints. Every variable must come after variable 0, directly or not.
+    pub fn packed(&self) -> Vec<i32> {
+        self.longest_paths().values
+    }
+
+    /// Adds the steps that it took to `work`.
+    pub fn solve(&self, work: &mut usize) -> Vec<i32> {
         let mut tree = self.longest_paths();
-        for _ in 0..WORK / (self.costs.len() + self.constraints.len()) {
-            if tree.improve(self).is_none() {
-                break;
-            }
-        }
+        *work += tree.optimise(self, &self.costs);
         tree.values
+    }
+
+    /// Where several solutions cost the same, the one that has the variables up to `last` midway between the origin
+    /// and `end`. Every weight must be a multiple of a number above `last`.
+    pub fn solve_centered(&self, last: usize, end: usize) -> Vec<i32> {
+        let mut tree = self.longest_paths();
+        let [low, high] = [(0, 1), (end, -1)].map(|(pole, pull)| {
+            let mut costs = self.costs.clone();
+            costs[1..=last].iter_mut().for_each(|cost| *cost += pull);
+            costs[pole] -= pull * last as i32;
+            tree.optimise(self, &costs);
+            tree.values.clone()
+        });
+        low.iter().zip(high).map(|(low, high)| (low + high) / 2).gather()
     }
 
     fn longest_paths(&self) -> Tree {
@@ -82,6 +110,15 @@ struct Tree {
 
 // The loops index by hand because macros are compiled without optimisation, where iterators are slow.
 impl Tree {
+    /// Returns the steps that it took.
+    fn optimise(&mut self, problem: &Problem, costs: &[i32]) -> usize {
+        let mut steps = 0;
+        while steps < WORK && self.improve(problem, costs).is_some() {
+            steps += costs.len() + problem.constraints.len();
+        }
+        steps
+    }
+
     /// Every variable, each before its parent.
     fn bottom_up(&self) -> Vec<usize> {
         let count = self.parents.len();
@@ -107,8 +144,8 @@ impl Tree {
     }
 
     /// Moves the subtree that gains most, as far as it can go. Gives `None` at the optimum.
-    fn improve(&mut self, problem: &Problem) -> Option<()> {
-        let (order, constraints, mut costs) = (self.bottom_up(), &problem.constraints[..], problem.costs.clone());
+    fn improve(&mut self, problem: &Problem, costs: &[i32]) -> Option<()> {
+        let (order, constraints, mut costs) = (self.bottom_up(), &problem.constraints[..], costs.to_vec());
         let (order, costs, parents, tight) = (&order[..], &mut costs[..], &mut self.parents[..], &mut self.tight[..]);
         let (mut root, mut best_gain, mut at) = (0, 0, 0);
         while at < order.len() {
@@ -165,5 +202,5 @@ fn a_free_variable_goes_to_its_heavier_pull() {
     problem.separate(0, 3, 0, 0);
     problem.attract([(3, 0), (1, 0)], 1);
     problem.attract([(3, 0), (2, 5)], 2);
-    assert_eq!(problem.solve()[..4], [0, 10, 60, 65]);
+    assert_eq!(problem.solve(&mut 0)[..4], [0, 10, 60, 65]);
 }

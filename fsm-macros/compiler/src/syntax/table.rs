@@ -208,6 +208,14 @@ pub struct Raise<E> {
     pub payload: Option<Code>,
 }
 
+impl Datum {
+    /// As it is declared.
+    pub fn text(&self) -> String {
+        let default = self.default.as_ref().map(|default| format!(" = {}", default.text)).unwrap_or_default();
+        format!("{}: {}{default}", spelling::text(&self.name), self.ty.text)
+    }
+}
+
 impl<E> Effect<E> {
     pub fn code(&self) -> impl Iterator<Item = &Code> {
         self.action.iter().chain(self.raises.iter().filter_map(|raise| raise.payload.as_ref()))

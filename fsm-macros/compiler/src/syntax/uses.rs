@@ -36,6 +36,11 @@ impl PartUse {
         rust::text(&tokens::list(self.path.clone()))
     }
 
+    /// With their brackets.
+    pub fn arguments_text(&self) -> String {
+        format!("({})", self.arguments.iter().map(|argument| argument.text.as_str()).gather::<Vec<_>>().join(", "))
+    }
+
     pub fn parent(&self) -> Option<&Ident> {
         match &self.placement {
             Placement::TopLevel => None,

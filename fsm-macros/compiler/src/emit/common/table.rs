@@ -6,10 +6,10 @@ use quote::{quote, quote_spanned};
 use super::context::Context;
 use super::pieces::number;
 use super::routines::Routines;
-use crate::diagram::{self, End};
+use crate::diagram::{Caption, Chart, Kind};
 use crate::lean::Lean;
 use crate::lower::{Response, response};
-use crate::model::{Model, PLAIN, ROOT, Row, StateId, Trigger};
+use crate::model::{PLAIN, ROOT, Row, StateId, Trigger};
 use crate::ordered::{Map, Set};
 use crate::rust::Code;
 use crate::spelling;
@@ -54,28 +54,47 @@ impl Packer {
         self.text(code.map_or("", |code| &code.text))
     }
 
-    /// The ends that are no states, and then the arrows, for the exports.
-    fn arrows(&mut self, model: &Model) -> [usize; 2] {
-        let (mut extras, mut records) = (Set::new(), Vec::new());
-        for arrow in diagram::arrows(model) {
-            let [from, to] = [arrow.from, arrow.to].map(|end| {
-                let (kind, index) = match end {
-                    End::State(state) => return (state.0 - 1) << 3,
-                    End::Any => (1, 0),
-                    End::Tag(tag) => (2, tag),
-                    End::Choice(row) => (3, row),
-                    End::Pop(row) => (4, row),
-                    End::Stay(row) => (5, row),
-                };
-                extras.insert((kind > 2, index << 3 | kind));
-                index << 3 | kind
-            });
-            let recall = arrow.recall.map(|recall| format!("({})", recall.name()));
-            let fields =
-                vec![from, to, self.texts(arrow.label.into_iter().chain(recall)), usize::from(arrow.uses_stack)];
-            records.push(self.record(fields));
-        }
-        [self.list(extras.into_iter().map(|(_, end)| end)), self.list(records)]
+    /// Each is a list of texts: a keyword and what follows it, for each clause.
+    fn captions(&mut self, captions: &[Caption]) -> usize {
+        let captions = captions.iter().map(|caption| {
+            let texts = caption.clauses.iter().concat_map(|clause| [clause.role.keyword(), &clause.text]);
+            let texts: Vec<usize> = texts.map(|text| self.text(text)).gather();
+            let clauses = self.list(texts);
+            self.record(vec![clauses])
+        });
+        let captions: Vec<usize> = captions.gather();
+        self.list(captions)
+    }
+
+    /// The nodes and the arrows, for the exports.
+    fn chart(&mut self, chart: &Chart) -> [usize; 2] {
+        let (tree, count) = (&chart.model.tree, chart.nodes.len());
+        let (mut marks, mut ways) = (vec![Vec::new(); count], vec![0; count]);
+        (tree.states.len()..count).for_each(|mark| marks[chart.nodes[mark].home.0].push(mark));
+        let arrows = chart.arrows.iter().map(|arrow| {
+            let [inwards, outwards] = [(arrow.from, arrow.to), (arrow.to, arrow.from)]
+                .map(|(outer, inner)| usize::from(chart.encloses(outer, inner)));
+            ways[arrow.from] |= inwards;
+            ways[arrow.to] |= outwards << 1;
+            let flags = inwards | outwards << 1 | usize::from(arrow.uses_stack) << 2;
+            let fields = vec![arrow.from, arrow.to, self.captions(&arrow.captions), flags];
+            self.record(fields)
+        });
+        let arrows: Vec<usize> = arrows.gather();
+        let nodes = chart.nodes.iter().zip(marks).zip(ways).map(|((node, marks), ways)| {
+            let (kind, name) = match node.kind {
+                Kind::State(_) => (0, ""),
+                Kind::Any | Kind::Tag(_) | Kind::Pop(_) | Kind::Stay(_) => (1, node.name.as_str()),
+                Kind::Join(_) => (2, ""),
+                Kind::Fork(_) => (3, ""),
+                Kind::Choice(_) => (4, ""),
+                Kind::History(..) => (5, node.name.as_str()),
+            };
+            let fields = vec![kind, self.text(name), self.captions(&node.captions), ways, self.list(marks)];
+            self.record(fields)
+        });
+        let nodes: Vec<usize> = nodes.gather();
+        [self.list(nodes), self.list(arrows)]
     }
 
     /// The table does not list the root.
@@ -141,7 +160,7 @@ fn packed_table(cx: &Context) -> TokenStream {
     });
     let tags: Vec<usize> = tags.gather();
     let rows: Vec<usize> = model.rows.iter().map(|row| pack_row(cx, pack, row)).gather();
-    let [extra_ends, arrows] = pack.arrows(model);
+    let [nodes, arrows] = pack.chart(&Chart::of(model));
     let name = spelling::text(&cx.names.machine);
     let fields = vec![
         pack.text(&name),
@@ -152,7 +171,7 @@ fn packed_table(cx: &Context) -> TokenStream {
         pack.list(rows),
         offers[ROOT.0],
         pack.states(cx.tree.leaves.iter().copied()),
-        extra_ends,
+        nodes,
         arrows,
     ];
     pack.words[0] = pack.record(fields);

@@ -10,8 +10,14 @@ use crate::syntax::{Attributes, Derives};
 pub fn documented(attributes: &Attributes, supplied: &[&str], summary: &str, details: &str) -> TokenStream {
     let has_doc = attributes.passed.iter().any(|attribute| attribute.name == "doc");
     let (summary, passed) = ((!has_doc).then(|| quote!(#[doc = #summary])), Derives::of(attributes).without(supplied));
-    let details = (!details.is_empty()).then(|| quote!(#[doc = #details]));
+    let details = (!details.is_empty()).then(|| doc_attribute(details));
     quote!(#summary #passed #details)
+}
+
+/// Text that may hold copies of the user's comments. A listing in those must not become a doctest, or a second one.
+pub fn doc_attribute(text: &str) -> TokenStream {
+    let may_have_a_listing = ["```", "~~~", "    ", "\t"].iter().any(|mark| text.contains(mark));
+    if may_have_a_listing { quote!(#[cfg_attr(not(doctest), doc = #text)]) } else { quote!(#[doc = #text]) }
 }
 
 /// A part may be private, or local to a function, and so have no page.

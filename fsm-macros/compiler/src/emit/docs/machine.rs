@@ -1,89 +1,134 @@
-//! The machine's own page.
+//! The page of a machine or a part. For an editor it has only lists; rustdoc gets the picture, tables and sections.
 
-use super::rows::{Links, code};
-use crate::diagram::{self, Host};
+use super::links::{Links, Sections, code, link_if_documented};
+use super::lists::{self, Item};
+use crate::diagram::{self, Host, anchor};
 use crate::emit::common::names::Names;
 use crate::escape::escaped;
 use crate::lean::Lean;
-use crate::model::{Model, Row, Trigger};
+use crate::model::{Model, Row, StateId, Trigger};
 use crate::spelling;
 use crate::syntax::Wording;
 
-pub fn page(links: Links, has_diagram: bool) -> String {
-    let is_timer = |row: &Row| matches!(row.trigger, Trigger::Timer(_));
-    [
-        error(links),
-        parts(links),
-        if has_diagram { picture(links) } else { String::new() },
-        rows(links, "Transitions", "Trigger", &|row| !row.is_hook() && !is_timer(row)),
-        rows(links, "Hooks", "Hook", &Row::is_hook),
-        rows(links, "Timers", "Timer", &is_timer),
-        tags(links),
-    ]
-    .concat()
+/// A method of a typed wrapper.
+pub struct Call {
+    /// Without `self` and the machine's parameters.
+    pub signature: String,
+    /// Where it can lead. None for a method that sends no event.
+    pub leaves: Vec<StateId>,
+    pub may_reject: bool,
+}
+
+/// `details` gives the end of each state's section.
+pub fn page(links: Links, details: &dyn Fn(StateId) -> String) -> String {
+    let (is_timer, is_drawn) = (|row: &Row| matches!(row.trigger, Trigger::Timer(_)), links.sections == Sections::Here);
+    let sections = [
+        ("Diagram", if is_drawn { picture(links.model) } else { String::new() }),
+        ("Parts", parts(links)),
+        ("Transitions", rows(links, "Trigger", &|row| !row.is_hook() && !is_timer(row))),
+        ("Hooks", rows(links, "Hook", &Row::is_hook)),
+        ("Timers", rows(links, "Timer", &is_timer)),
+        ("Tags", tags(links)),
+        ("States", links.model.tree.ids().filter(|_| is_drawn).map(|it| state(links, it) + &details(it)).gather()),
+    ];
+    let error = links
+        .model
+        .machine
+        .error
+        .as_ref()
+        .map(|ty| format!("\n\nIts code can fail with {}.", code(&escaped(&ty.text))));
+    let sections = sections.into_iter().filter(|(_, text)| !text.is_empty());
+    error.into_iter().chain(sections.map(|(title, text)| format!("\n\n# {title}\n\n{text}"))).gather()
 }
 
 /// `drawn` is the part without a stand-in for its host, if it has states and rustdoc is reading.
 pub fn part_page(part: &Model, drawn: Option<&Model>, names: &Names) -> String {
     let parameters = part.machine.parameters.iter().map(|it| format!("{}: {}", it.name, it.ty.text));
     let usage = format!("use {}({});", names.machine, parameters.gather::<Vec<_>>().join(", "));
-    let page = page(Links { model: drawn.unwrap_or(part), names, prefix: "" }, drawn.is_some());
+    let sections = if drawn.is_some() { Sections::Here } else { Sections::Missing };
+    let page = page(Links { model: drawn.unwrap_or(part), names, prefix: "", sections }, &|_| String::new());
     format!("\n\nA table takes it in with {}{page}", code(&escaped(&usage)))
 }
 
-fn parts(links: Links) -> String {
-    let items = links.model.included.iter().map(|included| {
-        let written = &included.written;
-        let arguments: Vec<String> = written.arguments.iter().map(|argument| argument.text.clone()).gather();
-        let placement = written.text().splitn(3, ' ').nth(2).map(|rest| format!(" {rest}")).unwrap_or_default();
-        let path = written.path_text().replace("$crate", "crate");
-        let tail = escaped(&format!("({}){placement}", arguments.join(", ")));
-        let note = cell(&written.attributes.doc);
-        format!("- {} {note}\n", code(&format!("use [{}](type@{path}){tail}", escaped(&spelling::text(&written.name)))))
+pub fn typed_methods(links: Links, leaf: StateId, calls: &[Call]) -> String {
+    let path = format!("{}::{}", spelling::text(&links.names.module), links.model.tree[leaf].name);
+    let (sending, others): (Vec<&Call>, Vec<&Call>) =
+        calls.iter().partition(|it| !it.leaves.is_empty() || it.may_reject);
+    let items = sending.iter().map(|Call { signature, leaves, may_reject }| {
+        let outcome = match (&leaves[..], may_reject) {
+            ([], _) => "is rejected".to_owned(),
+            (_, true) => format!("leads to {}, or is rejected", links.states(leaves)),
+            (_, false) => format!("leads to {}", links.states(leaves)),
+        };
+        format!("- {} {outcome}\n", code(&escaped(signature)))
     });
-    let items: String = items.gather();
-    if items.is_empty() { items } else { format!("\n\n# Parts\n\n{items}") }
+    let others: Vec<String> = others.iter().map(|call| code(&escaped(&call.signature))).gather();
+    let items: String = items.chain((!others.is_empty()).then(|| format!("- {}\n", others.join(", ")))).gather();
+    let wrapper = link_if_documented(&code(&escaped(&path)), &format!("struct@{path}"));
+    if items.is_empty() {
+        format!("\n\nIts wrapper {wrapper} takes no event.")
+    } else {
+        format!("\n\n**Typed methods** of {wrapper}\n\n{items}")
+    }
 }
 
-fn error(links: Links) -> String {
-    let ty = links.model.machine.error.as_ref().map(|ty| code(&escaped(&ty.text)));
-    ty.map(|ty| format!("\n\nIts code can fail with {ty}.")).unwrap_or_default()
+fn state(links: Links, state: StateId) -> String {
+    let name = &links.model.tree[state].name;
+    let heading = format!(r#"## <span id="{}">{}</span>"#, anchor(name), escaped(name));
+    format!("\n\n{heading}\n\n{}{}", links.comment_of_state(state), lists::facts(links, state))
 }
 
-fn picture(links: Links) -> String {
-    let picture = diagram::draw(links.model, Host::Rustdoc(&|state| links.state_path(state)));
-    format!("\n\n{}", picture.unwrap_or_else(|reason| escaped(&reason)))
+fn parts(links: Links) -> String {
+    lists::list(links.model.included.iter().map(|included| {
+        let (written, name) = (&included.written, escaped(&spelling::text(&included.written.name)));
+        let placement = written.text().splitn(3, ' ').nth(2).map(|rest| format!(" {rest}")).unwrap_or_default();
+        let path = format!("type@{}", written.path_text().replace("$crate", "crate"));
+        let name = if links.sections == Sections::Here { link_if_documented(&name, &path) } else { name };
+        let text = code(&format!("use {name}{}", escaped(&(written.arguments_text() + &placement))));
+        Item { cells: vec![text], comment: links.comment(&written.attributes.doc, &links.names.machine) }
+    }))
 }
 
-fn rows(links: Links, title: &str, trigger: &str, is_wanted: &dyn Fn(&Row) -> bool) -> String {
-    let rows = links.model.rows.iter().filter(|row| is_wanted(row)).map(|row| {
+fn picture(model: &Model) -> String {
+    match diagram::draw(model, Host::Rustdoc) {
+        Ok(svg) => format!(r#"<div style="overflow-x:auto">{svg}</div>"#),
+        Err(reason) => escaped(&reason),
+    }
+}
+
+fn rows(links: Links, trigger: &str, is_wanted: &dyn Fn(&Row) -> bool) -> String {
+    let items = links.model.rows.iter().filter(|row| is_wanted(row)).map(|row| {
+        let comment = links.comment_of_row(row);
+        if links.sections != Sections::Here {
+            return Item { cells: vec![links.row(row)], comment };
+        }
         let [guard, attempt] =
             [&row.guard, &row.attempt].map(|code| code.as_ref().map(|it| escaped(&it.text)).unwrap_or_default());
-        let parts =
+        let cells =
             [links.source(row), links.trigger(row), guard, attempt, links.target_of(row), links.effect(&row.effect)];
-        parts.iter().map(|part| code(part)).chain([cell(&row.attributes.doc)]).gather()
+        Item { cells: cells.iter().map(|cell| code(cell)).gather(), comment }
     });
-    table(title, &["Source", trigger, "Guard", "Attempt", "Target", "Action", "Note"], &rows.gather::<Vec<_>>())
+    table_or_list(links, &["Source", trigger, "Guard", "Attempt", "Target", "Action"], items.gather())
 }
 
 fn tags(links: Links) -> String {
-    let tags = links.model.tags.iter().map(|tag| vec![links.tag(&tag.name), links.states(&tag.members)]);
-    table("Tags", &["Tag", "Members"], &tags.gather::<Vec<_>>())
+    let items = links.model.tags.iter().map(|tag| {
+        let name = match links.sections {
+            Sections::Here => format!(r#"<code id="{}">{}</code>"#, anchor(&tag.name), escaped(&tag.name)),
+            _ => code(&escaped(&tag.name)) + ":",
+        };
+        Item {
+            cells: vec![name, links.states(&tag.members)],
+            comment: links.comment(&tag.attributes.doc, &links.names.group),
+        }
+    });
+    table_or_list(links, &["Tag", "Members"], items.gather())
 }
 
-/// A doc comment as the Markdown of one cell, which has no line breaks and no bare `|`.
-fn cell(doc: &str) -> String {
-    let paragraphs: Vec<String> = doc.trim().split("\n\n").map(|text| text.replace(['\n', '\r'], " ")).gather();
-    paragraphs.join("<br>").replace('|', "\\|")
-}
-
-/// Leaves out the columns that are empty, and all of it if there are no rows.
-fn table(title: &str, heads: &[&str], rows: &[Vec<String>]) -> String {
-    let used: Vec<usize> = (0..heads.len()).filter(|&column| rows.iter().any(|row| !row[column].is_empty())).gather();
-    let line = |cell: &dyn Fn(usize) -> String| {
-        used.iter().map(|&column| format!("| {} ", cell(column))).gather::<String>() + "|\n"
-    };
-    let body: String = rows.iter().map(|row| line(&|column| row[column].clone())).gather();
-    let (head, rule) = (line(&|column| heads[column].to_owned()), line(&|_| "---".to_owned()));
-    if rows.is_empty() { body } else { format!("\n\n# {title}\n\n{head}{rule}{body}") }
+fn table_or_list(links: Links, heads: &[&str], items: Vec<Item>) -> String {
+    if links.sections == Sections::Here && !items.is_empty() {
+        lists::table(heads, &items)
+    } else {
+        lists::list(items.into_iter())
+    }
 }

@@ -1,10 +1,12 @@
 //! The doc comments that are written from the table.
 
 mod attributes;
+mod comments;
+mod links;
+mod lists;
 mod machine;
 mod pages;
-mod rows;
 
-pub use attributes::{documented, links_to_parts};
-pub use machine::part_page;
+pub use attributes::{doc_attribute, documented, links_to_parts};
+pub use machine::{Call, part_page};
 pub use pages::{Docs, Reader};

@@ -1,14 +1,16 @@
 //! The docs of each state, tag, event and typed call.
 
-use super::machine;
-use super::rows::{LISTED, Links};
+use super::links::{Links, Sections, code};
+use super::lists;
+use super::machine::{self, Call};
 use crate::analyse::Plan;
+use crate::analyse::ways::{self, Ways};
 use crate::emit::common::names::Names;
 use crate::escape::escaped;
 use crate::lean::Lean;
-use crate::model::{EventId, ROOT, Row, StateId, Tag, Trigger};
+use crate::limits::Budget;
+use crate::model::{EventId, StateId, Tag};
 use crate::ordered::Set;
-use crate::spelling;
 
 /// An ordinary build documents a table of up to this many rows too, for an editor to show.
 const ROWS_FOR_EDITORS: usize = 256;
@@ -18,116 +20,69 @@ pub struct Docs<'a> {
     names: &'a Names,
     /// `None` where only summaries are written.
     reader: Option<Reader>,
-    /// By state: the rows that start from it, and those that name it as their target.
-    from: Vec<Vec<usize>>,
-    to: Vec<Vec<usize>>,
+    /// By state. Empty if they are too much work to find.
+    ways: Vec<Ways>,
+    /// By state.
+    hooks: Vec<Vec<usize>>,
 }
 
 impl<'a> Docs<'a> {
     pub fn new(plan: &'a Plan<'a>, names: &'a Names, reader: Option<Reader>) -> Self {
-        let (rows, states) = (&plan.model.rows, plan.tree.states.len());
         let reader =
             reader.filter(|&reader| reader == Reader::Rustdoc || plan.lowered.members.len() <= ROWS_FOR_EDITORS);
-        let (mut from, mut to) = (vec![Vec::new(); states], vec![Vec::new(); states]);
-        for (index, row) in rows.iter().enumerate().filter(|_| reader.is_some()) {
-            row.sources.iter().for_each(|source| from[source.state.0].push(index));
-            let targets = row.target.jumps().into_iter().concat_map(|jump| jump.destinations());
-            targets
-                .map(|named| named.state.id)
-                .gather::<Set<_>>()
-                .into_iter()
-                .for_each(|state| to[state.0].push(index));
+        let mut hooks = vec![Vec::new(); plan.tree.states.len()];
+        for member in plan.live_members().filter(|member| reader.is_some() && member.row.is_hook()) {
+            hooks[member.source.0].push(member.row.index);
         }
-        Self { plan, names, reader, from, to }
+        let ways = reader.and_then(|_| ways::analyse(plan, &mut Budget::default()).ok()).unwrap_or_default();
+        Self { plan, names, reader, ways, hooks }
     }
 
-    /// Links from the module in which the macro was called.
+    /// For an item beside the machine.
     fn links(&self) -> Links<'_> {
-        Links { model: self.plan.model, names: self.names, prefix: "" }
+        let sections =
+            if self.reader == Some(Reader::Rustdoc) { Sections::OnTheMachinesPage } else { Sections::Missing };
+        Links { model: self.plan.model, names: self.names, prefix: "", sections }
     }
 
     fn detailed(&self, write: impl FnOnce() -> String) -> String {
         self.reader.map(|_| write()).unwrap_or_default()
     }
 
-    /// A titled list, or nothing if there are no rows.
-    fn list(&self, title: &str, rows: impl IntoIterator<Item = usize>, links: Links) -> String {
-        let mut rows = rows.into_iter();
-        let items = rows.by_ref().take(LISTED).map(|row| format!("- {}\n", links.row(&self.plan.model.rows[row])));
-        let mut items: String = items.gather();
-        if rows.next().is_some() {
-            items += &format!("- and more, which the page of {} lists\n", links.machine());
-        }
-        if items.is_empty() { items } else { format!("\n\n**{title}**\n\n{items}") }
+    /// Whether a comment that is copied to a wrapper may have a link, and so needs the names around the table.
+    pub fn copies_links(&self) -> bool {
+        let states = self.plan.tree.states.iter().map(|state| &state.attributes);
+        let mut comments = states.chain(self.plan.model.rows.iter().map(|row| &row.attributes));
+        self.reader.is_some() && comments.any(|attributes| attributes.doc.contains('['))
     }
 
-    /// The rows of one kind that apply in `state`, its ancestors' included, in table order.
-    fn applying(&self, state: StateId, is_wanted: impl Fn(&Row) -> bool) -> Set<usize> {
-        let model = self.plan.model;
-        let applies = |&row: &usize| is_wanted(&model.rows[row]) && !model.excludes(&model.rows[row], state);
-        let by_ancestor = |outer: StateId| self.from[outer.0].iter().copied().filter(applies).take(LISTED + 1);
-        self.plan.tree.lineage(state).concat_map(by_ancestor).gather()
+    fn rows_of(&self, state: StateId, links: Links) -> String {
+        let ways = self.ways.get(state.0).map(|ways| lists::ways(links, ways)).unwrap_or_default();
+        ways + &lists::rows(links, "Hooks", &mut self.hooks[state.0].iter().copied())
     }
 
-    pub fn machine(&self) -> String {
-        self.detailed(|| machine::page(self.links(), self.reader == Some(Reader::Rustdoc)))
+    /// `calls_of` gives the methods of a leaf's wrapper.
+    pub fn machine(&self, calls_of: &dyn Fn(StateId) -> Vec<Call>) -> String {
+        let sections = if self.reader == Some(Reader::Rustdoc) { Sections::Here } else { Sections::Missing };
+        let links = Links { sections, ..self.links() };
+        let details = |state: StateId| {
+            let methods =
+                self.plan.tree[state].is_leaf().then(|| machine::typed_methods(links, state, &calls_of(state)));
+            methods.unwrap_or_default() + &self.rows_of(state, links)
+        };
+        self.detailed(|| machine::page(links, &details))
     }
 
     pub fn state(&self, state: StateId) -> String {
-        self.detailed(|| self.describe(state, self.links()))
-    }
-
-    fn describe(&self, id: StateId, links: Links) -> String {
-        let (tree, state, parent) = (self.plan.tree, &self.plan.tree[id], self.plan.tree.parent(id));
-        let mut facts = Vec::new();
-        match (parent, tree.is_region(id), tree.is_initial(id)) {
-            (ROOT, _, true) => facts.push("The machine starts here.".to_owned()),
-            (ROOT, ..) => {}
-            (_, true, _) => facts.push(format!("It is a region of {}.", links.state(parent))),
-            (_, _, true) => facts.push(format!("It is the initial state of {}.", links.state(parent))),
-            _ => facts.push(format!("It lies in {}.", links.state(parent))),
-        }
-        if !state.is_leaf() {
-            let kind = if state.is_parallel { "regions" } else { "children" };
-            facts.push(format!("Its {kind} are {}.", links.states(&state.children)));
-        }
-        if state.is_final {
-            facts.push(if parent == ROOT { "It finishes the machine." } else { "It is final." }.to_owned());
-        }
-        let data: Vec<String> = tree
-            .path(ROOT, id)
-            .into_iter()
-            .concat_map(|owner| &tree[owner].data)
-            .map(|datum| {
-                let default = datum.default.as_ref().map(|default| format!(" = {}", default.text)).unwrap_or_default();
-                format!(
-                    "<code>{}</code>",
-                    escaped(&format!("{}: {}{default}", spelling::text(&datum.name), datum.ty.text))
-                )
-            })
-            .gather();
-        facts.extend((!data.is_empty()).then(|| format!("Data: {}.", data.join(", "))));
-
-        let (is_running, is_timer) = (!tree.finishes_machine(id), |row: &Row| matches!(row.trigger, Trigger::Timer(_)));
-        let own_hooks = self.from[id.0].iter().copied().filter(|&row| self.plan.model.rows[row].is_hook());
-        [
-            format!("\n\n{}", facts.join(" ")),
-            self.list("Rows that lead here", self.to[id.0].iter().copied(), links),
-            self.list("Rows from here", self.applying(id, |row| is_running && !row.is_hook() && !is_timer(row)), links),
-            self.list("Timers", self.applying(id, is_timer), links),
-            self.list("Hooks", own_hooks, links),
-        ]
-        .concat()
+        self.detailed(|| lists::facts(self.links(), state) + &self.rows_of(state, self.links()))
     }
 
     pub fn wrapper(&self, leaf: StateId) -> String {
         let links = Links { prefix: "super::", ..self.links() };
-        match self.reader {
-            Some(_) => {
-                format!("A {} in which {} is active.{}", links.machine(), links.state(leaf), self.describe(leaf, links))
-            }
-            None => format!("The machine while `{}` is active.", self.plan.tree[leaf].name),
-        }
+        let comment = links.comment_of_state(leaf);
+        let summary = format!("A {} in which {} is active.", links.machine(), links.state(leaf));
+        let details = self.detailed(|| lists::facts(links, leaf) + &self.rows_of(leaf, links));
+        format!("{comment}{}{summary}{details}", if comment.is_empty() { "" } else { "\n\n" })
     }
 
     pub fn tag(&self, tag: &Tag) -> String {
@@ -137,16 +92,17 @@ impl<'a> Docs<'a> {
     pub fn event(&self, event: EventId) -> String {
         self.detailed(|| {
             let rows: Set<usize> = self.plan.schedule.on_event[event.0].iter().map(|member| member.row.index).gather();
-            self.list("Rows", rows, self.links())
+            lists::rows(self.links(), "Rows", &mut rows.into_iter())
         })
     }
 
-    pub fn typed_call(&self, leaf: StateId, event: EventId) -> String {
-        if self.reader.is_none() {
-            return format!("Handles `{}`.", self.plan.model.event(event).name);
-        }
-        let rows = self.applying(leaf, |row| row.events().contains(&event));
-        format!("Handles {}.{}", self.links().event(event), self.list("Rows", rows, self.links()))
+    pub fn typed_call(&self, leaf: StateId, id: EventId) -> String {
+        let (event, links) = (self.plan.model.event(id), self.links());
+        let Some(ways) = self.ways.get(leaf.0) else { return format!("Handles `{}`.", event.name) };
+        let mut rows = ways.on_event.range((id, 0)..(id, usize::MAX)).map(|&(_, row)| row);
+        let comment = links.comment(&event.declared.attributes.doc, &self.names.event);
+        let comment = if comment.is_empty() { comment } else { format!("\n\n{comment}") };
+        format!("Handles {}.{comment}{}", code(&escaped(&event.name)), lists::rows(links, "Rows", &mut rows))
     }
 }
 

@@ -11,18 +11,18 @@ use crate::emit::common::names::{BOOL, CLONE, ITERATOR, Names, OPTION, STR};
 use crate::emit::common::pieces::{Access, Output};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::{contents, table, traits};
-use crate::emit::docs::{Docs, documented, links_to_parts};
+use crate::emit::docs::{documented, links_to_parts};
 use crate::emit::observe::reports;
 use crate::lean::Lean;
 use crate::model::ROOT;
 
-pub fn definition(cx: &Context, docs: &Docs, routines: &mut Routines) -> Output {
+pub fn definition(cx: &Context, page: &str, routines: &mut Routines) -> Output {
     let (Names { core, visibility, declared, error_type, .. }, private) = (cx.names, &cx.names.private);
     let (scope, derives) = (&cx.signatures.scopes.machine, storage::supplied_derives(cx));
     // Each of these is supplied, or has been reported.
     let mut taken = vec!["Debug", "Default", "Serialize", "Deserialize", "PartialOrd", "Ord"];
     taken.extend(derives.iter().concat_map(|_| COMPARISONS).chain(cx.model.machine.options.inspect.then_some("Copy")));
-    let attributes = documented(&cx.model.machine.attributes, &taken, "A state machine.", &docs.machine());
+    let attributes = documented(&cx.model.machine.attributes, &taken, "A state machine.", page);
     let attributes = [attributes, links_to_parts(cx.model)].into_iter().gather::<TokenStream>();
     let methods = [
         Some(start::start_methods(cx, routines)),
@@ -42,7 +42,7 @@ pub fn definition(cx: &Context, docs: &Docs, routines: &mut Routines) -> Output 
         start::default_impl(cx, routines),
     );
     let svg = cx.model.machine.options.svg.then(|| {
-        let svg = diagram::standalone(cx.model);
+        let svg = diagram::standalone(cx.model, diagram::Host::File);
         quote!(#[doc = "The diagram, as the text of an SVG file."] pub const SVG: &'static #STR = #svg;)
     });
     // A row that was left out may have been the reason for a method.

@@ -17,7 +17,8 @@ pub fn watched_impl(cx: &Context, routines: &mut Routines) -> Output {
     }
     let (private, signatures, inner) = (&cx.names.private, &cx.signatures, &cx.signatures.inner);
     let (watch, table, shape) = (quote!(#private::watch), table::placed_table(cx, routines), walk::shape(cx, routines));
-    let (description, svg) = (cx.names.private_item("DESCRIPTION"), diagram::standalone(cx.model));
+    let (description, svg) =
+        (cx.names.private_item("DESCRIPTION"), diagram::standalone(cx.model, diagram::Host::Inspector));
     let (sink, output) = (quote!(#watch::Sink), quote!(#RESULT<(), ::core::convert::Infallible>));
     let walk = walk::walk(
         cx,

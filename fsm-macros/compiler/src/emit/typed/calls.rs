@@ -12,13 +12,14 @@ use crate::emit::common::names::{self, DURATION, ERR, Names, OK, RESULT};
 use crate::emit::common::pieces::Output;
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::Signatures;
-use crate::emit::docs::Docs;
+use crate::emit::docs::{Call, Docs, doc_attribute};
 use crate::emit::machine::data::{self, ACCESSORS};
 use crate::emit::machine::start;
 use crate::lean::Lean;
 use crate::model::{EventId, ROOT, StateId};
 use crate::ordered::Set;
 use crate::spelling::with_underscores;
+use crate::syntax::Field;
 
 /// What a call returns, and the expression that makes it from `holder`.
 struct Landing {
@@ -145,16 +146,8 @@ impl Calls<'_, '_> {
         let (Names { core, holder, .. }, private, signatures) = (cx.names, &cx.names.private, &cx.signatures);
         let (state_name, event, method) = (&cx.tree[leaf].name, cx.model.event(id), method_name(cx, leaf, id));
         let fields = event.declared.payload.as_ref().map_or(&[][..], |payload| &payload.fields);
-        let values = fields.iter().enumerate().map(|(index, field)| match &field.name {
-            Some(name) => names::respanned(name),
-            None if fields.len() == 1 => names::ident("payload"),
-            None => format_ident!("payload_{index}"),
-        });
-        let (values, types, variant) = (
-            values.gather::<Vec<_>>(),
-            fields.iter().map(|field| cx.events.payload_type(field)),
-            cx.events.variant(id),
-        );
+        let (values, types, variant) =
+            (parameter_names(fields), fields.iter().map(|field| cx.events.payload_type(field)), cx.events.variant(id));
         let value = match &event.declared.payload {
             None => variant,
             Some(payload) if payload.is_named => quote!(#variant { #(#values),* }),
@@ -209,9 +202,38 @@ impl Calls<'_, '_> {
             (landing, quote!(let holder = #sent; #landed))
         };
         let signature = signatures.event_method(&method, &quote!(self, #(#values: #types,)*), &output);
-        let doc = self.docs.typed_call(leaf, id);
-        quote!(#[doc = #doc] #[inline] #signature { #body })
+        let doc = doc_attribute(&self.docs.typed_call(leaf, id));
+        quote!(#doc #[inline] #signature { #body })
     }
+}
+
+/// The methods of the wrapper of `leaf`, for the machine's page.
+pub fn calls_of(cx: &Context, leaf: StateId, outcomes: &Outcomes) -> Vec<Call> {
+    let calls = outcomes.of_leaf.get(&leaf).into_iter().flatten().map(|(event, outcome)| {
+        let fields = cx.model.event(*event).declared.payload.as_ref().map_or(&[][..], |payload| &payload.fields);
+        let parameters =
+            parameter_names(fields).into_iter().zip(fields).map(|(name, it)| format!("{name}: {}", it.ty.text));
+        Call {
+            signature: format!("{}({})", method_name(cx, leaf, *event), parameters.gather::<Vec<_>>().join(", ")),
+            leaves: outcome.leaves.clone(),
+            may_reject: outcome.may_reject,
+        }
+    });
+    let tick = cx.plan.slots.keeps_time.then(|| "tick(dt: Duration)".to_owned());
+    let accessors =
+        data::data_owner(cx, leaf).into_iter().concat_map(|_| ACCESSORS).map(|(name, ..)| format!("{name}()"));
+    let others =
+        tick.into_iter().chain(accessors).map(|signature| Call { signature, leaves: Vec::new(), may_reject: false });
+    calls.chain(others).gather()
+}
+
+fn parameter_names(fields: &[Field]) -> Vec<Ident> {
+    let names = fields.iter().enumerate().map(|(index, field)| match &field.name {
+        Some(name) => names::respanned(name),
+        None if fields.len() == 1 => names::ident("payload"),
+        None => format_ident!("payload_{index}"),
+    });
+    names.gather()
 }
 
 fn method_name(cx: &Context, leaf: StateId, event: EventId) -> Ident {

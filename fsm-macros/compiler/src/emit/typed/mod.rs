@@ -8,4 +8,5 @@ mod suspects;
 mod types;
 mod wrappers;
 
+pub use calls::calls_of;
 pub use wrappers::wrappers;

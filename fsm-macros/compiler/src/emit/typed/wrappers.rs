@@ -12,7 +12,7 @@ use crate::emit::common::context::Context;
 use crate::emit::common::names::Names;
 use crate::emit::common::pieces::{Output, number};
 use crate::emit::common::routines::Routines;
-use crate::emit::docs::Docs;
+use crate::emit::docs::{Docs, doc_attribute};
 use crate::emit::machine::{self, data};
 use crate::lean::Lean;
 
@@ -22,9 +22,10 @@ pub fn wrappers(cx: &Context, docs: &Docs, routines: &mut Routines, outcomes: Op
     let generics = types::shell_generics(cx, &quote!(__link::#machine));
     let witness: Vec<TokenStream> = cx.signatures.scopes.machine.witness().into_iter().gather();
     let shells = leaves.iter().map(|&leaf| {
-        let (name, index, doc) = (cx.states.variant(leaf), number(cx.tree[leaf].leaves.start), docs.wrapper(leaf));
+        let (name, index, doc) =
+            (cx.states.variant(leaf), number(cx.tree[leaf].leaves.start), doc_attribute(&docs.wrapper(leaf)));
         quote! {
-            #[doc = #doc]
+            #doc
             #shell_visibility struct #name #generics {
                 pub(super) private: #private::Proof<#holder, #index #(, #witness)*>,
             }
@@ -40,6 +41,12 @@ pub fn wrappers(cx: &Context, docs: &Docs, routines: &mut Routines, outcomes: Op
         (!enums.is_empty()).then(|| quote!(#[doc = #doc] pub mod outcome { #enums }))
     };
     let (data, Output { items: link, impls: link_impl }) = (data::data_module(cx), link(cx, is_broken));
+    let scope_of_links = docs.copies_links().then(|| {
+        quote!(
+            #[allow(unused_imports)]
+            use super::*;
+        )
+    });
     let module_doc = format!("One typed wrapper for each state of [`{machine}`].");
     let typed_doc = format!("A [`{machine}`] as the typed wrapper of its state.");
     let (typed_generics, variants) =
@@ -52,7 +59,7 @@ pub fn wrappers(cx: &Context, docs: &Docs, routines: &mut Routines, outcomes: Op
     Output {
         items: quote! {
             #[doc = #module_doc]
-            #visibility mod #module { #(#shells)* #outcome_module #data #link }
+            #visibility mod #module { #scope_of_links #(#shells)* #outcome_module #data #link }
 
             #[doc = #typed_doc]
             #visibility enum #typed #typed_generics { #variants }

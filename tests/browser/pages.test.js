@@ -1,0 +1,99 @@
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { open, root, run } from './support.js';
+
+const docs = join(root, 'target/pages');
+const cargo = (...args) =>
+  run('cargo', [...args, '--locked', '--target-dir', docs], { cwd: root, env: { ...process.env, RUSTDOCFLAGS: '-D warnings' } });
+const outside = ['--manifest-path', 'tests/outside/Cargo.toml'];
+run('rm', ['-rf', join(docs, 'doc')]);
+cargo('doc', '--no-deps', '--lib', '-p', 'fsm-examples');
+cargo('doc', '--no-deps', ...outside, '-p', 'shelf', '-p', 'exported');
+
+const visit = (t, path) => open(t, `file://${docs}/doc/${path}`, { viewport: { width: 1366, height: 768 } });
+const hero = 'fsm_examples/hero/struct.Hero.html';
+
+/** The first line of each item in the list that follows a title. */
+const listed = (page, start, title) =>
+  page.locator(`xpath=${start}/following::p[starts-with(., "${title}")][1]/following-sibling::ul[1]/li`).allInnerTexts();
+const section = (state) => `//*[@id="state.${state}"]`;
+
+test('no link is dead, however a machine is exported', () => {
+  const pages = ['exported', 'shelf', 'fsm_examples'].map((name) => join(docs, 'doc', name));
+  // rustdoc asks for scripts that it may not have written, and its own script finds ranges of source lines.
+  run('lychee', ['--offline', '--include-fragments', '--no-progress', '--exclude', '\\.js$|\\.rs\\.html#\\d+-', ...pages], {
+    stdio: ['ignore', 'inherit', 'inherit'],
+  });
+});
+
+test("the hero's picture is whole in the column, with text of 11 px or more, in each theme", async (t) => {
+  const page = await visit(t, hero);
+  for (const theme of ['light', 'dark', 'ayu']) {
+    const seen = await page.evaluate((name) => {
+      document.documentElement.dataset.theme = name;
+      const svg = document.querySelector('svg.fsm');
+      const sizes = [...svg.querySelectorAll('tspan')].map((it) => parseFloat(getComputedStyle(it).fontSize));
+      const [paper, text] = ['rect', '.arrow tspan'].map((it) => getComputedStyle(svg.querySelector(it)).fill);
+      const { backgroundColor, color } = getComputedStyle(document.body);
+      return {
+        isWhole: svg.parentElement.scrollWidth <= svg.parentElement.clientWidth,
+        isLegible: Math.min(...sizes) * svg.getScreenCTM().a >= 11,
+        followsTheme: paper === backgroundColor && text === color,
+      };
+    }, theme);
+    assert.deepEqual(seen, { isWhole: true, isLegible: true, followsTheme: true }, theme);
+  }
+});
+
+test('a state lights its arrows under the pointer and with the focus, without scripts', async (t) => {
+  const page = await open(t, `file://${docs}/doc/${hero}`, { javaScriptEnabled: false });
+  const lit = () =>
+    page.locator('.arrow').evaluateAll((arrows) =>
+      arrows.filter((it) => getComputedStyle(it).opacity === '1').map((it) => it.querySelector('tspan')?.textContent ?? ''),
+    );
+  const state = (name) => page.locator(`svg a[href="#state.${name}"]`);
+  assert.ok((await lit()).length > 20);
+  await state('Spell').hover();
+  assert.deepEqual((await lit()).sort(), ['', '', 'Cast', 'after(1s)']);
+  await page.mouse.move(0, 0);
+  await state('Cooling').focus();
+  assert.deepEqual((await lit()).sort(), ['Fire', 'after(300ms)']);
+});
+
+test('one click on a state shows its typed methods, and another its wrapper', async (t) => {
+  const page = await visit(t, hero);
+  await page.locator('svg a[href="#state.SkillA"]').click();
+  const { y } = await page.locator('[id="state.SkillA"]').boundingBox();
+  assert.ok(y >= 0 && y < 100, `the section is at ${y}`);
+  assert.ok((await listed(page, section('SkillA'), 'Typed methods')).includes('attack() leads to SkillB, or is rejected'));
+  await page.getByRole('link', { name: 'hero::SkillA' }).click();
+  await page.locator('[id="method.attack"]').waitFor();
+});
+
+test('a state lists just the rows that can enter and leave it', async (t) => {
+  const page = await visit(t, 'exported/struct.Machine.html');
+  assert.deepEqual(await listed(page, section('B'), 'Ways in'), ['A + Go => P', 'D + Back => history P']);
+  assert.deepEqual(await listed(page, section('B'), 'Ways out'), ['B + Stop => A', 'B + Next => C', 'Inner + after(1s) => D']);
+});
+
+test('a comment keeps its blocks wherever its item is described', async (t) => {
+  const row = [['li', 'item b | c'], ['pre', 'let listing']];
+  const state = [['pre', 'assert_eq!'], ['a[href$="struct.Key.html"]', 'key'], ['a[href$="#variant.Open"]', 'open']];
+  const [tag, event] = [[['blockquote', 'quoted']], [['ol > li', 'second']]];
+  for (const [path, expected] of [
+    ['struct.Safe.html', [...row, ...state, ...tag, ['td li', 'item a']]],
+    ['safe/struct.Locked.html', [...row, ...state, ...event]],
+    ['enum.SafeState.html', [...row, ...state]],
+    ['enum.SafeEvent.html', [...row, ...event]],
+  ]) {
+    const page = await visit(t, `exported/commented/${path}`);
+    for (const [selector, hasText] of expected) {
+      assert.ok((await page.locator(`.docblock ${selector}`, { hasText }).count()) > 0, `${path} lacks ${hasText}`);
+    }
+  }
+});
+
+test('a copy of a comment is no doctest', () => {
+  assert.match(cargo('test', '--doc', ...outside, '-p', 'exported'), /test result: ok\. 1 passed/);
+});
