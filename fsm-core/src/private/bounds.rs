@@ -6,6 +6,7 @@
     label = "write `&{Self}` or `&mut {Self}`",
     note = "one call hands each parameter to many guards, actions and hooks"
 )]
+#[doc(hidden)]
 pub trait ReferenceOrCopy {
     #[must_use]
     fn handed_on(value: &Self) -> Self;
@@ -24,6 +25,7 @@ impl<T: Copy> ReferenceOrCopy for T {
     label = "this row needs its own copy",
     note = "derive `Clone` for `{Self}`, or use the payload in only one of the rows"
 )]
+#[doc(hidden)]
 pub trait ClonedForEachRegion {
     #[must_use]
     fn copy(value: &Self) -> Self;
@@ -42,6 +44,7 @@ impl<T: Clone> ClonedForEachRegion for T {
     label = "this is part of a save",
     note = "derive both for `{Self}`, or pass it as a parameter instead"
 )]
+#[doc(hidden)]
 pub trait Savable {
     #[doc(hidden)]
     const CHECKED: () = ();

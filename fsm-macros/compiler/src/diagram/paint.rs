@@ -23,7 +23,7 @@ pub struct Painter<'a> {
 pub fn style(states: impl Iterator<Item = StateId>, host: Host) -> String {
     let lit = states.map(|state| format!(r#".fsm .s{0}:is(:hover,:focus)~.of{0}"#, state.0));
     format!(
-        "<style>.fsm .state:is(:hover,:focus)~.arrow{{opacity:.25}}{}{{opacity:1;color:{};stroke-width:2}}</style>",
+        "<style>.fsm .state{{color:inherit}}.fsm .state:is(:hover,:focus)~.arrow{{opacity:.25}}{}{{opacity:1;color:{};stroke-width:2}}</style>",
         lit.gather::<Vec<_>>().join(","),
         host.colour(Colour::Accent),
     )

@@ -32,20 +32,16 @@ pub fn anchor(name: &str) -> String {
 
 impl Host {
     /// The themes of rustdoc and of the inspector set these variables. Image viewers know none.
-    pub fn colour(self, colour: Colour) -> String {
-        let (variable, plain) = match colour {
-            Colour::Ink => ("main-color", "#1f2328"),
-            Colour::Faint => ("code-highlight-comment-color", "#57606a"),
-            Colour::Paper => ("main-background-color", "#ffffff"),
-            Colour::Fill => ("code-block-background-color", "#eef1f5"),
-            Colour::Accent => ("type-link-color", "#0a58ca"),
-            Colour::Caution => ("code-highlight-lifetime-color", "#9a4a00"),
+    pub fn colour(self, colour: Colour) -> &'static str {
+        let (themed, plain) = match colour {
+            Colour::Ink => ("var(--main-color)", "#1f2328"),
+            Colour::Faint => ("color-mix(in srgb,var(--main-color) 75%,var(--main-background-color))", "#57606a"),
+            Colour::Paper => ("var(--main-background-color)", "#ffffff"),
+            Colour::Fill => ("var(--code-block-background-color)", "#eef1f5"),
+            Colour::Accent => ("var(--type-link-color)", "#0a58ca"),
+            Colour::Caution => ("var(--code-highlight-lifetime-color)", "#9a4a00"),
         };
-        match (self, colour) {
-            (Self::File, _) => plain.to_owned(),
-            (_, Colour::Faint) => "color-mix(in srgb,var(--main-color) 72%,var(--main-background-color))".to_owned(),
-            _ => format!("var(--{variable},{plain})"),
-        }
+        if self == Self::File { plain } else { themed }
     }
 
     /// The attributes of a closed shape. Its border has the colour of its group.

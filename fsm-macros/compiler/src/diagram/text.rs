@@ -72,7 +72,7 @@ fn badness_of_break(before: &[char], after: &[char]) -> i32 {
         ([.., '(' | '['], _) | ([.., ':', ':'], _) => 90,
         (_, ['.', next, ..]) if next.is_alphabetic() => 90,
         ([.., last], [next, ..]) if advance(*last) > COLUMN && next.is_alphabetic() => 130,
-        ([.., '_'], _) => 150,
-        _ => 300,
+        ([.., '_'], _) => 260,
+        _ => 400,
     }
 }

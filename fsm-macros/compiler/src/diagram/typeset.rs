@@ -108,7 +108,7 @@ impl Typesetter {
     }
 
     fn paragraph(&mut self, caption: &Caption, columns: i32) -> Paragraph {
-        let mut lines: Vec<Line> = Vec::new();
+        let (mut lines, mut follows_except) = (Vec::<Line>::new(), false);
         for clause in &caption.clauses {
             let mut pieces = text::wrapped(&clause.written(), columns, columns / 3);
             let most = match clause.role {
@@ -120,11 +120,13 @@ impl Typesetter {
                 pieces = vec![format!("{} [{}]", clause.role.keyword(), self.number_of(caption))];
             }
             match (lines.last_mut(), &pieces[..]) {
-                (Some(line), [only]) if text::fits(&format!("{} {only}", line.text()), columns) => {
+                (Some(line), [only]) if !follows_except && text::fits(&format!("{} {only}", line.text()), columns) => {
                     line.0.push((tone(clause), only.clone()));
                 }
                 _ => lines.extend(pieces.iter().map(|piece| Line::of(tone(clause), piece))),
             }
+            // More on its line would read as part of its list.
+            follows_except = clause.role == Role::Except;
         }
         Paragraph { row: caption.row, lines }
     }

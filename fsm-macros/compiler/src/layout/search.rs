@@ -17,7 +17,7 @@ pub struct Terms {
     pub effort: usize,
 }
 
-const WORK_FOR_AN_EDGE: usize = 40_000;
+const WORK_FOR_AN_EDGE: usize = 70_000;
 const ATTEMPTS_FOR_AN_EDGE: usize = 8;
 /// The first attempts start afresh, and the later ones vary the best.
 const WALKS: usize = 6;

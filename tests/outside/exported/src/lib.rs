@@ -19,12 +19,13 @@ macro_rules! door {
     ($module:ident, $name:ident) => {
         mod $module {
             fsm_core::fsm! {
-                #[fsm(status)]
+                #[fsm(status, drive)]
                 pub machine $name;
                 states Shut(locks: u8 = 0), Ajar { Opening, Open };
 
                 Shut + Push => Ajar;
                 Opening + after(1s) => Open;
+                Opening + Push => defer;
                 Ajar + Pull if self.ticks() > 1 => Shut;
             }
         }

@@ -55,10 +55,13 @@ pub fn typed_methods(links: Links, leaf: StateId, calls: &[Call]) -> String {
     let (sending, others): (Vec<&Call>, Vec<&Call>) =
         calls.iter().partition(|it| !it.leaves.is_empty() || it.may_reject);
     let items = sending.iter().map(|Call { signature, leaves, may_reject }| {
-        let outcome = match (&leaves[..], may_reject) {
-            ([], _) => "is rejected".to_owned(),
-            (_, true) => format!("leads to {}, or is rejected", links.states(leaves)),
-            (_, false) => format!("leads to {}", links.states(leaves)),
+        let outcome = match &leaves[..] {
+            [] => "is rejected".to_owned(),
+            [_, more @ ..] => {
+                let (choice, risk) =
+                    (if more.is_empty() { "" } else { "one of " }, if *may_reject { ", or is rejected" } else { "" });
+                format!("leads to {choice}{}{risk}", links.states(leaves))
+            }
         };
         format!("- {} {outcome}\n", code(&escaped(signature)))
     });

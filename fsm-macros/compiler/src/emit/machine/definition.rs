@@ -148,9 +148,11 @@ fn machine_traits(cx: &Context) -> TokenStream {
     let heads = [quote!(#private::Generated for), quote!(#core::StateMachine for)];
     let [generated, state_machine] = heads.map(|head| cx.signatures.machine_impl(&head));
     quote! {
+        #[doc(hidden)]
         #generated {}
         #state_machine {
             type State = #state;
+            #[doc(hidden)]
             type __Active = #active;
             const TABLE: &'static #core::Table = Self::TABLE;
 

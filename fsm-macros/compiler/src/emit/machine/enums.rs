@@ -93,6 +93,7 @@ fn plain_enum(
                 }
             }
 
+            #[doc(hidden)]
             impl #private::Generated for #name {}
         },
     }
@@ -121,6 +122,7 @@ fn leaf_enum(cx: &Context, docs: &Docs) -> Output {
     let mut output = plain_enum(cx, state, &attributes, &variants, true);
     let index = if variants.is_empty() { quote!(match self {}) } else { quote!(self as #USIZE) };
     output.impls.extend(quote! {
+        #[doc(hidden)]
         impl #private::Leaf for #state {
             #[inline]
             fn index(self) -> #USIZE { #index }
@@ -239,6 +241,7 @@ fn event_type(cx: &Context, docs: &Docs) -> Output {
                     pub const fn name(&self) -> &'static #STR { match self { #(#patterns => #texts,)* } }
                 }
 
+                #[doc(hidden)]
                 #generated {}
             },
         }
@@ -251,7 +254,7 @@ fn event_enum(cx: &Context, docs: &Docs, routines: &mut Routines) -> Output {
     let (active, table) = (cx.states.active_type(), table::table(cx, routines));
     output.impls.extend(quote! {
         #head {
-
+            #[doc(hidden)]
             type Active = #active;
             const TABLE: &'static #core::Table = #table;
 

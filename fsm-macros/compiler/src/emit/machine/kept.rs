@@ -107,6 +107,7 @@ pub fn definition(cx: &Context, derives: &TokenStream) -> Output {
             }
         },
         impls: quote! {
+            #[doc(hidden)]
             #head {
                 #[inline]
                 fn index(&self) -> #USIZE { match self { #(#variants { .. } => #indices,)* #otherwise } }

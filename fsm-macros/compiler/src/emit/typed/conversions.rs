@@ -18,6 +18,7 @@ pub fn provable_impl(cx: &Context, routines: &mut Routines) -> TokenStream {
     let reaffirm = (!cx.tree.has_regions).then(|| contents::store_leaf(cx, &quote!(#state::ALL[leaf])));
     let head = cx.signatures.machine_impl(&quote!(#private::Provable for));
     quote! {
+        #[doc(hidden)]
         #head {
             #[inline]
             fn leaf_is_active(&self, leaf: #USIZE) -> #BOOL {
