@@ -30,7 +30,7 @@ pub const TYPE_TOKENS: usize = 500;
 pub const LINKED_NAMES: usize = 4_096;
 /// Past these, the docs have no diagram.
 pub const DRAWN_STATES: usize = 256;
-pub const DRAWN_ARROWS: usize = 800;
+pub const DRAWN_ARROWS: usize = 1_200;
 /// Steps of analysis, for what multiplies in ways that the counts above miss.
 const WORK: usize = 12_000_000;
 

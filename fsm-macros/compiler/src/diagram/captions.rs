@@ -63,8 +63,7 @@ impl Caption {
         let except: Vec<String> = row.written.named.except.iter().map(Ident::to_string).gather();
         Self::new(Some(row.index), Role::Trigger, &row.written.trigger)
             .with(Role::Except, (!except.is_empty()).then_some(&except.join(" | ")))
-            .with(Role::Else, is_fallback.then_some(""))
-            .with_code(Role::Guard, row.guard.as_ref())
+            .with_guard(row.guard.as_ref(), is_fallback)
             .with_code(Role::Attempt, row.attempt.as_ref())
     }
 
@@ -75,6 +74,10 @@ impl Caption {
 
     pub fn with_code(self, role: Role, code: Option<&Code>) -> Self {
         self.with(role, code.map(|code| code.text.as_str()))
+    }
+
+    pub fn with_guard(self, guard: Option<&Code>, is_fallback: bool) -> Self {
+        self.with(Role::Else, is_fallback.then_some("")).with_code(Role::Guard, guard)
     }
 
     pub fn with_effect(self, effect: &Effect) -> Self {

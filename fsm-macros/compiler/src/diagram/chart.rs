@@ -52,6 +52,12 @@ pub struct Arrow {
     pub rows: Set<usize>,
 }
 
+/// Whether a row or an arm has no guard, while an earlier one that begins with the same `head` has.
+fn is_fallback(guarded: &mut Set<String>, head: &str, has_guard: bool) -> bool {
+    guarded.extend(has_guard.then(|| head.to_owned()));
+    !has_guard && guarded.contains(head)
+}
+
 impl<'a> Chart<'a> {
     pub fn of(model: &'a Model) -> Self {
         let tree = &model.tree;
@@ -65,11 +71,8 @@ impl<'a> Chart<'a> {
             Self { model, nodes: nodes.gather(), arrows: Vec::new(), marks: Map::new(), known_arrows: Map::new() };
         let mut guarded = Set::new();
         for row in &model.rows {
-            let (occasion, is_guarded) = ((&row.written.source, &row.written.trigger), row.guard.is_some());
-            if is_guarded && !row.is_hook() {
-                guarded.insert(occasion);
-            }
-            chart.add_row(row, !is_guarded && guarded.contains(&occasion));
+            let is_fallback = !row.is_hook() && is_fallback(&mut guarded, &row.head(), row.guard.is_some());
+            chart.add_row(row, Caption::of_conditions(row, is_fallback));
         }
         chart
     }
@@ -99,8 +102,8 @@ impl<'a> Chart<'a> {
         self.arrows[index].captions.extend(caption);
     }
 
-    fn add_row(&mut self, row: &Row, is_fallback: bool) {
-        let (caption, sources) = (Caption::of_conditions(row, is_fallback), self.sources(row));
+    fn add_row(&mut self, row: &Row, caption: Caption) {
+        let sources = self.sources(row);
         match &row.target {
             Target::Plain(jump @ (Jump::Stay | Jump::Reject(_) | Jump::Defer(_))) => {
                 let is_plain = matches!(jump, Jump::Stay) && !(row.effect.is_empty() && row.attempt.is_none());
@@ -117,9 +120,13 @@ impl<'a> Chart<'a> {
                 let choice = self.mark(Kind::Choice(row.index), self.nodes[from].home, "");
                 let caption = caption.with_code(Role::Match, Some(scrutinee)).with_effect(&row.effect);
                 self.connect(row, from, choice, false, Some(caption));
+                let mut guarded = Set::new();
                 for arm in arms {
                     let caption = Caption::new(Some(row.index), Role::Trigger, &arm.pattern.text);
-                    let caption = caption.with_code(Role::Guard, arm.guard.as_ref());
+                    let caption = caption.with_guard(
+                        arm.guard.as_ref(),
+                        is_fallback(&mut guarded, &arm.pattern.text, arm.guard.is_some()),
+                    );
                     self.add_jump(row, choice, &arm.jump, caption, &arm.effect);
                 }
             }

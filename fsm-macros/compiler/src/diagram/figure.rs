@@ -20,7 +20,7 @@ const NAME_COLUMNS: i32 = 40;
 pub struct Figure {
     pub shapes: Vec<Shape>,
     pub lines: Vec<Connector>,
-    /// The captions that the numbers in labels stand for.
+    /// What the numbers in labels stand for, from 1 on.
     pub notes: Vec<String>,
 }
 
@@ -72,13 +72,13 @@ struct Builder<'a> {
 struct Bundle<'a> {
     captions: Vec<Caption>,
     /// Of the arrows that have an end inside a closed parent, whose sheet says the rest.
-    triggers: Vec<&'a str>,
+    triggers: Set<&'a str>,
     rows: Set<usize>,
 }
 
 impl Figure {
     pub fn of(chart: &Chart, view: &View, measure: Measure) -> Self {
-        let (tree, typesetter) = (&chart.model.tree, Typesetter { measure, notes: Vec::new() });
+        let (tree, typesetter) = (&chart.model.tree, Typesetter { measure, notes: Map::new() });
         let mut builder = Builder { chart, view, typesetter, shapes: Vec::new(), known: Map::new() };
         builder.add(Look::Parent, ROOT.0, 0, "", &[]);
         builder.known.insert(ROOT.0, 0);
@@ -98,7 +98,9 @@ impl Figure {
             }
         }
         lines.append(&mut builder.connectors());
-        Self { shapes: builder.shapes, lines, notes: builder.typesetter.notes }
+        let notes: Map<usize, String> =
+            builder.typesetter.notes.into_iter().map(|(text, number)| (number, text)).gather();
+        Self { shapes: builder.shapes, lines, notes: notes.into_values().gather() }
     }
 
     pub fn graph(&self, model: &Model) -> Graph {
@@ -213,14 +215,15 @@ impl<'a> Builder<'a> {
                 bundle.captions.extend(arrow.captions.iter().cloned());
                 continue;
             }
-            for trigger in arrow.captions.iter().map(|caption| caption.clauses[0].text.as_str()) {
-                bundle.triggers.extend((!bundle.triggers.contains(&trigger)).then_some(trigger));
-            }
+            bundle.triggers.extend(arrow.captions.iter().map(|caption| caption.clauses[0].text.as_str()));
         }
         let connectors =
             bundles.into_iter().map(|(([from, to], uses_stack), Bundle { mut captions, triggers, rows })| {
-                captions
-                    .extend((!triggers.is_empty()).then(|| Caption::new(None, Role::Trigger, &triggers.join(", "))));
+                captions.extend(
+                    (!triggers.is_empty()).then(|| {
+                        Caption::new(None, Role::Trigger, &triggers.into_iter().gather::<Vec<_>>().join(", "))
+                    }),
+                );
                 Connector { from, to, uses_stack, label: self.typesetter.block(&captions, false), rows }
             });
         connectors.gather()

@@ -64,7 +64,7 @@ fn entries(chart: &Chart, sheets: &[Sheet]) -> Vec<(Sample, &'static str)> {
         (chart.arrows.iter().any(|it| is_parent(it.from)), Sample::Arrow(ringed), "From any state inside that border"),
         (has_mark(|it| matches!(it, Kind::Join(_))), Sample::Join, "From any of the states whose lines join"),
         (has_look(Look::Fork), shape(Look::Fork), "Enters all the states that it points at"),
-        (has_look(Look::Choice), shape(Look::Choice), "A match: the first arm that fits is taken"),
+        (has_look(Look::Choice), shape(Look::Choice), "A match, with an arrow for each arm"),
         (chart.arrows.iter().any(|it| it.uses_stack), Sample::Arrow(dashed), "push saves the state; pop returns to it"),
         (has_recall(Recall::Shallow), Sample::Word(Tone::Strong, "H"), "History: the child that was last active"),
         (has_recall(Recall::Deep), Sample::Word(Tone::Strong, "H*"), "Deep history: the same at every depth"),

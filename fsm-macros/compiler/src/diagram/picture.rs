@@ -33,7 +33,7 @@ pub fn draw(model: &Model, host: Host) -> Result<String, String> {
     };
     too_many(tree.states.len() - 1, "states", limits::DRAWN_STATES)?;
     let chart = &Chart::of(model);
-    too_many(chart.arrows.iter().filter(|arrow| !arrow.captions.is_empty()).count(), "arrows", limits::DRAWN_ARROWS)?;
+    too_many(chart.arrows.len(), "arrows", limits::DRAWN_ARROWS)?;
 
     let (sheets, declarations) = (sheets(chart), declarations(chart));
     let has_notes = !declarations.is_empty() || sheets.iter().any(|sheet| !sheet.figure.notes.is_empty());

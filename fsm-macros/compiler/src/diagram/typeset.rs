@@ -4,6 +4,7 @@ use super::captions::{Caption, Clause, Role};
 use super::text::{self, LINE_HEIGHT};
 use crate::layout::Size;
 use crate::lean::Lean;
+use crate::ordered::Map;
 
 /// Between two captions of one block.
 pub const PARAGRAPH_GAP: i32 = 5;
@@ -42,8 +43,8 @@ pub struct Block(pub Vec<Paragraph>);
 
 pub struct Typesetter {
     pub measure: Measure,
-    /// The captions that are not shown whole, as text. The first has the number 1.
-    pub notes: Vec<String>,
+    /// The text of each caption that is not shown whole, with its number.
+    pub notes: Map<String, usize>,
 }
 
 impl Line {
@@ -102,9 +103,8 @@ impl Typesetter {
 
     fn number_of(&mut self, caption: &Caption) -> usize {
         let text = caption.clauses.iter().map(Clause::written).gather::<Vec<_>>().join(" ");
-        let known = self.notes.iter().position(|note| *note == text);
-        self.notes.extend(known.is_none().then_some(text));
-        known.map_or(self.notes.len(), |index| index + 1)
+        let next = self.notes.len() + 1;
+        *self.notes.get_or_insert_with(text, || next)
     }
 
     fn paragraph(&mut self, caption: &Caption, columns: i32) -> Paragraph {

@@ -23,8 +23,10 @@ const ATTEMPTS_FOR_AN_EDGE: usize = 8;
 const WALKS: usize = 6;
 
 // What each flaw costs, in pixels of an edge's length.
-const CROSSING: i32 = 200;
-const MIXED_SIDE: i32 = 500;
+const CROSSING: i32 = 450;
+const MIXED_SIDE: i32 = 700;
+const BACKWARDS: i32 = 350;
+const ABOVE_A_START: i32 = 6;
 const BEND: i32 = 16;
 const HEIGHT: i32 = 2;
 const TOO_WIDE: i32 = 30;
@@ -160,9 +162,9 @@ impl<'a> Search<'a> {
                 (route.points[0], route.points[route.points.len() - 1], self.graph.nodes[edge.from]);
             // A label hides its part of the line.
             let length = (end.y - start.y).abs() - edge.label.map_or(0, |label| label.height);
-            cost += if end.y < start.y { length + length / 3 + 60 } else { length.max(0) };
+            cost += if end.y < start.y { length + length / 3 + BACKWARDS } else { length.max(0) };
             if from.form == Form::LeadIn {
-                cost += (start.y - drawing.boxes[from.parent].top) * 3;
+                cost += (start.y - drawing.boxes[from.parent].top) * ABOVE_A_START;
             }
             if care != Care::Rough {
                 cost += route.points.windows(2).map(|step| (step[1].x - step[0].x).abs() + BEND).sum::<i32>();
