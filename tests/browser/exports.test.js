@@ -66,7 +66,9 @@ for (const version of ['mermaid-11', 'mermaid']) {
       page.locator('.node', { hasText: text }).locator('rect, path').evaluateAll((shapes) =>
         shapes.some((shape) => getComputedStyle(shape).strokeDasharray === '2px, 2px'),
       );
-    for (const mark of ['pop', '* any state', 'any state in Service', 'tag Fast', 'H*']) assert.ok(await isDashed(mark), mark);
+    for (const mark of ['pop', '* any state', 'any state in Service', 'tag Fast', 'H*']) {
+      assert.ok(await isDashed(mark), mark);
+    }
     assert.equal(await isDashed('Halted'), false);
   });
 }
@@ -93,7 +95,8 @@ test('each picture is well-formed, and its texts fit their boxes in a real font'
       [...document.querySelectorAll('text')].filter((text) => {
         const box = text.closest('.state, .arrow')?.querySelector('rect') ?? document.querySelector('rect');
         const [outer, inner] = [box, text].map((it) => it.getBoundingClientRect());
-        return inner.left < outer.left || inner.right > outer.right || inner.top < outer.top || inner.bottom > outer.bottom;
+        const room = [inner.x - outer.x, inner.y - outer.y, outer.right - inner.right, outer.bottom - inner.bottom];
+        return Math.min(...room) < 0;
       }).map((text) => text.textContent),
     );
     assert.deepEqual(spilled, [], name);

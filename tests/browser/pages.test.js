@@ -4,8 +4,8 @@ import { test } from 'node:test';
 import { open, root, run } from './support.js';
 
 const docs = join(root, 'target/pages');
-const cargo = (...args) =>
-  run('cargo', [...args, '--locked', '--target-dir', docs], { cwd: root, env: { ...process.env, RUSTDOCFLAGS: '-D warnings' } });
+const env = { ...process.env, RUSTDOCFLAGS: '-D warnings' };
+const cargo = (...args) => run('cargo', [...args, '--locked', '--target-dir', docs], { cwd: root, env });
 const outside = ['--manifest-path', 'tests/outside/Cargo.toml'];
 run('rm', ['-rf', join(docs, 'doc')]);
 cargo('doc', '--no-deps', '-p', 'fsm-core', '--all-features');
@@ -15,17 +15,19 @@ cargo('doc', '--no-deps', ...outside, '-p', 'shelf', '-p', 'exported');
 const visit = (t, path) => open(t, `file://${docs}/doc/${path}`, { viewport: { width: 1366, height: 768 } });
 const hero = 'fsm_examples/hero/struct.Hero.html';
 
-/** The first line of each item in the list that follows a title. */
-const listed = (page, start, title) =>
-  page.locator(`xpath=${start}/following::p[starts-with(., "${title}")][1]/following-sibling::ul[1]/li`).allInnerTexts();
-const section = (state) => `//*[@id="state.${state}"]`;
+/** The items of one list in a state's section. */
+function listed(page, state, title) {
+  const heading = `//*[@id="state.${state}"]/following::p[starts-with(., "${title}")][1]`;
+  return page.locator(`xpath=${heading}/following-sibling::ul[1]/li`).allInnerTexts();
+}
 
 test('no link is dead, however a machine is exported', () => {
   const pages = ['exported', 'shelf', 'fsm_examples'].map((name) => join(docs, 'doc', name));
   // rustdoc asks for scripts that it may not have written. Its own scripts find ranges of lines, and follow redirects.
   // The last is a dead link in the docs of a trait that `tracing` implements for every type.
   const excluded = String.raw`\.js$|\.rs\.html#\d+-|fsm_core/[a-z]\w+/trait\.\w+\.html#|/dispatcher#`;
-  run('lychee', ['--offline', '--include-fragments', '--no-progress', '--exclude', excluded, ...pages], { stdio: 'inherit' });
+  const options = ['--offline', '--include-fragments', '--no-progress', '--exclude', excluded];
+  run('lychee', [...options, ...pages], { stdio: 'inherit' });
 });
 
 test("the hero's picture is whole in the column, with text of 11 px or more, in each theme", async (t) => {
@@ -51,7 +53,9 @@ test('a state lights its arrows under the pointer and with the focus, without sc
   const page = await open(t, `file://${docs}/doc/${hero}`, { javaScriptEnabled: false });
   const lit = () =>
     page.locator('.arrow').evaluateAll((arrows) =>
-      arrows.filter((it) => getComputedStyle(it).opacity === '1').map((it) => it.querySelector('tspan')?.textContent ?? ''),
+      arrows
+        .filter((arrow) => getComputedStyle(arrow).opacity === '1')
+        .map((arrow) => arrow.querySelector('tspan')?.textContent ?? ''),
     );
   const state = (name) => page.locator(`svg a[href="#state.${name}"]`);
   assert.ok((await lit()).length > 20);
@@ -67,15 +71,15 @@ test('one click on a state shows its typed methods, and another its wrapper', as
   await page.locator('svg a[href="#state.SkillA"]').click();
   const { y } = await page.locator('[id="state.SkillA"]').boundingBox();
   assert.ok(y > -1 && y < 100, `the section is at ${y}`);
-  assert.ok((await listed(page, section('SkillA'), 'Typed methods')).includes('attack() leads to SkillB, or is rejected'));
+  assert.ok((await listed(page, 'SkillA', 'Typed methods')).includes('attack() leads to SkillB, or is rejected'));
   await page.getByRole('link', { name: 'hero::SkillA' }).click();
   await page.locator('[id="method.attack"]').waitFor();
 });
 
 test('a state lists just the rows that can enter and leave it', async (t) => {
   const page = await visit(t, 'exported/struct.Machine.html');
-  assert.deepEqual(await listed(page, section('B'), 'Ways in'), ['A + Go => P', 'D + Back => history P']);
-  assert.deepEqual(await listed(page, section('B'), 'Ways out'), ['B + Stop => A', 'B + Next => C', 'Inner + after(1s) => D']);
+  assert.deepEqual(await listed(page, 'B', 'Ways in'), ['A + Go => P', 'D + Back => history P']);
+  assert.deepEqual(await listed(page, 'B', 'Ways out'), ['B + Stop => A', 'B + Next => C', 'Inner + after(1s) => D']);
 });
 
 test('a comment keeps its blocks wherever its item is described', async (t) => {

@@ -29,4 +29,4 @@ mod views;
 pub use emit::Reader;
 pub use findings::{Finding, Findings, Lint, Place};
 pub use pipeline::{Compiled, compile, expand};
-pub use views::{layouts, steps, svg};
+pub use views::{layouts, steps, svg, ways};

@@ -2,10 +2,11 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 
-use crate::analyse::Plan;
+use crate::analyse::{self, Plan};
 use crate::expand::{Answers, flatten};
 use crate::findings::Findings;
 use crate::layout::{Drawing, Graph};
+use crate::lean::Lean;
 use crate::limits::Budget;
 use crate::lower::{Reading, listing, lower};
 use crate::rust::tokens;
@@ -23,6 +24,14 @@ fn with_plan<T>(table: TokenStream, read: impl FnOnce(&Plan) -> T) -> Option<T> 
 /// The steps of each move, as text.
 pub fn steps(table: TokenStream) -> Option<String> {
     with_plan(table, |plan| listing(plan.model, plan.lowered))
+}
+
+/// By the name of each state: the rows that the docs list as entering it, and those as leaving it.
+pub fn ways(table: TokenStream) -> Option<Vec<(String, [Vec<usize>; 2])>> {
+    with_plan(table, |plan| {
+        let ways = plan.tree.states.iter().zip(analyse::ways::analyse(plan, &mut Budget::default()).ok()?);
+        Some(ways.map(|(state, it)| (state.name.clone(), [it.entering, it.leaving].map(Vec::from_iter))).gather())
+    })?
 }
 
 /// For each sheet of the diagram: what it asks of the layout, and what it gets.

@@ -1,5 +1,6 @@
 //! Runs a script on a machine and on the reference, which must agree after every call.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use fsm_core::Refused;
@@ -47,7 +48,19 @@ pub fn check(case: &Case) -> Tally {
     let (rows, states) = (case.table.dead_rows, case.table.dead_states);
     assert!(!rows.iter().any(|row| reference.used.contains(row)), "one of the rows {rows:?} fired");
     assert!(!states.iter().any(|it| reference.states_entered.contains(it)), "one of the states {states:?} was reached");
+    check_ways(case, &reference);
     reference.tally
+}
+
+/// The docs of a state list each row that has entered it or left it.
+fn check_ways(case: &Case, reference: &Interpreter) {
+    let table = case.chart.text(if case.has("status") { "status" } else { "" }, false);
+    let listed = HashMap::<_, _>::from_iter(fsm_compiler::ways(fsm_tests::compiled::lexed(&table)).unwrap());
+    for (list, title) in ["ways in", "ways out"].into_iter().enumerate() {
+        for (state, row) in &reference.ways[list] {
+            assert!(listed[&format!("S{state}")][list].contains(row), "the {title} of S{state} lack row {row}");
+        }
+    }
 }
 
 fn check_new_typed(case: &Case) {

@@ -76,7 +76,7 @@ pub fn layouts(model: &Model) -> Vec<(Graph, Drawing)> {
 
 fn heading(machine: &str, model: &Model, Sheet { view, .. }: &Sheet) -> String {
     let name = |state| model.tree[state].name.as_str();
-    let inside = (view.top != ROOT).then(|| format!(", inside {}", name(view.top))).unwrap_or_default();
+    let inside = if view.top == ROOT { String::new() } else { format!(", inside {}", name(view.top)) };
     let part = match view.children.first().zip(view.children.iter().last()) {
         _ if view.children.len() == model.tree[view.top].children.len() => String::new(),
         Some((&first, &last)) if first != last => format!(": {} to {}", name(first), name(last)),

@@ -197,17 +197,17 @@ impl<'a> Across<'a> {
         };
         for &block in &layers.orders[level] {
             let (it, [left, right]) = (&layers.blocks[block], self.sides[block]);
-            for shelf in it.top * 2..it.bottom * 2 + 2 {
+            for (shelf, last) in (it.top * 2..).zip(&mut last[it.top * 2..it.bottom * 2 + 2]) {
                 let [before, after] = match (it.kind, self.labels[block]) {
                     (Kind::Title, _) => {
-                        last[shelf].0.1 = self.sizes[level].width - if layers.is_turned { PADDING / 2 } else { 0 };
+                        last.0.1 = self.sizes[level].width - if layers.is_turned { PADDING / 2 } else { 0 };
                         continue;
                     }
                     (Kind::Node, _) => reaches[block],
                     (_, Some(label)) if label.layer * 2 + label.shelf == shelf => [label.size.width / 2; 2],
                     _ => [0; 2],
                 };
-                let former = std::mem::replace(&mut last[shelf], ((right.0, right.1 + after), it.kind));
+                let former = std::mem::replace(last, ((right.0, right.1 + after), it.kind));
                 keep(former, (left.0, left.1 - before), it.kind);
             }
         }

@@ -81,6 +81,8 @@ pub struct Interpreter<'a> {
     pub used: Vec<usize>,
     pub reception: events::Reception,
     pub states_entered: BTreeSet<usize>,
+    /// Each state with a row that has entered it, and each with one that has left it.
+    pub ways: [BTreeSet<(usize, usize)>; 2],
     /// Whether a timer has waited, or a tick's own round has run code or moved an event.
     pub has_waited: bool,
     pub tally: Tally,
@@ -117,6 +119,7 @@ impl<'a> Interpreter<'a> {
             used: Vec::new(),
             reception: events::Reception::default(),
             states_entered: BTreeSet::new(),
+            ways: Default::default(),
             has_waited: false,
             tally: Tally::new(),
         }

@@ -35,6 +35,9 @@ impl Interpreter<'_> {
         let trigger =
             matched.bindings.message.map_or_else(|| self.chart.trigger_name(row), |it| format!("E{}", it.event));
         let transition = self.transition(Scene::of(&matched, &before), jump, &effects, matched.token, true);
+        for (ways, states) in self.ways.iter_mut().zip([&transition.entered, &transition.left]) {
+            ways.extend(states.iter().map(|&state| (state, matched.row)));
+        }
         Transition { row: Some((matched.row, trigger)), ..transition }
     }
 
