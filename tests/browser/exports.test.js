@@ -39,6 +39,7 @@ test("in Graphviz, a parent's rows start at its border", () => {
     ['hero', 2, 'tick if !body'],
     ['marks', 0, 'Reset'],
     ['marks', 0, 'Alarm'],
+    ['marks', 1, 'Jam'],
   ]) {
     const { objects, edges } = JSON.parse(run('dot', ['-Tjson0'], { input: read(name, 'dot') }));
     const [left, bottom, right, top] = objects.find((it) => it.name === `cluster_s${parent}`).bb.split(',');
@@ -66,8 +67,8 @@ for (const version of ['mermaid-11', 'mermaid']) {
       page.locator('.node', { hasText: text }).locator('rect, path').evaluateAll((shapes) =>
         shapes.some((shape) => getComputedStyle(shape).strokeDasharray === '2px, 2px'),
       );
-    for (const mark of ['pop', '* any state', 'any state in Service', 'tag Fast', 'H*']) {
-      assert.ok(await isDashed(mark), mark);
+    for (const mark of ['pop', '* any state', /any\s*state\s*in/, 'tag Fast', 'H*']) {
+      assert.ok(await isDashed(mark), `${mark}`);
     }
     assert.equal(await isDashed('Halted'), false);
   });

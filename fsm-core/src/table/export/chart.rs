@@ -89,6 +89,10 @@ impl Node {
         self.0.number(3) & way as usize != 0
     }
 
+    pub fn has_loop(self) -> bool {
+        self.0.number(3) & 4 != 0
+    }
+
     /// Those that lie directly in it.
     pub fn marks(self) -> impl Iterator<Item = Self> {
         self.0.numbers(4).map(move |index| Self::at(self.0.table, index))

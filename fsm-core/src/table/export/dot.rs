@@ -65,7 +65,7 @@ fn write_arrow(arrow: Arrow, f: &mut Formatter<'_>) -> fmt::Result {
         }
         // An edge can be cut at a border only if its other end lies outside.
         None if arrow.is_loop() && from.is_parent() => {
-            writeln!(f, "    {from}_loop [shape=plaintext, label={label}]")?;
+            writeln!(f, "    {from}_loop [label={label}]")?;
             write!(
                 f,
                 "    {from} -> {from}_loop [arrowhead=none{tail}]\n    {from}_loop -> {from} [constraint=false{head}"
@@ -97,8 +97,7 @@ fn write_node(table: &'static Table, node: Node, depth: usize, f: &mut Formatter
 /// two things: an unseen cluster with all the rest, and above that the node at which the edge ends.
 fn write_parent(table: &'static Table, state: StateInfo, depth: usize, f: &mut Formatter<'_>) -> fmt::Result {
     let (node, margin, inner) = (Node::of(table, state), indent(depth), indent(depth + 1));
-    let (has_border_node, label) =
-        (node.has(Way::Inwards) || node.has(Way::Outwards), label(state.name(), node.captions()));
+    let (has_border_node, label) = (has_border_node(node), label(state.name(), node.captions()));
     let border = if state.is_region() { "\"rounded,dashed\"" } else { "rounded" };
     writeln!(f, "{margin}subgraph cluster_{node} {{\n{inner}graph [peripheries=1, style={border}]")?;
     if has_border_node {
@@ -115,7 +114,12 @@ fn write_parent(table: &'static Table, state: StateInfo, depth: usize, f: &mut F
         writeln!(f, "{inner}}}")?;
         write_above(table, node, state, depth + 1, f)?;
     }
-    writeln!(f, "{margin}}}")
+    writeln!(f, "{margin}}}")?;
+    if node.has_loop() { writeln!(f, "{margin}{node}_loop [shape=plaintext]") } else { Ok(()) }
+}
+
+fn has_border_node(parent: Node) -> bool {
+    parent.has(Way::Inwards) || parent.has(Way::Outwards)
 }
 
 /// Keeps the node on the border of `parent` above `state`, and above all that lies in that.
@@ -130,6 +134,9 @@ fn write_above(
     write!(f, "{}{parent}_border -> {{ {node}", indent(depth))?;
     if !state.is_leaf() && !state.is_parallel() {
         write!(f, " {node}_start")?;
+    }
+    if has_border_node(node) && node.name() != parent.name() {
+        write!(f, " {node}_border")?;
     }
     node.marks().try_for_each(|mark| write!(f, " {mark}"))?;
     writeln!(f, " }} [style=invis, weight=0]")?;

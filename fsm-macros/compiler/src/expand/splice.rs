@@ -54,7 +54,7 @@ pub fn splice(core: &TokenTree, host: &mut Table, written: PartUse, id: String, 
     let states = std::mem::take(&mut part.states).map(|list| list.items).unwrap_or_default();
     siblings(host, &included.written).extend(states);
     // A tag can include only the tags above it.
-    let tags_of_parts = host.tags.iter().take_while(|tag| tag.is_from_part).count();
+    let tags_of_parts = host.tags.iter().take_while(|tag| tag.attributes.is_from_part).count();
     host.tags.splice(tags_of_parts..tags_of_parts, part.tags);
     let position = included.written.position + host.rows.iter().filter(|row| !row.origin.is_own()).count();
     host.rows.splice(position..position, part.rows);
@@ -96,7 +96,8 @@ fn take_events(part: &mut Table, written: &PartUse) -> Vec<Event> {
 
 /// Other attributes may name what only the part can see, or derives that only its own enums have.
 fn keep_docs(attributes: &mut Attributes, allowed: &[Lint]) {
-    attributes.passed.retain(|attribute| attribute.name == "doc" && attribute.is_literal());
+    attributes.passed.clear();
+    attributes.is_from_part = true;
     attributes.allowed.extend(allowed);
 }
 
@@ -127,7 +128,6 @@ fn rename(part: &mut Table, written: &PartUse) -> (Set<String>, Vec<String>) {
     for tag in &mut part.tags {
         tag.members.iter_mut().chain([&mut tag.name]).for_each(&mut prefix);
         keep_docs(&mut tag.attributes, &[]);
-        tag.is_from_part = true;
     }
     for row in &mut part.rows {
         rename_row(row, &mut prefix);

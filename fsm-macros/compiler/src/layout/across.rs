@@ -185,7 +185,7 @@ impl<'a> Across<'a> {
             let (space, is_by_a_tile) = match (was, kind) {
                 (Kind::Node, Kind::Node) => (between_nodes, is_tiled),
                 (Kind::Node, Kind::Title) | (Kind::Title, Kind::Node) => (PADDING, is_tiled),
-                (Kind::Title, Kind::Title) => (0, false),
+                (Kind::Title, Kind::Title) => (if reach > 0 && !layers.is_turned { PADDING } else { 0 }, false),
                 (Kind::Node, Kind::Line) | (Kind::Line, Kind::Node) => (BESIDE_A_LINE, is_tiled),
                 _ => (BESIDE_A_LINE, false),
             };

@@ -91,7 +91,7 @@ impl Page<'_> {
             band.track = y + band.height() + if gap % 2 == 0 { stems[gap] } else { BETWEEN_TRACKS };
             y += band.height() + if gap == last { 0 } else { stems[gap].max(PADDING / 2) + tracks };
         }
-        let spare = (self.sizes[level].height - y).max(0);
+        let spare = (self.sizes[level].height + PADDING - y).max(0);
         for band in &mut bands {
             (band.top, band.track) = (band.top + spare / 2, band.track + spare / 2);
         }

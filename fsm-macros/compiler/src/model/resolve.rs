@@ -146,7 +146,7 @@ impl Resolver<'_> {
         for tag in tags {
             let linked = self.model.references.len();
             let members = self.sources(&tag.members);
-            self.model.references.truncate(if tag.is_from_part { linked } else { usize::MAX });
+            self.model.references.truncate(if tag.attributes.is_from_part { linked } else { usize::MAX });
             if members.is_none() {
                 self.model.excused.insert(spelling::text(&tag.name));
             }

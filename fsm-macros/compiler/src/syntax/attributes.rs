@@ -15,6 +15,8 @@ pub struct Attributes {
     /// Those that go on to the generated item, doc comments included.
     pub passed: Vec<Attribute>,
     pub doc: String,
+    /// Whether a `use` has brought them into this table. Only `doc` is left of those that would go on.
+    pub is_from_part: bool,
     pub allowed: Vec<Lint>,
     /// A state's former names.
     pub aliases: Vec<(String, Span)>,
@@ -316,14 +318,7 @@ fn choose_from(word: &str, known: &[&str]) -> String {
     }
 }
 
-impl Attribute {
-    /// Whether it reads `name = "text"`.
-    pub fn is_literal(&self) -> bool {
-        tokens::list(self.brackets.stream())
-            .split_first()
-            .is_some_and(|(_, value)| string(&value[1.min(value.len())..]).is_some())
-    }
-}
+impl Attribute {}
 
 impl ToTokens for Attribute {
     fn to_tokens(&self, stream: &mut TokenStream) {

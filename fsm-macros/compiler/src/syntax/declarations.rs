@@ -89,7 +89,7 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, table: &mut Table, fin
             let name = cursor.name("the tag's name")?;
             cursor.eat_punct("=").ok_or_else(|| cursor.expected("`=`").help(format!("write `tag {name} = A | B;`")))?;
             let members = rows::state_names(cursor, true, findings)?;
-            table.tags.push(Tag { attributes, name, members, is_from_part: false });
+            table.tags.push(Tag { attributes, name, members });
             end_line(cursor, "`|` or `;`", findings)?;
         }
     }

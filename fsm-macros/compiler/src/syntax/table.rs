@@ -64,7 +64,6 @@ pub struct Tag {
     pub attributes: Attributes,
     pub name: Ident,
     pub members: Vec<Ident>,
-    pub is_from_part: bool,
 }
 
 pub struct Row {

@@ -2,7 +2,14 @@ mod hidden {
     fsm_core::fsm! {
         /// A hit stuns its host for a moment.
         pub part Stunnable;
-        states Stunned;
+        states {
+            /// Has a link that only [this crate](Lamp) can follow.
+            ///
+            /// ```
+            /// assert_eq!(shelf::Lamp::new().state().name(), "Off");
+            /// ```
+            Stunned,
+        }
 
         * + Hit => push Stunned;
         Stunned + after(500ms) => pop;

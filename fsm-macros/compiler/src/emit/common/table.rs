@@ -74,7 +74,7 @@ impl Packer {
         let arrows = chart.arrows.iter().map(|arrow| {
             let [inwards, outwards] = [(arrow.from, arrow.to), (arrow.to, arrow.from)]
                 .map(|(outer, inner)| usize::from(chart.encloses(outer, inner)));
-            ways[arrow.from] |= inwards;
+            ways[arrow.from] |= inwards | usize::from(arrow.from == arrow.to) << 2;
             ways[arrow.to] |= outwards << 1;
             let flags = inwards | outwards << 1 | usize::from(arrow.uses_stack) << 2;
             let fields = vec![arrow.from, arrow.to, self.captions(&arrow.captions), flags];

@@ -3,13 +3,16 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::comments;
 use crate::model::Model;
 use crate::syntax::{Attributes, Derives};
 
 /// The user's attributes, with `summary` as the doc comment if they wrote none, and then `details`.
 pub fn documented(attributes: &Attributes, supplied: &[&str], summary: &str, details: &str) -> TokenStream {
     let has_doc = attributes.passed.iter().any(|attribute| attribute.name == "doc");
-    let (summary, passed) = ((!has_doc).then(|| quote!(#[doc = #summary])), Derives::of(attributes).without(supplied));
+    let of_part = (attributes.is_from_part && !attributes.doc.is_empty()).then(|| comments::copied(attributes, "", ""));
+    let summary = (!has_doc).then(|| doc_attribute(of_part.as_deref().unwrap_or(summary)));
+    let passed = Derives::of(attributes).without(supplied);
     let details = (!details.is_empty()).then(|| doc_attribute(details));
     quote!(#summary #passed #details)
 }

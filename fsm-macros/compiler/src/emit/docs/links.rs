@@ -12,7 +12,7 @@ use crate::escape::escaped;
 use crate::lean::Lean;
 use crate::model::{EventId, Model, Row, StateId, Trigger, Use};
 use crate::spelling;
-use crate::syntax::Wording;
+use crate::syntax::{Attributes, Wording};
 
 /// A longer list is cut short, so that docs grow in line with the table.
 pub const LISTED: usize = 48;
@@ -40,9 +40,11 @@ pub fn code(markdown: &str) -> String {
 }
 
 /// Where `path` has no page, rustdoc keeps `[text](path)` as a dead link, but `[text][path]` as text. The size of 0
-/// hides those brackets.
+/// hides those brackets, and `inline-flex` keeps the link's own box from having that size.
 pub fn link_if_documented(text: &str, path: &str) -> String {
-    format!(r#"<span style="font-size:0">[<span style="font-size:1rem">{text}</span>][{path}]</span>"#)
+    format!(
+        r#"<span style="display:inline-flex;align-items:baseline;font-size:0">[<span style="font-size:1rem">{text}</span>][{path}]</span>"#
+    )
 }
 
 impl Links<'_> {
@@ -77,17 +79,17 @@ impl Links<'_> {
     }
 
     /// A doc comment that belongs to the type `owner`.
-    pub fn comment(self, comment: &str, owner: &Ident) -> String {
-        comments::copied(comment, &spelling::text(owner), self.prefix)
+    pub fn comment(self, attributes: &Attributes, owner: &Ident) -> String {
+        comments::copied(attributes, &spelling::text(owner), self.prefix)
     }
 
     pub fn comment_of_state(self, state: StateId) -> String {
         let state = &self.model.tree[state];
-        self.comment(&state.attributes.doc, if state.is_leaf() { &self.names.state } else { &self.names.group })
+        self.comment(&state.attributes, if state.is_leaf() { &self.names.state } else { &self.names.group })
     }
 
     pub fn comment_of_row(self, row: &Row) -> String {
-        self.comment(&row.attributes.doc, &self.names.machine)
+        self.comment(&row.attributes, &self.names.machine)
     }
 
     /// States and tags, as `A | B`.

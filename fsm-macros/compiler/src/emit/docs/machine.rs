@@ -88,7 +88,7 @@ fn parts(links: Links) -> String {
         let path = format!("type@{}", written.path_text().replace("$crate", "crate"));
         let name = if links.sections == Sections::Here { link_if_documented(&name, &path) } else { name };
         let text = code(&format!("use {name}{}", escaped(&(written.arguments_text() + &placement))));
-        Item { cells: vec![text], comment: links.comment(&written.attributes.doc, &links.names.machine) }
+        Item { cells: vec![text], comment: links.comment(&written.attributes, &links.names.machine) }
     }))
 }
 
@@ -122,7 +122,7 @@ fn tags(links: Links) -> String {
         };
         Item {
             cells: vec![name, links.states(&tag.members)],
-            comment: links.comment(&tag.attributes.doc, &links.names.group),
+            comment: links.comment(&tag.attributes, &links.names.group),
         }
     });
     table_or_list(links, &["Tag", "Members"], items.gather())

@@ -100,7 +100,7 @@ impl<'a> Docs<'a> {
         let (event, links) = (self.plan.model.event(id), self.links());
         let Some(ways) = self.ways.get(leaf.0) else { return format!("Handles `{}`.", event.name) };
         let mut rows = ways.on_event.range((id, 0)..(id, usize::MAX)).map(|&(_, row)| row);
-        let comment = links.comment(&event.declared.attributes.doc, &self.names.event);
+        let comment = links.comment(&event.declared.attributes, &self.names.event);
         let comment = if comment.is_empty() { comment } else { format!("\n\n{comment}") };
         format!("Handles {}.{comment}{}", code(&escaped(&event.name)), lists::rows(links, "Rows", &mut rows))
     }

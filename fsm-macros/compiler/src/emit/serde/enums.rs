@@ -34,10 +34,12 @@ pub fn names<'i>(
     quote! {
         #serialize
         #deserialize
+        #[doc(hidden)]
         impl #save::Variants for #ty {
             const NAMES: &'static [&'static #STR] = &[#(#texts),*];
             fn variant_name(&self) -> &'static #STR { Self::name(self) }
         }
+        #[doc(hidden)]
         impl<#de> #save::LoadVariant<#de> for #ty { #signature { #OK([#(Self::#variants),*][index]) } }
     }
 }
@@ -92,6 +94,7 @@ fn event_impls(cx: &Context, serde: &Serde, bounds: &Bounds, events: &Events) ->
     quote! {
         #serialize
 
+        #[doc(hidden)]
         #naming {
             const NAMES: &'static [&'static #STR] = &[#(#texts),*];
             const WITH_PAYLOAD: &'static [#USIZE] = &[#(#with_payload),*];
@@ -99,6 +102,7 @@ fn event_impls(cx: &Context, serde: &Serde, bounds: &Bounds, events: &Events) ->
             fn variant_name(&self) -> &'static #STR { #name(self) }
         }
 
+        #[doc(hidden)]
         #head {
             #signature { match index { #(#loaded)* _ => #private::impossible() } }
         }
