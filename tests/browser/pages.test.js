@@ -14,6 +14,7 @@ cargo('doc', '--no-deps', ...outside, '-p', 'shelf', '-p', 'exported');
 
 const visit = (t, path) => open(t, `file://${docs}/doc/${path}`, { viewport: { width: 1366, height: 768 } });
 const hero = 'fsm_examples/hero/struct.Hero.html';
+const drawn = (page, state) => page.locator(`xpath=//*[@*[name()="xlink:href"]="#state.${state}"]`);
 
 /** The items of one list in a state's section. */
 function listed(page, state, title) {
@@ -28,6 +29,19 @@ test('no link is dead, however a machine is exported', () => {
   const excluded = String.raw`\.js$|\.rs\.html#\d+-|fsm_core/[a-z]\w+/trait\.\w+\.html#|/dispatcher#`;
   const options = ['--offline', '--include-fragments', '--no-progress', '--exclude', excluded];
   run('lychee', [...options, ...pages], { stdio: 'inherit' });
+});
+
+// lychee does not look into pictures.
+test('each state in a picture links to a section of its page', async (t) => {
+  const pages = run('grep', ['-rl', 'class="fsm"', '.'], { cwd: join(docs, 'doc') }).trim().split('\n');
+  assert.ok(pages.length > 5);
+  for (const path of pages) {
+    const page = await visit(t, path);
+    const areFound = await page.locator('svg.fsm a').evaluateAll((links) =>
+      links.map((link) => document.getElementById(link.href.baseVal.slice(1)) !== null),
+    );
+    assert.ok(areFound.length > 0 && areFound.every(Boolean), path);
+  }
 });
 
 test("the hero's picture is whole in the column, with text of 11 px or more, in each theme", async (t) => {
@@ -57,18 +71,17 @@ test('a state lights its arrows under the pointer and with the focus, without sc
         .filter((arrow) => getComputedStyle(arrow).opacity === '1')
         .map((arrow) => arrow.querySelector('tspan')?.textContent ?? ''),
     );
-  const state = (name) => page.locator(`svg a[href="#state.${name}"]`);
   assert.ok((await lit()).length > 20);
-  await state('Spell').hover();
+  await drawn(page, 'Spell').hover();
   assert.deepEqual((await lit()).sort(), ['', '', 'Cast', 'after(1s)']);
   await page.mouse.move(0, 0);
-  await state('Cooling').focus();
+  await drawn(page, 'Cooling').focus();
   assert.deepEqual((await lit()).sort(), ['Fire', 'after(300ms)']);
 });
 
 test('one click on a state shows its typed methods, and another its wrapper', async (t) => {
   const page = await visit(t, hero);
-  await page.locator('svg a[href="#state.SkillA"]').click();
+  await drawn(page, 'SkillA').click();
   const { y } = await page.locator('[id="state.SkillA"]').boundingBox();
   assert.ok(y > -1 && y < 100, `the section is at ${y}`);
   assert.ok((await listed(page, 'SkillA', 'Typed methods')).includes('attack() leads to SkillB, or is rejected'));

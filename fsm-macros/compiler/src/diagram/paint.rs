@@ -50,7 +50,8 @@ impl Painter<'_> {
         let Some(state) = state else { return content };
         let marks = format!(r#"class="state s{}" data-state="{}""#, state.0, state.0 - 1);
         match host {
-            Host::Rustdoc => format!(r##"<a href="#{}" {marks}>{content}</a>"##, anchor(&tree[state].name)),
+            // rustdoc's script takes any link with a plain `href` for one of HTML, and throws when it is clicked.
+            Host::Rustdoc => format!(r##"<a xlink:href="#{}" {marks}>{content}</a>"##, anchor(&tree[state].name)),
             Host::File => format!(r#"<g tabindex="0" {marks}>{content}</g>"#),
             Host::Inspector => format!("<g {marks}>{content}</g>"),
         }
