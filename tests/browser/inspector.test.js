@@ -118,13 +118,32 @@ test('the filter, panning and zooming work from the keyboard', async (t) => {
   assert.equal(await page.locator('#instances button').count(), 1);
 
   const box = () => page.locator('#diagram .leaf').first().boundingBox();
+  await page.locator('#diagram').press('0');
   const fitted = await box();
-  await page.locator('#diagram').press('ArrowRight');
+  await page.keyboard.press('ArrowRight');
   assert.ok((await box()).x < fitted.x);
   await page.keyboard.press('+');
   assert.ok((await box()).width > fitted.width);
   await page.keyboard.press('0');
   assert.deepEqual(await box(), fitted);
+});
+
+test('a tall diagram opens readable, and follows the active state until it is moved', async (t) => {
+  const { game, page } = await watch(t, { viewport: { width: 1280, height: 500 } });
+  const state = (name) => page.locator('#diagram .leaf', { hasText: name }).boundingBox();
+  const pane = await page.locator('#diagram').boundingBox();
+  const isSeen = ({ y, height }) => y >= pane.y && y + height <= pane.y + pane.height;
+  assert.ok((await page.locator('#diagram svg').evaluate((svg) => svg.getScreenCTM().a)) > 0.74);
+  assert.deepEqual([await state('Stand'), await state('Roll')].map(isSeen), [true, false]);
+  await game.send('Dodge 10');
+  await lit(page, 'Roll');
+  assert.ok(isSeen(await state('Roll')));
+
+  await page.locator('#diagram').press('ArrowRight');
+  const moved = await state('Stand');
+  await game.send('Hit 0');
+  await lit(page, 'Stunned');
+  assert.deepEqual(await state('Stand'), moved);
 });
 
 test('it follows the dark preference', async (t) => {

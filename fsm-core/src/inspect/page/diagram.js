@@ -2,6 +2,10 @@
 
 /** How long a row stays lit in the live view, in microseconds. */
 const GLOW = 1_000_000;
+/** Pictures are laid out tall, and the pane is wide. Below this scale, showing all of one makes it unreadable. */
+const LEAST_FIRST_SCALE = 0.75;
+/** The pixels that are kept in view around the state that is followed. */
+const MARGIN = 60;
 
 class Diagram {
   host = byId('diagram');
@@ -9,9 +13,14 @@ class Diagram {
   machine;
   /** @type {SVGSVGElement | undefined} */
   svg;
+  /** Whether the view still moves by itself, which ends once the user moves it. */
+  isFollowing = false;
 
   constructor() {
     const { host } = this;
+    for (const type of ['wheel', 'pointerdown', 'keydown']) {
+      host.addEventListener(type, () => (this.isFollowing = false));
+    }
     host.addEventListener('wheel', (event) => {
       event.preventDefault();
       this.zoom(event.deltaY < 0 ? 1.15 : 1 / 1.15, event.clientX, event.clientY);
@@ -56,6 +65,17 @@ class Diagram {
     for (const group of this.host.querySelectorAll('[data-rows]')) {
       group.classList.toggle('fired', group.getAttribute('data-rows')?.split(' ').includes(row));
     }
+    if (this.isFollowing) this.follow();
+  }
+
+  /** Pans as little as brings the first active state into view. */
+  follow() {
+    const state = this.host.querySelector('.active.leaf')?.getBoundingClientRect();
+    if (!state) return;
+    const pane = this.host.getBoundingClientRect();
+    const needed = (/** @type {'left' | 'top'} */ start, /** @type {'right' | 'bottom'} */ end) =>
+      Math.min(Math.max(state[end] + MARGIN - pane[end], 0), state[start] - MARGIN - pane[start]);
+    this.pan(needed('left', 'right'), needed('top', 'bottom'));
   }
 
   /** @param {Machine} machine */
@@ -64,10 +84,15 @@ class Diagram {
     this.svg = new DOMParser().parseFromString(machine.svg, 'image/svg+xml').querySelector('svg') ?? undefined;
     this.host.replaceChildren(this.svg ?? '');
     this.fit();
+    const scale = this.svg?.getScreenCTM()?.a ?? 1;
+    if (scale >= LEAST_FIRST_SCALE) return;
+    this.zoom(LEAST_FIRST_SCALE / scale);
+    this.isFollowing = true;
   }
 
   /** Shows all of it, without blowing up a small one. */
   fit() {
+    this.isFollowing = false;
     if (!this.svg) return;
     const [width, height] = ['width', 'height'].map((name) => Number(this.svg?.getAttribute(name)));
     const [shownWidth, shownHeight] = [Math.max(width, this.host.clientWidth / 1.4), height];

@@ -7,7 +7,8 @@ use crate::table::{StateInfo, Table};
 
 const COLUMNS: usize = 32;
 
-/// Without `newrank`, dot can draw a state inside a cluster that it is not in.
+/// Without `newrank`, dot 2.43 can lose an edge, or draw a state inside a cluster that it is not in. That is worse than
+/// what it does with it, which is to set some labels near a cluster over one another.
 const DEFAULTS: &str = "    compound=true
     newrank=true
     graph [fontname=Helvetica, fontsize=12, labeljust=l]
