@@ -128,21 +128,22 @@ test('the filter, panning and zooming work from the keyboard', async (t) => {
   assert.deepEqual(await box(), fitted);
 });
 
-test('a tall diagram opens readable, and follows the active state until it is moved', async (t) => {
-  const { game, page } = await watch(t, { viewport: { width: 1280, height: 500 } });
+test('a large diagram opens readable, and follows the active state until it is moved', async (t) => {
+  const { game, page } = await watch(t, { viewport: { width: 640, height: 500 } });
   const state = (name) => page.locator('#diagram .leaf', { hasText: name }).boundingBox();
   const pane = await page.locator('#diagram').boundingBox();
-  const isSeen = ({ y, height }) => y >= pane.y && y + height <= pane.y + pane.height;
+  const isSeen = ({ x, y, width, height }) =>
+    x >= pane.x && x + width <= pane.x + pane.width && y >= pane.y && y + height <= pane.y + pane.height;
   assert.ok((await page.locator('#diagram svg').evaluate((svg) => svg.getScreenCTM().a)) > 0.74);
-  assert.deepEqual([await state('Stand'), await state('Roll')].map(isSeen), [true, false]);
-  await game.send('Dodge 10');
-  await lit(page, 'Roll');
-  assert.ok(isSeen(await state('Roll')));
+  assert.deepEqual([await state('Stand'), await state('Stunned')].map(isSeen), [true, false]);
+  await game.send('Hit 0');
+  await lit(page, 'Stunned');
+  assert.deepEqual([await state('Stand'), await state('Stunned')].map(isSeen), [false, true]);
 
   await page.locator('#diagram').press('ArrowRight');
   const moved = await state('Stand');
-  await game.send('Hit 0');
-  await lit(page, 'Stunned');
+  await game.send('Recover 0');
+  await lit(page, 'Stand');
   assert.deepEqual(await state('Stand'), moved);
 });
 

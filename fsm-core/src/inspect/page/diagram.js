@@ -3,9 +3,9 @@
 /** How long a row stays lit in the live view, in microseconds. */
 const GLOW = 1_000_000;
 /** Pictures are laid out tall, and the pane is wide. Below this scale, showing all of one makes it unreadable. */
-const LEAST_FIRST_SCALE = 0.75;
+const READABLE_SCALE = 0.75;
 /** The pixels that are kept in view around the state that is followed. */
-const MARGIN = 60;
+const MARGIN = 24;
 
 class Diagram {
   host = byId('diagram');
@@ -68,8 +68,10 @@ class Diagram {
     if (this.isFollowing) this.follow();
   }
 
-  /** Pans as little as brings the first active state into view. */
+  /** Zooms in if the text is too small, and then pans as little as brings the first active state into view. */
   follow() {
+    const scale = this.svg?.getScreenCTM()?.a ?? 1;
+    if (scale < READABLE_SCALE) this.zoom(READABLE_SCALE / scale);
     const state = this.host.querySelector('.active.leaf')?.getBoundingClientRect();
     if (!state) return;
     const pane = this.host.getBoundingClientRect();
@@ -84,9 +86,6 @@ class Diagram {
     this.svg = new DOMParser().parseFromString(machine.svg, 'image/svg+xml').querySelector('svg') ?? undefined;
     this.host.replaceChildren(this.svg ?? '');
     this.fit();
-    const scale = this.svg?.getScreenCTM()?.a ?? 1;
-    if (scale >= LEAST_FIRST_SCALE) return;
-    this.zoom(LEAST_FIRST_SCALE / scale);
     this.isFollowing = true;
   }
 

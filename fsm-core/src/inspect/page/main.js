@@ -34,10 +34,11 @@ function draw() {
   show(byId('status'), [new Text(statusText())]);
   show(byId('pause'), [new Text(view.paused ? 'Go live' : 'Pause')]);
   showInstances(view.recording, view.selected);
-  diagram.show(scene, !view.paused);
   showDetails(scene);
   showTimeline(scene);
   showLog(scene);
+  // Last, because its pane gets the room that the timeline leaves.
+  diagram.show(scene, !view.paused);
 }
 
 /**

@@ -152,7 +152,7 @@ impl<'a> Search<'a> {
         (drawing, cost)
     }
 
-    /// Lower is tidier: short, straight edges that mostly lead on from the start, on a page that needs little scrolling.
+    /// Lower is tidier: short, straight edges that mostly lead on from the start, on a page with little scrolling.
     fn sprawl(&self, drawing: &Drawing, care: Care) -> i32 {
         let Size { width, height } = self.upright(drawing.size());
         let mut cost =

@@ -1,7 +1,8 @@
 //! Rows and names as Markdown, with links.
 //!
 //! A macro cannot know which of its items get a page: a crate may export the machine alone, or only its enum of
-//! states. So a name links to a section of the machine's page, and from another page only in a way that can fail unseen.
+//! states. So a name links to a section of the machine's page, and from another page only in a way that can fail
+//! unseen.
 
 use proc_macro2::Ident;
 
