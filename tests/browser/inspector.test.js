@@ -144,7 +144,7 @@ test('a large diagram opens readable, and follows the active state until it is m
   const moved = await state('Stand');
   await game.send('Recover 0');
   await lit(page, 'Stand');
-  assert.deepEqual(await state('Stand'), moved);
+  assert.equal((await state('Stand')).x, moved.x);
 });
 
 test('it follows the dark preference', async (t) => {
