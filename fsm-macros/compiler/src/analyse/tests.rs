@@ -110,7 +110,8 @@ fn the_ways_of_a_state_are_those_that_can_be_taken() {
     let regions = "states parallel P { L { A, B }, R { X, Y } }, Out; \
         A + Go => B; X + Go => Out; X + Flip => Y; B + Poke do f(); Y + Poke => Out; X except B + Quit => Out;";
     let done = "states P { A, final F }, Out; A + Go => F; P + done => Out; * + Home => A;";
-    let cases: [(_, _, [&[usize]; 3]); 12] = [
+    let outer_pop = "states A, parallel P { L { B, C }, R }; A + Go => push P; B + Go => push C; C + Back => pop;";
+    let cases: [(_, _, [&[usize]; 3]); 13] = [
         (nested, "B", [&[0, 4], &[1, 3], &[]]),
         (nested, "C", [&[3, 4], &[2], &[]]),
         (nested, "P", [&[0, 4], &[1, 2], &[]]),
@@ -123,6 +124,7 @@ fn the_ways_of_a_state_are_those_that_can_be_taken() {
         (done, "A", [&[2], &[0, 2], &[]]),
         (done, "F", [&[0], &[1, 2], &[]]),
         (done, "P", [&[2], &[1], &[2]]),
+        (outer_pop, "R", [&[0], &[2], &[]]),
     ];
     for (table, name, expected) in cases {
         assert_eq!(ways_of(table, name), expected, "{name} in {table}");

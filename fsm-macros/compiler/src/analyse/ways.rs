@@ -45,7 +45,8 @@ impl Finder<'_> {
         budget: &mut Budget,
     ) -> Result<(), OverBudget> {
         let (tree, row) = (self.plan.tree, member.row.index);
-        let widest = member.moves.iter().filter_map(Move::position).map(Position::scope).min();
+        let courses = member.moves.iter().concat_map(|movement| &movement.courses);
+        let widest = courses.filter_map(Course::position).map(Position::scope).min();
         let scope = widest.filter(|&it| tree.has_regions && tree.contains(it, member.source)).unwrap_or(member.source);
         budget.spend(tree.leaves_of(scope).len() * (1 + member.moves.len()))?;
         for &leaf in tree.leaves_of(scope) {
