@@ -6,6 +6,7 @@ use super::labels::Label;
 use super::layers::{Kind, Layers};
 use super::order;
 use super::simplex::Problem;
+use super::tracks::{self, CLEARANCE};
 use crate::lean::Lean;
 
 pub const PADDING: i32 = 12;
@@ -18,6 +19,8 @@ const PORT_MARGIN: i32 = 12;
 const GROWTH: [i32; 2] = [260, 110];
 /// A step sideways that is shorter than this looks like a slip.
 const SLIP: i32 = 40;
+/// Moving two lines apart can bring two others together, so it is done up to this often.
+const PARTINGS: usize = 4;
 
 // What a pixel of each costs.
 const UNIT: i32 = 1 << 12;
@@ -101,7 +104,24 @@ impl<'a> Across<'a> {
                 self.problem.attract(ends, if upper == lower { 2 * OVERGROWN } else { OVERGROWN + GROWN_WIDTH });
             }
         }
-        self.problem.solve_centered(self.last_position - 1, self.sides[0][1].0)
+        let mut partings = 0;
+        loop {
+            let values = self.problem.solve_centered(self.last_position - 1, self.sides[0][1].0);
+            let overlaps = tracks::assign(self.layers, &self.positions(&values).ends).overlaps;
+            if overlaps.is_empty() || partings == PARTINGS {
+                return values;
+            }
+            overlaps.into_iter().for_each(|links| self.part(links, &values));
+            partings += 1;
+        }
+    }
+
+    /// Two links that swap places overlap on any tracks, so their ends must move. They keep the order that they have in
+    /// `values`, as all constraints do, so no cycle forms.
+    fn part(&mut self, [upper, lower]: [usize; 2], values: &[i32]) {
+        let (a, b) = (self.ends[upper][1], self.ends[lower][0]);
+        let (left, right) = if (values[a.0], a.0) < (values[b.0], b.0) { (a, b) } else { (b, a) };
+        self.problem.separate(left.0, right.0, (CLEARANCE + left.1 - right.1).max(1), 0);
     }
 
     pub fn positions(&self, values: &[i32]) -> Positions {

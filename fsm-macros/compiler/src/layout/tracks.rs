@@ -5,7 +5,7 @@ use super::layers::Layers;
 use crate::lean::Lean;
 
 /// Lines that are closer than this look like one.
-const CLEARANCE: i32 = 8;
+pub const CLEARANCE: i32 = 8;
 /// Two lines on top of each other count as this many crossings.
 const OVERLAP: i32 = 4;
 
@@ -14,8 +14,8 @@ struct Run {
     /// The point, the end of the links that is there, and whether their edges come in.
     shared: Option<(usize, usize, bool)>,
     links: Vec<usize>,
-    /// Where its lines go up, and where they go down.
-    stems: [Vec<i32>; 2],
+    /// Where its lines go up, and where they go down, each with a link that does so.
+    stems: [Vec<(i32, usize)>; 2],
     left: i32,
     right: i32,
 }
@@ -26,6 +26,8 @@ pub struct Tracks {
     /// By level and gap.
     pub counts: Vec<Vec<i32>>,
     pub crossings: i32,
+    /// Each link that goes down where a link on a lower track goes up, with that link.
+    pub overlaps: Vec<[usize; 2]>,
 }
 
 /// `ends` are the horizontal positions of each link's ends.
@@ -42,7 +44,7 @@ pub fn assign(layers: &Layers, ends: &[[i32; 2]]) -> Tracks {
         }
         runs[place].add(index, ends[index]);
     }
-    let mut tracks = Tracks { of_link: vec![0; ends.len()], counts: Vec::new(), crossings: 0 };
+    let mut tracks = Tracks { of_link: vec![0; ends.len()], counts: Vec::new(), crossings: 0, overlaps: Vec::new() };
     for gaps in gaps {
         let counts = gaps.iter().map(|runs| tracks.fill(runs)).gather();
         tracks.counts.push(counts);
@@ -54,7 +56,7 @@ impl Run {
     fn add(&mut self, link: usize, ends: [i32; 2]) {
         self.links.push(link);
         for (stems, x) in self.stems.iter_mut().zip(ends) {
-            stems.extend((!stems.contains(&x)).then_some(x));
+            stems.extend(stems.iter().all(|it| it.0 != x).then_some((x, link)));
             (self.left, self.right) = (self.left.min(x), self.right.max(x));
         }
     }
@@ -68,10 +70,17 @@ impl Run {
         if !self.is_near(lower) {
             return 0;
         }
-        let within =
-            |stems: &[i32], run: &Self| stems.iter().filter(|&&x| run.left < x && x < run.right).count() as i32;
-        let overlaps = self.stems[1].iter().any(|down| lower.stems[0].iter().any(|up| (up - down).abs() < CLEARANCE));
-        within(&self.stems[1], lower) + within(&lower.stems[0], self) + i32::from(overlaps) * OVERLAP
+        let within = |stems: &[(i32, usize)], run: &Self| {
+            stems.iter().filter(|&&(x, _)| run.left < x && x < run.right).count() as i32
+        };
+        let overlap = self.overlap_above(lower).map_or(0, |_| OVERLAP);
+        within(&self.stems[1], lower) + within(&lower.stems[0], self) + overlap
+    }
+
+    fn overlap_above(&self, lower: &Self) -> Option<[usize; 2]> {
+        self.stems[1].iter().find_map(|&(down, link)| {
+            lower.stems[0].iter().find(|(up, _)| (up - down).abs() < CLEARANCE).map(|&(_, other)| [link, other])
+        })
     }
 }
 
@@ -89,6 +98,7 @@ impl Tracks {
             let run = pending.remove((0..pending.len()).min_by_key(regret).unwrap_or(0));
             let track = placed.iter().filter(|(it, _)| it.is_near(run)).map(|(_, track)| track + 1).max().unwrap_or(0);
             self.crossings += placed.iter().map(|(upper, _)| upper.cost_above(run)).sum::<i32>();
+            self.overlaps.extend(placed.iter().filter_map(|(upper, _)| upper.overlap_above(run)));
             run.links.iter().for_each(|&link| self.of_link[link] = track);
             placed.push((run, track));
         }
