@@ -318,8 +318,6 @@ fn choose_from(word: &str, known: &[&str]) -> String {
     }
 }
 
-impl Attribute {}
-
 impl ToTokens for Attribute {
     fn to_tokens(&self, stream: &mut TokenStream) {
         self.pound.to_tokens(stream);
