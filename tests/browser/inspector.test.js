@@ -147,6 +147,14 @@ test('a large diagram opens readable, and follows the active state until it is m
   assert.equal((await state('Stand')).x, moved.x);
 });
 
+test('zooming out with the button lasts', async (t) => {
+  const { game, page } = await watch(t, { viewport: { width: 640, height: 500 } });
+  await page.locator('#zoom-out').click();
+  await game.send('Dodge 10');
+  await lit(page, 'Roll');
+  assert.ok((await page.locator('#diagram svg').evaluate((svg) => svg.getScreenCTM().a)) < 0.6);
+});
+
 test('it follows the dark preference', async (t) => {
   const { page } = await watch(t, { colorScheme: 'light' });
   const red = () => page.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)[0]));

@@ -13,14 +13,11 @@ class Diagram {
   machine;
   /** @type {SVGSVGElement | undefined} */
   svg;
-  /** Whether the view still moves by itself, which ends once the user moves it. */
+  /** Whether the view still moves by itself, which any pan, zoom or fit ends but those of `follow`. */
   isFollowing = false;
 
   constructor() {
     const { host } = this;
-    for (const type of ['wheel', 'pointerdown', 'keydown']) {
-      host.addEventListener(type, () => (this.isFollowing = false));
-    }
     host.addEventListener('wheel', (event) => {
       event.preventDefault();
       this.zoom(event.deltaY < 0 ? 1.15 : 1 / 1.15, event.clientX, event.clientY);
@@ -73,11 +70,11 @@ class Diagram {
     const scale = this.svg?.getScreenCTM()?.a ?? 1;
     if (scale < READABLE_SCALE) this.zoom(READABLE_SCALE / scale);
     const state = this.host.querySelector('.active.leaf')?.getBoundingClientRect();
-    if (!state) return;
     const pane = this.host.getBoundingClientRect();
     const needed = (/** @type {'left' | 'top'} */ start, /** @type {'right' | 'bottom'} */ end) =>
-      Math.min(Math.max(state[end] + MARGIN - pane[end], 0), state[start] - MARGIN - pane[start]);
+      state ? Math.min(Math.max(state[end] + MARGIN - pane[end], 0), state[start] - MARGIN - pane[start]) : 0;
     this.pan(needed('left', 'right'), needed('top', 'bottom'));
+    this.isFollowing = true;
   }
 
   /** @param {Machine} machine */
@@ -103,6 +100,7 @@ class Diagram {
    * @param {number} y
    */
   pan(x, y) {
+    this.isFollowing = false;
     const [box, scale] = [this.svg?.viewBox.baseVal, this.svg?.getScreenCTM()?.a];
     if (box && scale) Object.assign(box, { x: box.x + x / scale, y: box.y + y / scale });
   }
@@ -114,6 +112,7 @@ class Diagram {
    * @param {number} [y]
    */
   zoom(factor, x, y) {
+    this.isFollowing = false;
     const [box, toScreen] = [this.svg?.viewBox.baseVal, this.svg?.getScreenCTM()];
     if (!box || !toScreen || (factor > 1 ? toScreen.a > 8 : toScreen.a < 0.05)) return;
     const middle = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
