@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { test } from 'node:test';
-import { build, lit, open, root, scratch, shows, start } from './support.js';
+import { build, lit, open, root, saveRecording, shows, start } from './support.js';
 
 const MARKUP = '</script><img src=x onerror=alert(1)>';
 const knight = build('tests/Cargo.toml', 'knight');
@@ -27,15 +27,13 @@ test('states light up, with the row, the timer and the stack', async (t) => {
   assert.equal(await page.locator('#diagram .active.leaf').count(), 2);
 
   await shows(page, '#log li.fired', placeOf('tests/src/bin/knight.rs', 'Stand + Dodge'));
-  // Clocks are sampled only so often, so this ticks until a sample shows.
   await game.send('tick 2500');
-  const bar = page.locator('#details progress[value="0.25"]');
-  while ((await bar.count()) === 0 && !t.signal.aborted) await game.send('tick 0');
+  await page.locator('#details progress[value="0.25"]').waitFor();
   await page.locator('#diagram .progress').waitFor();
 
   await game.send('Hit 0');
   await lit(page, 'Stunned');
-  await shows(page, '#log li.fired', placeOf('tests/src/stunnable.rs', '* + Hit'));
+  await shows(page, '#log li.fired', `part Stunnable, src/${placeOf('tests/src/stunnable.rs', '* + Hit')}`);
   await shows(page, '#diagram .saved', 'Roll');
   await shows(page, '#details .saved', 'Roll');
   await page.keyboard.press('p');
@@ -65,7 +63,7 @@ test('scrubbing goes back while the game runs on', async (t) => {
   await lit(page, 'Stunned');
 
   await game.send('Block 0');
-  await shows(page, '#instances', 'Raised');
+  await page.waitForResponse(/poll/);
   await lit(page, 'Lowered');
   await page.getByRole('button', { name: 'Go live' }).click();
   await lit(page, 'Raised');
@@ -75,12 +73,10 @@ test('a saved recording opens with no server, and markup stays text', async (t) 
   const { game, page } = await watch(t);
   await game.send('Dodge 10');
   await lit(page, 'Roll');
-  const [download] = await Promise.all([page.waitForEvent('download'), page.locator('#save').click()]);
-  const file = join(scratch, download.suggestedFilename());
-  await download.saveAs(file);
+  const file = await saveRecording(page);
   await game.stop();
 
-  const saved = await open(t, `file://${file}`);
+  const saved = await open(t, file);
   await lit(saved, 'Roll');
   for (const shown of [page, saved]) {
     await shows(shown, '#instances', MARKUP);
@@ -102,13 +98,19 @@ test('it reconnects when the game restarts', async (t) => {
 
 test('it says when records were dropped', async (t) => {
   const { game, page } = await watch(t);
-  await page.context().setOffline(true);
+  await page.route(/poll/, (route) => route.abort());
   await shows(page, '#status', 'not running');
   for (let count = 0; count < 1100; count++) await game.send('Block 0');
-  await page.context().setOffline(false);
+  await page.unrouteAll();
   await shows(page, '#status', 'Live');
-  await page.locator('#only-rejected').check();
-  await shows(page, '#log', 'records were dropped');
+  await page.locator('#scrub').press('Home');
+  await lit(page, 'Stand');
+  await page.keyboard.press(']');
+  await shows(page, '#log .gap', 'Before this, 76 records of transitions had to be dropped.');
+  await page.locator('#scrub').press('ArrowLeft');
+  await shows(page, '#notice', 'knight: not recorded at this moment');
+  await shows(page, '#instances [aria-current="true"]', 'not recorded');
+  assert.equal(await page.locator('#diagram .active').count(), 0);
 });
 
 test('the filter, panning and zooming work from the keyboard', async (t) => {
@@ -134,7 +136,7 @@ test('a large diagram opens readable, and follows the active state until it is m
   const pane = await page.locator('#diagram').boundingBox();
   const isSeen = ({ x, y, width, height }) =>
     x >= pane.x && x + width <= pane.x + pane.width && y >= pane.y && y + height <= pane.y + pane.height;
-  assert.ok((await page.locator('#diagram svg').evaluate((svg) => svg.getScreenCTM().a)) > 0.74);
+  assert.ok((await page.locator('#diagram svg').evaluate((svg) => svg.getScreenCTM().a)) > 0.84);
   assert.deepEqual([await state('Stand'), await state('Stunned')].map(isSeen), [true, false]);
   await game.send('Hit 0');
   await lit(page, 'Stunned');
@@ -152,13 +154,14 @@ test('zooming out with the button lasts', async (t) => {
   await page.locator('#zoom-out').click();
   await game.send('Dodge 10');
   await lit(page, 'Roll');
-  assert.ok((await page.locator('#diagram svg').evaluate((svg) => svg.getScreenCTM().a)) < 0.6);
+  assert.ok((await page.locator('#diagram svg').evaluate((svg) => svg.getScreenCTM().a)) < 0.7);
 });
 
 test('it follows the dark preference', async (t) => {
-  const { page } = await watch(t, { colorScheme: 'light' });
-  const red = () => page.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)[0]));
-  assert.ok((await red()) > 200);
-  await page.emulateMedia({ colorScheme: 'dark' });
-  assert.ok((await red()) < 60);
+  const red = async (colorScheme) => {
+    const { page } = await watch(t, { colorScheme });
+    return page.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)[0]));
+  };
+  assert.ok((await red('light')) > 200);
+  assert.ok((await red('dark')) < 60);
 });

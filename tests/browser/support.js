@@ -1,20 +1,42 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { after } from 'node:test';
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
 
 export const root = resolve(import.meta.dirname, '../..');
 export const scratch = mkdtempSync(join(tmpdir(), 'fsm-browser-'));
 
 export const run = (program, args, options) => execFileSync(program, args, { encoding: 'utf8', ...options });
 
-const browser = await chromium.launch({ executablePath: run('which', ['chromium']).trim() });
+const downloads = join(scratch, 'downloads');
+mkdirSync(downloads);
+
+const isFirefox = process.env.TEST_BROWSER === 'firefox';
+const pathOf = (program) => run('which', [program]).trim();
+const browsers = new Map();
+
+/** Playwright can set neither the colours nor the downloads of a stock Firefox, so those go by its preferences. */
+function browserFor(colorScheme) {
+  const firefoxUserPrefs = {
+    'layout.css.prefers-color-scheme.content-override': colorScheme === 'dark' ? 0 : 1,
+    'browser.download.folderList': 2,
+    'browser.download.dir': downloads,
+  };
+  const launch = () =>
+    isFirefox
+      ? firefox.launch({ channel: 'moz-firefox', executablePath: pathOf('firefox-esr'), firefoxUserPrefs })
+      : chromium.launch({ executablePath: pathOf('chromium') });
+  const key = isFirefox && colorScheme === 'dark';
+  if (!browsers.has(key)) browsers.set(key, launch());
+  return browsers.get(key);
+}
+
 after(async () => {
-  await browser.close();
+  for (const browser of browsers.values()) await (await browser).close();
   rmSync(scratch, { recursive: true });
 });
 
@@ -27,6 +49,7 @@ export function build(manifest, name) {
 
 /** A page on which a script error or a dialog fails the test. */
 export async function open(test, url, options = {}) {
+  const browser = await browserFor(options.colorScheme);
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
   const faults = [];
   page.on('pageerror', (error) => faults.push(error));
@@ -49,6 +72,20 @@ export async function start(test, program, args, options) {
   const { value: greeting } = await lines.next();
   const send = (line) => (child.stdin.write(`${line}\n`), lines.next());
   return { greeting, url: greeting.split(' ').at(-1), send, stop, exited };
+}
+
+/** Saves the inspector's recording, and gives the URL of the file. */
+export async function saveRecording(page) {
+  const download = isFirefox ? undefined : page.waitForEvent('download');
+  await page.locator('#save').click();
+  await (await download)?.saveAs(join(downloads, (await download).suggestedFilename()));
+  const isWhole = (name) => readFileSync(join(downloads, name), 'utf8').endsWith('</html>');
+  while (!readdirSync(downloads).some((name) => name === 'fsm-recording.html' && isWhole(name))) {
+    await page.waitForTimeout(50);
+  }
+  const file = join(mkdtempSync(join(scratch, 'saved-')), 'recording.html');
+  renameSync(join(downloads, 'fsm-recording.html'), file);
+  return `file://${file}`;
 }
 
 /** Waits until the inspector's diagram has this leaf lit. */

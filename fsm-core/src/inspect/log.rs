@@ -2,123 +2,175 @@
 
 use std::boxed::Box;
 use std::collections::VecDeque;
-use std::string::String;
 use std::sync::Arc;
-use std::vec::Vec;
 
 use serde::Serialize;
 
-use crate::__private::{Fate, Progress};
+use super::clock::{self, MILLISECOND};
+use super::record::{Cause, Details, Happening, Leaves, Moment, Move, Note, Record, Sample};
+use super::snapshot::Snapshot;
 
-const RECORDS: usize = 16;
-const DETAILED_RECORDS: usize = 1_024;
+const PLAIN: Room = Room { moves: 16, notes: 4 };
+const DETAILED: Room = Room { moves: 1_024, notes: 1_024 };
 const SAMPLES: usize = 600;
+pub const BETWEEN_SAMPLES: Moment = 50 * MILLISECOND;
+/// A note takes in repeats that follow each other this closely, for this long.
+const BETWEEN_REPEATS: Moment = 250 * MILLISECOND;
+const REPEATING: Moment = 1_000 * MILLISECOND;
+/// This many different notes can take turns and still be counted as repeats.
+const TAKING_TURNS: usize = 8;
 
-/// Microseconds since recording began.
-pub type Moment = u64;
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case", tag = "kind")]
-pub enum Happening {
-    Seen,
-    Fired { row: u16, event: Option<u16> },
-    Rejected { event: u16, reason: Why, raised: bool },
-    Kept { event: u16, fate: Fate },
-    Jumped,
-    Restarted,
-    Ended,
+#[derive(Clone, Copy)]
+struct Room {
+    moves: usize,
+    /// For each topic.
+    notes: usize,
 }
 
-/// [`Reason`](crate::Reason), which has no public serialized form.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+/// Each has a shelf of its own, so that a flood of one pushes out nothing else.
+#[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Why {
-    NoRow,
-    Guard,
-    StackFull,
-    StackEmpty,
-    Finished,
-    Reject,
-    QueueFull,
+pub enum Topic {
+    Stays,
+    Rejections,
+    Attempts,
+    Kept,
+    Errors,
 }
 
-#[derive(Clone, Serialize)]
-pub struct Record {
-    pub at: Moment,
-    #[serde(flatten)]
-    pub what: Happening,
-    /// A rejection that repeats is one record.
-    pub times: u32,
-    /// The active leaves afterwards.
-    pub leaves: Box<[u16]>,
-    pub states: Option<Snapshot>,
+impl Topic {
+    pub const ALL: [Self; 5] = [Self::Stays, Self::Rejections, Self::Attempts, Self::Kept, Self::Errors];
 }
 
-/// The active and saved states, in the order of a save.
-pub type Snapshot = Arc<Vec<StateSnapshot>>;
-
-#[derive(Serialize)]
-pub struct StateSnapshot {
-    pub state: usize,
-    pub saved: bool,
-    /// Seconds and ticks.
-    pub clock: Option<(f64, u32)>,
-    pub timers: Vec<Progress>,
-    /// `None` for data that is not `Debug`.
-    pub data: Vec<Option<String>>,
+pub struct Shelf<T> {
+    items: VecDeque<T>,
+    /// How many older ones there were.
+    dropped: u64,
 }
 
-#[derive(Clone, Serialize)]
-pub struct Sample {
-    pub at: Moment,
-    pub states: Snapshot,
-}
-
-#[derive(Default)]
-pub struct Log {
-    pub name: Option<String>,
-    pub records: VecDeque<Record>,
-    /// How many older records there were.
-    pub dropped: u64,
-    pub samples: VecDeque<Sample>,
-}
-
-impl Log {
-    pub fn add(&mut self, record: Record, is_detailed: bool) {
-        if let Some(last) = self.records.back_mut()
-            && matches!(record.what, Happening::Rejected { .. })
-            && last.what == record.what
-            && record.at.saturating_sub(last.at) < 1_000_000
-        {
-            last.times = last.times.saturating_add(1);
-            return;
-        }
-        self.keep_newest(if is_detailed { DETAILED_RECORDS } else { RECORDS } - 1);
-        self.records.push_back(record);
+impl<T> Default for Shelf<T> {
+    fn default() -> Self {
+        Self { items: VecDeque::new(), dropped: 0 }
     }
+}
 
-    pub fn add_sample(&mut self, sample: Sample) {
-        if self.samples.len() == SAMPLES {
-            self.samples.pop_front();
-        }
-        self.samples.push_back(sample);
+impl<T> Shelf<T> {
+    fn add(&mut self, item: T, room: usize) {
+        self.keep_newest(room - 1);
+        self.items.push_back(item);
     }
 
     fn keep_newest(&mut self, count: usize) {
-        while self.records.len() > count {
-            self.records.pop_front();
+        while self.items.len() > count {
+            self.items.pop_front();
             self.dropped += 1;
         }
     }
 
-    pub fn forget_details(&mut self) {
-        self.keep_newest(RECORDS);
-        self.records.shrink_to(RECORDS);
-        self.records.iter_mut().for_each(|record| record.states = None);
-        self.samples = VecDeque::new();
+    fn shrink(&mut self, room: usize, forget_details: impl FnMut(&mut T)) {
+        self.keep_newest(room);
+        self.items.shrink_to(room);
+        self.items.iter_mut().for_each(forget_details);
+    }
+
+    /// The items from the first that `is_old` does not hold for, and how many there were before that.
+    pub fn after(&self, is_old: impl FnMut(&T) -> bool) -> (u64, impl Iterator<Item = &T>) {
+        let old = self.items.partition_point(is_old);
+        (self.dropped + old as u64, self.items.range(old..))
+    }
+}
+
+#[derive(Default)]
+pub struct Log {
+    pub name: Option<Arc<str>>,
+    /// When it was last named or has moved.
+    pub changed: Moment,
+    /// Since when it has details.
+    pub detailed: Option<Moment>,
+    latest: Moment,
+    pub moves: Shelf<Move>,
+    notes: [Option<Box<Shelf<Note>>>; Topic::ALL.len()],
+    pub samples: VecDeque<Sample>,
+}
+
+impl Log {
+    /// The clock is read under the log's lock. So whoever reads the clock and then the log has all that came earlier.
+    fn next_moment(&mut self) -> Moment {
+        self.latest = clock::now().max(self.latest + 1);
+        self.latest
+    }
+
+    fn room(&self) -> Room {
+        if self.detailed.is_some() { DETAILED } else { PLAIN }
+    }
+
+    fn record(&mut self, what: Happening, details: Option<Details>) -> Record {
+        Record { at: self.next_moment(), what, details: details.filter(|_| self.detailed.is_some()).map(Arc::new) }
+    }
+
+    pub fn set_name(&mut self, name: Arc<str>) {
+        (self.name, self.changed) = (Some(name), clock::now());
     }
 
     pub fn has_ended(&self) -> bool {
-        self.records.back().is_some_and(|record| record.what == Happening::Ended)
+        self.moves.items.back().is_some_and(|last| last.record.what == Happening::Ended)
+    }
+
+    pub fn notes(&self, topic: Topic) -> Option<&Shelf<Note>> {
+        self.notes[topic as usize].as_deref()
+    }
+
+    pub fn add_move(&mut self, what: Happening, leaves: Leaves, details: Option<Details>) -> Moment {
+        let record = self.record(what, details);
+        self.changed = record.at;
+        self.moves.add(Move { record, leaves }, self.room().moves);
+        self.changed
+    }
+
+    pub fn add_note(&mut self, topic: Topic, what: Happening, details: Option<Details>) -> Moment {
+        let (record, room) = (self.record(what, details), self.room().notes);
+        self.notes[topic as usize].get_or_insert_default().add(Note { record, times: 1, lasted: 0 }, room);
+        self.latest
+    }
+
+    /// Counts this on a recent note of the very same thing in the same states, if there is one.
+    pub fn repeat(&mut self, topic: Topic, what: Happening, cause: Option<&Cause>) -> Option<Moment> {
+        let moved = self.moves.items.back().map_or(0, |last| last.record.at);
+        let recent = self.notes[topic as usize].as_mut()?.items.iter_mut().rev().take(TAKING_TURNS);
+        let note = recent.take_while(|note| note.record.at > moved).find(|Note { record, .. }| {
+            record.what == what && record.details.as_ref().map(|details| &details.cause) == cause
+        })?;
+        let now = clock::now().max(note.last_at());
+        (now - note.last_at() < BETWEEN_REPEATS && now - note.record.at < REPEATING).then(|| {
+            (note.times, note.lasted) = (note.times.saturating_add(1), (now - note.record.at) as u32);
+            now
+        })
+    }
+
+    /// A moment such that no note from before it has changed at `since` or later.
+    pub const fn settled_before(since: Moment) -> Moment {
+        since.saturating_sub(REPEATING)
+    }
+
+    pub fn add_sample(&mut self, snapshot: Snapshot) {
+        if self.detailed.is_none() {
+            return;
+        }
+        let at = self.next_moment();
+        // Samples that come quickly replace each other, so that the oldest still lies far back.
+        if self.samples.iter().nth_back(1).is_some_and(|earlier| at - earlier.at < BETWEEN_SAMPLES) {
+            self.samples.pop_back();
+        } else if self.samples.len() == SAMPLES {
+            self.samples.pop_front();
+        }
+        self.samples.push_back(Sample { at, snapshot: Arc::new(snapshot) });
+    }
+
+    pub fn forget_details(&mut self) {
+        (self.detailed, self.samples) = (None, VecDeque::new());
+        self.moves.shrink(PLAIN.moves, |it| it.record.details = None);
+        for shelf in self.notes.iter_mut().flatten() {
+            shelf.shrink(PLAIN.notes, |it| it.record.details = None);
+        }
     }
 }

@@ -1,13 +1,17 @@
-//! The instances that are known. No lock here is held while the user's code runs or a socket is written.
+//! The instances that are known. No lock that the server takes is held while the user's code runs or a socket is
+//! written.
 
+use std::boxed::Box;
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::Instant;
 use std::vec::Vec;
 
 use super::__watch::Description;
-use super::log::{Log, Moment};
+use super::clock;
+use super::desk::Desk;
+use super::log::Log;
+use super::record::Moment;
+use super::tally::Tally;
 
 /// Instances whose clocks, timers and data are recorded too.
 const DETAILED: usize = 32;
@@ -16,43 +20,41 @@ const DETAILED_UNASKED: usize = 4;
 /// Instances that can still be looked at after they were dropped.
 const ENDED: usize = 64;
 
-static BEGAN: OnceLock<Instant> = OnceLock::new();
 static REGISTRY: Mutex<Registry> = Mutex::new(Registry {
     next_id: 1,
     machines: Vec::new(),
     instances: BTreeMap::new(),
     detailed: VecDeque::new(),
     ended: VecDeque::new(),
+    forgotten: None,
 });
 
 pub struct Registry {
     next_id: u64,
-    pub machines: Vec<&'static Description>,
+    /// Each with the number of instances that it has had.
+    pub machines: Vec<(Arc<Machine>, u64)>,
     pub instances: BTreeMap<u64, Arc<Instance>>,
     /// The one that is first to lose its place comes first.
-    pub detailed: VecDeque<Arc<Instance>>,
+    detailed: VecDeque<Arc<Instance>>,
     ended: VecDeque<u64>,
+    /// When an instance was last removed.
+    pub forgotten: Option<Moment>,
+}
+
+pub struct Machine {
+    pub index: usize,
+    pub description: &'static Description,
+    pub tally: Tally,
 }
 
 pub struct Instance {
     pub id: u64,
-    /// An index into the registry's machines.
-    pub machine: usize,
-    is_detailed: AtomicBool,
+    pub machine: Arc<Machine>,
+    /// How many instances its machine had before it. With this, the page finds it again in the next run.
+    pub ordinal: u64,
+    pub born: Moment,
     log: Mutex<Log>,
-}
-
-pub fn start_recording() {
-    BEGAN.get_or_init(Instant::now);
-}
-
-#[inline]
-pub fn is_recording() -> bool {
-    BEGAN.get().is_some()
-}
-
-pub fn now() -> Moment {
-    BEGAN.get().map_or(0, |began| began.elapsed().as_micros() as Moment)
+    desk: OnceLock<Box<Mutex<Desk>>>,
 }
 
 pub fn lock() -> MutexGuard<'static, Registry> {
@@ -64,24 +66,29 @@ impl Instance {
         self.log.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    #[inline]
+    pub fn desk(&self) -> MutexGuard<'_, Desk> {
+        self.desk.get_or_init(Box::default).lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub fn is_detailed(&self) -> bool {
-        self.is_detailed.load(Ordering::Relaxed)
+        self.log().detailed.is_some()
     }
 }
 
 impl Registry {
     pub fn add(&mut self, description: &'static Description) -> Arc<Instance> {
-        let known = self.machines.iter().position(|&known| core::ptr::eq(known, description));
-        let machine = known.unwrap_or_else(|| {
-            self.machines.push(description);
-            self.machines.len() - 1
+        let known = self.machines.iter().position(|(known, _)| core::ptr::eq(known.description, description));
+        let index = known.unwrap_or_else(|| {
+            let (index, tally) = (self.machines.len(), Tally::of(description.table.rows().len()));
+            self.machines.push((Arc::new(Machine { index, description, tally }), 0));
+            index
         });
-        let id = self.next_id;
-        self.next_id += 1;
-        let instance = Arc::new(Instance { id, machine, is_detailed: AtomicBool::new(false), log: Mutex::default() });
+        let (machine, count) = &mut self.machines[index];
+        let (id, machine, ordinal, born) = (self.next_id, Arc::clone(machine), *count, clock::now());
+        (self.next_id, *count) = (id + 1, ordinal + 1);
+        let instance = Arc::new(Instance { id, machine, ordinal, born, log: Mutex::default(), desk: OnceLock::new() });
         self.instances.insert(id, Arc::clone(&instance));
-        let alike = self.detailed.iter().filter(|other| other.machine == machine && !self.ended.contains(&other.id));
+        let alike = self.detailed.iter().filter(|it| it.machine.index == index && !self.ended.contains(&it.id));
         if alike.count() < DETAILED_UNASKED {
             self.offer_details(&instance);
         }
@@ -97,19 +104,25 @@ impl Registry {
     }
 
     /// Records details, if need be at the cost of the instance that was looked at longest ago.
-    pub fn follow(&mut self, instance: &Arc<Instance>) {
-        self.detailed.retain(|other| other.id != instance.id);
-        self.give_details(instance, 0);
+    pub fn follow(&mut self, id: u64) {
+        let Some(instance) = self.instances.get(&id).cloned() else { return };
+        if instance.is_detailed() {
+            self.detailed.retain(|other| other.id != id);
+            self.detailed.push_back(instance);
+        } else {
+            let ended = self.detailed.iter().position(|other| self.ended.contains(&other.id));
+            self.give_details(&instance, ended.unwrap_or(0));
+            clock::begin_epoch();
+        }
     }
 
     fn give_details(&mut self, instance: &Arc<Instance>, at_cost_of: usize) {
         if self.detailed.len() == DETAILED
             && let Some(loser) = self.detailed.remove(at_cost_of)
         {
-            loser.is_detailed.store(false, Ordering::Relaxed);
             loser.log().forget_details();
         }
-        instance.is_detailed.store(true, Ordering::Relaxed);
+        instance.log().detailed.get_or_insert_with(clock::now);
         self.detailed.push_back(Arc::clone(instance));
     }
 
@@ -118,8 +131,13 @@ impl Registry {
         if self.ended.len() > ENDED
             && let Some(oldest) = self.ended.pop_front()
         {
-            self.instances.remove(&oldest);
-            self.detailed.retain(|instance| instance.id != oldest);
+            self.remove(oldest);
+            self.forgotten = Some(clock::now());
         }
+    }
+
+    pub fn remove(&mut self, id: u64) {
+        self.instances.remove(&id);
+        self.detailed.retain(|instance| instance.id != id);
     }
 }

@@ -1,220 +1,203 @@
-//! The inspector's part of a machine, and what generated code tells it.
+//! What generated code tells the inspector.
 
-use core::convert::Infallible;
-use core::fmt::{self, Debug, Display, Write};
-use core::hash::{Hash, Hasher};
-use std::boxed::Box;
-use std::ops::Range;
-use std::string::String;
+use core::fmt::Display;
 use std::sync::Arc;
-use std::vec::Vec;
 
-use super::log::{Happening, Moment, Record, Sample, Snapshot, StateSnapshot, Why};
+use super::clock;
+use super::desk::Desk;
+use super::log::Topic;
+use super::record::{Cause, Happening};
+pub use super::record::{Clause, Outcome};
+use super::recorder::{self, add_bare_note, add_move, add_note, is_ready};
+pub use super::recorder::{Watch, Watched};
 use super::registry::{self, Instance};
-use crate::__private::{Fate, Fired, Shape, Spot, Unhandled};
-use crate::newer_std::floor_char_boundary;
-use crate::{Reason, Table};
-
-const BETWEEN_SAMPLES: Moment = 50_000;
-/// Of one datum's `Debug` text or of a name, in bytes.
-const LONGEST_TEXT: usize = 200;
+pub use super::snapshot::Sink;
+pub use super::texts::{Fields, IfDebug, IfNotDebug, Shown, Value};
+use super::texts::{Holder, shortened};
+use crate::__private::{Fate, Fired, Shape, Unhandled, Witness};
+use crate::Table;
 
 /// What is the same for every instance of a machine.
 pub struct Description {
     pub table: &'static Table,
     pub shape: Shape,
     pub svg: &'static str,
+    /// The part that each row comes from, or nothing in a table without parts.
+    pub parts: &'static [&'static str],
 }
 
-/// The private core of a machine with the option `inspect`.
-pub trait Watched {
-    fn description() -> &'static Description;
-    fn watch(&mut self) -> &mut Watch;
-    fn leaves(&self) -> impl Iterator<Item = usize>;
-    fn walk(&self, sink: &mut Sink) -> Result<(), Infallible>;
-}
+/// Shows an event's fields to the function that it is given.
+pub type ShowFields<E> = fn(&E, &mut dyn FnMut(&Fields<'_>));
 
-/// It takes no part in comparing or hashing, and a clone of a machine is a new instance.
-#[derive(Default)]
-pub struct Watch(Option<Arc<Instance>>);
-
-impl Watch {
-    pub const NEW: Self = Self(None);
-}
-
-impl Clone for Watch {
-    fn clone(&self) -> Self {
-        Self::NEW
-    }
-}
-
-impl PartialEq for Watch {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl Eq for Watch {}
-
-impl Hash for Watch {
-    fn hash<H: Hasher>(&self, _: &mut H) {}
-}
-
-impl Drop for Watch {
-    fn drop(&mut self) {
-        if let Some(instance) = &self.0 {
-            add(instance, Happening::Ended, Box::default(), None);
-            registry::lock().end(instance.id);
-        }
-    }
-}
-
-fn add(instance: &Instance, what: Happening, leaves: Box<[u16]>, states: Option<Snapshot>) {
-    let record = Record { at: registry::now(), what, times: 1, leaves, states };
-    instance.log().add(record, instance.is_detailed());
-}
-
-fn note<M: Watched>(machine: &mut M, what: Happening) {
-    if !registry::is_recording() && what != Happening::Seen {
-        return;
-    }
-    let leaves = machine.leaves().map(|leaf| leaf as u16).collect();
-    let is_detailed = machine.watch().0.get_or_insert_with(|| registry::lock().add(M::description())).is_detailed();
-    let states = is_detailed.then(|| snapshot(machine));
-    if let Some(instance) = &machine.watch().0 {
-        add(instance, what, leaves, states);
-    }
-}
-
-fn snapshot(machine: &impl Watched) -> Snapshot {
-    let mut sink = Sink::default();
-    let Ok(()) = machine.walk(&mut sink);
-    Arc::new(sink.states)
-}
-
+/// A call begins.
 #[inline]
 pub fn used(machine: &mut impl Watched) {
-    if machine.watch().0.is_none() && registry::is_recording() {
-        note(machine, Happening::Seen);
+    if recorder::is_behind(machine) {
+        recorder::catch_up(machine);
     }
 }
 
+/// A tick has ended.
 #[inline]
 pub fn ticked(machine: &mut impl Watched) {
-    match &machine.watch().0 {
-        Some(instance) if instance.is_detailed() => sample(machine),
-        Some(_) => {}
-        None => used(machine),
+    if machine.watch().is_detailed {
+        recorder::sample_if_due(machine);
     }
-}
-
-#[cold]
-fn sample(machine: &mut impl Watched) {
-    let (Some(instance), at) = (machine.watch().0.clone(), registry::now()) else { return };
-    if instance.log().samples.back().is_none_or(|last| at >= last.at + BETWEEN_SAMPLES) {
-        let states = snapshot(machine);
-        instance.log().add_sample(Sample { at, states });
-    }
-}
-
-pub fn fired(machine: &mut impl Watched, Fired { row, event }: Fired) {
-    note(machine, Happening::Fired { row: row as u16, event: event.map(|event| event as u16) });
-}
-
-pub fn rejected(machine: &mut impl Watched, Unhandled { event, reason, is_raised }: Unhandled) {
-    let reason = match reason {
-        Reason::NoRow => Why::NoRow,
-        Reason::Guard => Why::Guard,
-        Reason::StackFull => Why::StackFull,
-        Reason::StackEmpty => Why::StackEmpty,
-        Reason::Finished => Why::Finished,
-        Reason::Reject => Why::Reject,
-        Reason::QueueFull => Why::QueueFull,
-    };
-    note(machine, Happening::Rejected { event: event as u16, reason, raised: is_raised });
-}
-
-pub fn kept(machine: &mut impl Watched, event: usize, fate: Fate) {
-    note(machine, Happening::Kept { event: event as u16, fate });
-}
-
-pub fn jumped(machine: &mut impl Watched) {
-    note(machine, Happening::Jumped);
-}
-
-pub fn restarted(machine: &mut impl Watched, watch: Watch) {
-    *machine.watch() = watch;
-    note(machine, Happening::Restarted);
 }
 
 pub fn name(machine: &mut impl Watched, name: impl Display) {
-    if machine.watch().0.is_none() {
-        note(machine, Happening::Seen);
-    }
-    if let Some(instance) = &machine.watch().0 {
-        let name = shortened(name);
-        instance.log().name = Some(name);
-        registry::lock().offer_details(instance);
-    }
+    let name = shortened(name).into();
+    let instance = recorder::instance_of(machine);
+    instance.log().set_name(name);
+    registry::lock().offer_details(instance);
+    instance.desk().scribe.is_named = true;
+    recorder::catch_up(machine);
 }
 
-#[derive(Default)]
-pub struct Sink {
-    states: Vec<StateSnapshot>,
-    /// The states inside the saved one that is being walked.
-    inside_saved: Range<usize>,
-}
-
-impl Sink {
-    pub fn state(&mut self, spot: Spot<'_>, data: &[Option<&dyn Debug>]) -> Result<(), Infallible> {
-        let is_inside_saved = self.inside_saved.contains(&spot.state);
-        if !is_inside_saved {
-            self.inside_saved = if spot.is_saved { spot.state + 1..spot.shape().end } else { 0..0 };
-        }
-        self.states.push(StateSnapshot {
-            state: spot.state - 1,
-            saved: spot.is_saved || is_inside_saved,
-            clock: spot.clock().map(|clock| (clock.elapsed().as_secs_f64(), clock.ticks())),
-            timers: spot.shape().timers.iter().map(|timer| spot.progress(timer)).collect(),
-            data: data.iter().map(|datum| datum.map(|datum| shortened(format_args!("{datum:?}")))).collect(),
-        });
-        Ok(())
+/// A search for a row begins, on a timer, a `done` or a tick.
+#[inline]
+pub fn searching(machine: &mut impl Watched) {
+    if is_ready(machine)
+        && let Some(instance) = machine.watch().detailed()
+    {
+        instance.desk().begin_search(None);
     }
 }
 
-/// Stops formatting at the limit, so that a huge datum costs no more than a small one.
-fn shortened(text: impl Display) -> String {
-    struct Limited(String);
-
-    impl Write for Limited {
-        fn write_str(&mut self, piece: &str) -> fmt::Result {
-            let fitting = floor_char_boundary(piece, LONGEST_TEXT - self.0.len());
-            self.0 += &piece[..fitting];
-            if fitting < piece.len() { Err(fmt::Error) } else { Ok(()) }
-        }
-    }
-
-    let mut limited = Limited(String::new());
-    if write!(limited, "{text}").is_ok() { limited.0 } else { limited.0 + "…" }
-}
-
-/// `(&Shown(value)).__shown()` finds [`IfDebug`] where that applies, and else [`IfNotDebug`].
-pub struct Shown<'a, T>(pub &'a T);
-
-pub trait IfDebug<'a> {
-    fn __shown(&self) -> Option<&'a dyn Debug>;
-}
-
-impl<'a, T: Debug> IfDebug<'a> for Shown<'a, T> {
-    fn __shown(&self) -> Option<&'a dyn Debug> {
-        Some(self.0)
+/// The same, for the event with this index.
+#[inline]
+pub fn offering<E>(machine: &mut impl Watched, event: &E, index: usize, show_fields: ShowFields<E>) {
+    if is_ready(machine)
+        && let Some(instance) = machine.watch().detailed()
+    {
+        let desk = &mut *instance.desk();
+        desk.begin_search(Some(index as u16));
+        show_fields(event, &mut |fields| desk.search.payload = desk.scribe.payload(index, fields));
     }
 }
 
-pub trait IfNotDebug<'a> {
-    fn __shown(&self) -> Option<&'a dyn Debug> {
-        None
+/// One condition of a row that is being tried.
+#[inline]
+pub fn tested(holds: bool, watch: &Watch, row: u16, otherwise: Outcome) -> bool {
+    if !holds && let Some(instance) = watch.detailed() {
+        instance.desk().note(row, otherwise);
+    }
+    holds
+}
+
+#[inline]
+pub fn attempted(passes: bool, watch: &Watch, row: u16) -> bool {
+    if !passes && let Some(instance) = recorded(watch) {
+        let offered = |desk: &Desk| (desk.event, Cause { payload: desk.search.payload.clone(), ..Cause::default() });
+        let (event, cause) = watch.is_detailed.then(|| offered(&instance.desk())).unzip();
+        add_bare_note(instance, Topic::Attempts, Happening::Declined { row, event: event.flatten() }, cause);
+    }
+    tested(passes, watch, row, Outcome::Attempt)
+}
+
+/// A `reject` or a `defer` has matched.
+pub fn matched(watch: &Watch, row: u16) {
+    if let Some(instance) = recorded(watch) {
+        instance.machine.tally.count(row, clock::now());
+        tested(false, watch, row, Outcome::Matched);
     }
 }
 
-impl<'a, T> IfNotDebug<'a> for &Shown<'a, T> {}
+fn recorded(watch: &Watch) -> Option<&Arc<Instance>> {
+    watch.instance.as_ref().filter(|_| clock::epoch() != clock::NOT_RECORDING)
+}
+
+fn search_of(machine: &mut impl Watched) -> Option<Cause> {
+    Some(machine.watch().detailed()?.desk().search.clone())
+}
+
+/// `may_stay` is false for a row that always leaves a state, even if it comes back to the same one.
+pub fn fired(machine: &mut impl Watched, Fired { row, event }: Fired, may_stay: bool) {
+    if !is_ready(machine) {
+        return;
+    }
+    let (row, cause) = (row as u16, search_of(machine));
+    let what = Happening::Fired { row, event: event.map(|event| event as u16) };
+    let stays = may_stay && !recorder::has_moved(machine);
+    let at = if stays { add_note(machine, Topic::Stays, what, cause) } else { add_move(machine, what, cause) };
+    recorder::instance_of(machine).machine.tally.count(row, at);
+}
+
+pub fn rejected(machine: &mut impl Watched, Unhandled { event, reason, is_raised }: Unhandled) {
+    let cause = search_of(machine);
+    note(machine, Topic::Rejections, Happening::Rejected { event: event as u16, reason, raised: is_raised }, cause);
+}
+
+/// What the search for this event has made of it.
+pub fn kept(machine: &mut impl Watched, event: usize, fate: Fate) {
+    let cause = search_of(machine);
+    note(machine, Topic::Kept, Happening::Kept { event: event as u16, fate }, cause);
+}
+
+/// A kept event is gone without a search.
+pub fn lost(machine: &mut impl Watched, event: usize, fate: Fate) {
+    note(machine, Topic::Kept, Happening::Kept { event: event as u16, fate }, None);
+}
+
+pub fn cleared(machine: &mut impl Watched) {
+    note(machine, Topic::Kept, Happening::Cleared, None);
+}
+
+fn note(machine: &mut impl Watched, topic: Topic, what: Happening, cause: Option<Cause>) {
+    if is_ready(machine) {
+        add_note(machine, topic, what, cause);
+    }
+}
+
+pub fn jumped(machine: &mut impl Watched) {
+    if is_ready(machine) {
+        add_move(machine, Happening::Jumped, None);
+    }
+}
+
+pub fn restarted(machine: &mut impl Watched) {
+    if is_ready(machine) {
+        add_move(machine, Happening::Restarted, None);
+    }
+}
+
+/// Records each error of one call. Errors arise in functions that are not given the machine.
+pub struct Errors<E> {
+    reader: Option<ErrorReader<E>>,
+    blamed: (u16, Clause),
+}
+
+struct ErrorReader<E> {
+    instance: Arc<Instance>,
+    is_detailed: bool,
+    show: fn(&E) -> Value<'_>,
+}
+
+impl<E> Errors<E> {
+    #[inline]
+    pub fn of(&mut self, machine: &mut impl Watched, show: fn(&E) -> Value<'_>) {
+        used(machine);
+        let watch = machine.watch();
+        let is_detailed = watch.is_detailed;
+        self.reader = recorded(watch).cloned().map(|instance| ErrorReader { instance, is_detailed, show });
+    }
+
+    /// Says where the next error comes from, if there is one.
+    #[inline]
+    pub const fn blame(&mut self, row: u16, clause: Clause) {
+        self.blamed = (row, clause);
+    }
+}
+
+impl<E> Witness<E> for Errors<E> {
+    const NEW: Self = Self { reader: None, blamed: (0, Clause::Action) };
+
+    fn sees(&self, error: &E) {
+        let (Some(ErrorReader { instance, is_detailed, show }), (row, clause)) = (&self.reader, self.blamed) else {
+            return;
+        };
+        let error = is_detailed.then(|| instance.desk().scribe.text(Holder::Error, show(error)));
+        let cause = error.map(|error| Cause { error: Some(error), ..Cause::default() });
+        add_bare_note(instance, Topic::Errors, Happening::Failed { row, clause }, cause);
+    }
+}

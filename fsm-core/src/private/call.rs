@@ -2,22 +2,37 @@ use super::Position;
 use crate::{Cause, Failed, MachineEvent, Rejected, StateOf};
 
 /// What one call of a public method has met so far, in a table with errors, `transition` hooks or `defer`.
-pub struct Call<E> {
+pub struct Call<E, W = ()> {
     first_error: Option<E>,
     errors: u32,
     changed: Position,
     /// How many of the oldest kept events are not offered, since a typed signature does not allow for them.
     pub withheld: usize,
+    pub witness: W,
 }
 
-impl<E> Call<E> {
+/// Sees every error of a call, where the caller gets only the first.
+pub trait Witness<E> {
+    const NEW: Self;
+    fn sees(&self, error: &E);
+}
+
+impl<E> Witness<E> for () {
+    const NEW: Self = ();
+
+    #[inline]
+    fn sees(&self, _: &E) {}
+}
+
+impl<E, W: Witness<E>> Call<E, W> {
     #[inline]
     pub const fn start() -> Self {
-        Self { first_error: None, errors: 0, changed: Position::Nowhere, withheld: 0 }
+        Self { first_error: None, errors: 0, changed: Position::Nowhere, withheld: 0, witness: W::NEW }
     }
 
     #[inline]
     pub fn fail(&mut self, error: E) {
+        self.witness.sees(&error);
         self.errors = self.errors.wrapping_add(1);
         self.first_error.get_or_insert(error);
     }

@@ -11,9 +11,9 @@ pub enum Left {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Deadline {
-    pub(super) left: Left,
+    pub(crate) left: Left,
     /// Whether a plain `defer` keeps the event.
-    pub(super) stands_still: bool,
+    pub(crate) stands_still: bool,
 }
 
 /// A point of a tick at which deadlines can fall.

@@ -55,6 +55,11 @@ impl<K: KeptEvent, A: Copy + Eq, D: DeadlineSlot, const N: usize, const BYTES: u
         self.entries.iter().filter_map(|entry| entry.event.as_ref())
     }
 
+    #[cfg(feature = "inspect")]
+    pub fn with_deadlines(&self) -> impl Iterator<Item = (&K, Option<super::Deadline>)> {
+        self.entries.iter().filter_map(|entry| Some((entry.event.as_ref()?, entry.deadline.get())))
+    }
+
     pub fn clear(&mut self) {
         self.settled = 0;
         while self.entries.pop_front().is_some() {}

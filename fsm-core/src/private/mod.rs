@@ -38,7 +38,7 @@ use core::fmt;
 
 pub use active::{Active, ActiveLeaves, Leaf};
 pub use bounds::HasParentsOf;
-pub use call::{Call, or_failed};
+pub use call::{Call, Witness, or_failed};
 pub use changes::{Occasion, Position, transition};
 pub use deadline::{Deadline, Lapse, Left};
 pub use due::DueTimer;

@@ -26,8 +26,41 @@ const faint = (text) => element('span', { class: 'faint' }, text);
 /** @param {string} text */
 const code = (text) => element('code', {}, text);
 
+/** @param {...(Node | string)} words */
+const paragraph = (...words) => element('p', {}, ...words);
+
+const SECOND = 1e9;
+
 /** @param {number} moment */
-const seconds = (moment) => `${(moment / 1e6).toFixed(3)} s`;
+const seconds = (moment) => `${(moment / SECOND).toFixed(3)} s`;
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+/**
+ * Calls `act` with the value of the attribute `name`, when something in `id` that has it is clicked.
+ * @param {string} id
+ * @param {string} name
+ * @param {(value: string) => void} act
+ */
+function onClickOf(id, name, act) {
+  byId(id).addEventListener('click', (event) => {
+    const value = /** @type {Element} */ (event.target).closest(`[${name}]`)?.getAttribute(name);
+    if (typeof value === 'string') act(value);
+  });
+}
+
+/** @param {string} id */
+const isPressed = (id) => byId(id).getAttribute('aria-pressed') === 'true';
+
+/**
+ * @param {string} id
+ * @param {boolean} pressed
+ */
+const setPressed = (id, pressed) => byId(id).setAttribute('aria-pressed', `${pressed}`);
 
 /**
  * Makes the children of `parent` look like `wanted`. Nodes are reused, by `data-key` where they have

@@ -1,9 +1,9 @@
-// Records and timers, in words.
+// Records, in words. Nothing is guessed: what the game has not recorded is said to be so.
 
 /** @type {Record<Reason, string>} */
 const REASONS = {
   no_row: 'no row takes it here',
-  guard: 'a guard or pattern did not hold',
+  guard: 'a guard, pattern or attempt did not hold',
   stack_full: 'the stack is full',
   stack_empty: 'nothing is saved to pop',
   finished: 'the machine has finished',
@@ -14,123 +14,159 @@ const REASONS = {
 /** @type {Record<Fate, string>} */
 const FATES = {
   deferred: 'was deferred',
-  expired: 'was deferred, and has expired',
+  expired: 'has expired before a row took it',
   replaced: 'was deferred, and a newer one has replaced it',
   dropped: 'was deferred, and is dropped since no row takes it',
 };
 
+/** @type {Record<Clause, string>} */
+const CLAUSES = {
+  attempt: 'Error in the attempt of',
+  scrutinee: 'Error in the match of',
+  action: 'Error in the action of',
+  reject: 'Error from',
+};
+
 const HAPPENINGS = {
-  seen: 'First seen',
+  cleared: 'The deferred events were cleared',
   jumped: 'Moved by force or back',
   restarted: 'Restarted',
   ended: 'Stopped or dropped',
+  gone: 'Stopped or dropped by now; when is not recorded',
+};
+
+/** @type {Record<Exclude<Whereabouts['status'], 'known'>, string>} */
+const STATUSES = {
+  absent: 'not seen yet',
+  unseen: 'not seen since the inspector started',
+  unrecorded: 'not recorded',
+  ended: 'ended',
 };
 
 /**
- * The end of the path and the line, with the whole path as a tooltip.
+ * The part, the end of the path and the line, with the whole path as a tooltip.
  * @param {Row} row
  */
-const placeOf = ({ file, line }) =>
-  element('span', { class: 'faint', title: file }, `${file.split(/[\\/]/).slice(-3).join('/')}:${line}`);
+function placeOf({ file, line, part }) {
+  const place = `${file.split(/[\\/]/).slice(-2).join('/')}:${line}`;
+  return element('span', { class: 'faint place', title: file }, part ? `part ${part}, ${place}` : place);
+}
 
 /**
- * @param {Machine} machine
+ * @param {Scene} scene
  * @param {Entry} entry
+ * @returns {Words}
  */
-function summaryOf(machine, entry) {
-  if (entry.kind === 'fired') return code(machine.rows[entry.row].text);
-  if (entry.kind === 'kept') return `${machine.events[entry.event]} ${FATES[entry.fate]}`;
-  if (entry.kind !== 'rejected') return HAPPENINGS[entry.kind];
-  const event = `${machine.events[entry.event]}${entry.raised ? ' (raised)' : ''}`;
-  const times = entry.times > 1 ? `, ${entry.times} times` : '';
-  return `${event} was rejected in ${leafNames(machine, entry.leaves)}${times}: ${REASONS[entry.reason]}`;
-}
-
-/**
- * Why each row for a rejected event did not match. Nothing matched, so every row from an active
- * state was tried, and the game need not say which.
- * @param {Machine} machine
- * @param {Entry & Rejection} entry
- * @returns {(Node | string)[][]}
- */
-function causesOf(machine, { event, reason, leaves }) {
-  const stateOf = (/** @type {number} */ index) => machine.states[index];
-  const rows = machine.rows.filter((row) => row.events.includes(machine.events[event]));
-  const fromHere = rows.filter((row) => row.sources.some((source) => isActive(stateOf(source), leaves)));
-  // For the last two a row has matched, and the page cannot tell which.
-  if (reason === 'finished' || reason === 'reject' || reason === 'queue_full') return [];
-  if (fromHere.length === 0) {
-    const sources = new Set(rows.flatMap((row) => row.sources).map((source) => stateOf(source).name));
-    return [[sources.size > 0 ? `It has rows from ${[...sources].join(', ')}.` : 'No row uses it.']];
-  }
-  const exceptionOf = (/** @type {Row} */ row) => row.excepted.map(stateOf).find((state) => isActive(state, leaves));
-  const firstTried = fromHere.find((row) => !exceptionOf(row));
-  return fromHere.map((row) => {
-    const exception = exceptionOf(row);
-    const knownReason = row === firstTried ? reason : undefined;
-    const cause = exception ? [`not while in ${exception.name}`] : missesOf(row, knownReason);
-    return [placeOf(row), ' ', ...cause];
-  });
-}
-
-/**
- * The ways in which `row` can have missed. `reason` is known only for the first row that was tried.
- * @param {Row} row
- * @param {Reason | undefined} reason
- */
-function missesOf(row, reason) {
-  if (reason && reason !== 'guard') return [REASONS[reason]];
-  const onlyBinds = /^[^({]*([({] ?[a-z_][\w\s,.]*[)}])?$/.test(row.trigger) && !/\b(true|false)\b/.test(row.trigger);
-  const misses = [
-    !reason && row.target === 'pop' && [REASONS.stack_empty],
-    !reason && row.target?.startsWith('push ') && [REASONS.stack_full],
-    (!onlyBinds || (reason && !row.guard && !row.attempt)) && ['the payload does not fit ', code(row.trigger)],
-    row.guard && [code(row.guard), ' is false'],
-    row.attempt && [code(row.attempt), ' did not pass'],
-  ].filter(Array.isArray);
-  return misses.flatMap((miss, place) => (place > 0 ? [', or ', ...miss] : miss));
-}
-
-/** @param {Duration | number} amount */
-const amountOf = (amount) => (typeof amount === 'number' ? amount : amount.secs + amount.nanos / 1e9);
-
-/**
- * @param {Scene} scene
- * @param {StateSnapshot} snapshot
- * @returns {{trigger: string, text: string, done: number}[]} `done` is from 0 to 1.
- */
-function timersOf(scene, snapshot) {
-  const state = scene.machine.states[snapshot.state];
-  return state.timers.map(({ trigger, length }, index) => {
-    const sent = snapshot.timers[index];
-    const progress = typeof sent === 'object' && 'passed' in sent ? 'unstarted' : sent;
-    if (typeof progress === 'string') {
-      const text = {
-        spent: 'has fired',
-        waiting: 'waits for a row to match',
-        overdue: 'is tried at the next tick',
-        unstarted: 'starts at the next tick',
-      };
-      return { trigger, text: text[progress], done: progress === 'unstarted' ? 0 : 1 };
+function summaryOf({ machine, instance }, entry) {
+  const { status, leaves } = whereabouts(instance, entry.at);
+  const states = status === 'known' ? ` in ${leafNames(machine, leaves)}` : '';
+  const times = entry.topic && entry.times > 1 ? `, ${entry.times} times within ${seconds(entry.lasted)}` : '';
+  switch (entry.kind) {
+    case 'fired':
+      return [code(machine.rows[entry.row].text), times];
+    case 'rejected': {
+      const verdict = `${entry.raised ? ' (raised)' : ''} was rejected${states}${times}: ${REASONS[entry.reason]}`;
+      return [...eventOf(machine, entry.event, entry.payload), verdict];
     }
-    const [{ left, period }] = Object.values(progress);
-    const inTicks = typeof left === 'number';
-    const whole = amountOf(period ?? length ?? lengthFromExpression(scene, snapshot, index, left));
-    const text = inTicks ? `in ${left} ticks` : `in ${amountOf(left).toFixed(2)} s`;
-    return { trigger, text, done: whole > 0 ? Math.max(0, 1 - amountOf(left) / whole) : 1 };
-  });
+    case 'kept':
+      return [...eventOf(machine, entry.event, entry.payload), ` ${FATES[entry.fate]}${states && `,${states}`}`];
+    case 'declined':
+      return ['The attempt of ', code(machine.rows[entry.row].text), ` did not pass${times}`];
+    case 'failed':
+      return [`${CLAUSES[entry.clause]} `, code(machine.rows[entry.row].text), times];
+    case 'seen':
+      return [entry.number === 0 ? `First seen${states}` : `Found${states}; how it came there is not recorded`];
+    default:
+      return [HAPPENINGS[entry.kind]];
+  }
 }
 
 /**
- * What was left of an `after` when its state was entered.
+ * The lines under a record's summary.
  * @param {Scene} scene
- * @param {StateSnapshot} snapshot
- * @param {number} timer
- * @param {Duration | number} left
+ * @param {Entry} entry
+ * @returns {Words[]}
  */
-function lengthFromExpression(scene, { state, clock }, timer, left) {
-  if (clock) return amountOf(left) + clock[typeof left === 'number' ? 1 : 0];
-  const arrival = arrivalOf(scene, scene.machine.states[state]);
-  const atFirst = arrival?.states?.find((it) => it.state === state)?.timers[timer];
-  return typeof atFirst === 'object' ? (Object.values(atFirst)[0].left ?? left) : left;
+function causesOf(scene, entry) {
+  const { machine } = scene;
+  const tried = (entry.tried ?? []).map(([index, outcome]) => {
+    const row = machine.rows[index];
+    return [...outcomeOf(row, outcome), ' ', placeOf(row)];
+  });
+  switch (entry.kind) {
+    case 'fired':
+      return [...triggerOf(machine, entry), ...tried, ...(entry.topic ? [] : staysEndedBy(scene, entry))];
+    case 'rejected':
+      if (!entry.tried) return [[faint('Its payload and the rows that were tried are not recorded.')]];
+      return entry.reason === 'no_row' && tried.length === 0 ? [[sourcesOf(machine, entry.event)]] : tried;
+    case 'kept': {
+      const kept = entry.fate === 'deferred' ? entry.kept?.at(-1) : undefined;
+      return [...tried, ...(kept ? [[deadlineOf(kept.deadline)]] : [])];
+    }
+    case 'declined':
+      return triggerOf(machine, entry);
+    case 'failed':
+      return [[entry.error === undefined ? faint('The error is not recorded.') : wordsFor(entry.error)]];
+    default:
+      return [];
+  }
+}
+
+/**
+ * The event that a row was tried for, where the row's text does not tell all of it.
+ * @param {Machine} machine
+ * @param {{row: number, event: number | null, payload?: Payload}} entry
+ * @returns {Words[]}
+ */
+function triggerOf(machine, { row, event, payload }) {
+  const isTelling = event !== null && (payload || machine.rows[row].events.length > 1);
+  return isTelling ? [['on ', ...eventOf(machine, event, payload)]] : [];
+}
+
+/**
+ * @param {Row} row
+ * @param {Outcome} outcome
+ * @returns {Words}
+ */
+function outcomeOf(row, outcome) {
+  const [payload, guard] = [
+    ['the payload does not fit ', code(row.trigger)],
+    [code(row.guard ?? ''), ' is false'],
+  ];
+  return {
+    excepted: [code(row.text), ' excepts an active state'],
+    stack: [row.target === 'pop' ? REASONS.stack_empty : REASONS.stack_full],
+    payload,
+    guard,
+    payload_or_guard: [...payload, ', or ', ...guard],
+    attempt: [code(row.attempt ?? ''), ' did not pass'],
+    matched: ['by ', code(row.text)],
+  }[outcome];
+}
+
+/**
+ * @param {Machine} machine
+ * @param {number} event
+ */
+function sourcesOf({ rows, events, states }, event) {
+  const sources = new Set(rows.filter((row) => row.events.includes(events[event])).flatMap((row) => row.sources));
+  return sources.size > 0
+    ? `It has rows from ${[...sources].map((it) => states[it].name).join(', ')}.`
+    : 'No row uses it.';
+}
+
+/**
+ * How long each leaf that a move has left was active.
+ * @param {Scene} scene
+ * @param {Move} move
+ * @returns {Words[]}
+ */
+function staysEndedBy(scene, move) {
+  const index = indexAt(scene.instance.moves, move.at);
+  return changeAt(scene, index).left.flatMap((state) => {
+    const arrival = arrivalOf(scene.instance.moves, index - 1, state);
+    return arrival && arrival.kind !== 'seen'
+      ? [[faint(`after ${seconds(move.at - arrival.at)} in ${state.name}`)]]
+      : [];
+  });
 }

@@ -1,29 +1,68 @@
-// The rows that fired and the events that were rejected, newest first.
+// The records of the selected instance, newest first, a page at a time.
 
-const LOG_LINES = 150;
+const LOG_LINES = 200;
+
+/** @type {Record<Topic | 'moves', string>} */
+const SORTS = {
+  moves: 'transitions',
+  stays: 'rows that stay',
+  rejections: 'rejections',
+  attempts: 'attempts',
+  kept: 'deferred events',
+  errors: 'errors',
+};
+
+/**
+ * The page that the user has turned to. Without one, it is the page of the moment.
+ * @type {number | undefined}
+ */
+let turnedPage;
+let shownPage = 0;
+
+/**
+ * What each record says, for the search.
+ * @type {WeakMap<Entry, string>}
+ */
+const logTexts = new WeakMap();
+
+/**
+ * The entries that the log's controls let through, oldest first.
+ * @param {Scene} scene
+ */
+function loggedIn(scene) {
+  const words = inputById('search').value.toLowerCase().split(/\s+/).filter(Boolean);
+  const onlyRejected = inputById('only-rejected').checked;
+  const textOf = (/** @type {Entry} */ entry) => {
+    if (!logTexts.has(entry))
+      logTexts.set(
+        entry,
+        lineOf(scene, entry)
+          .map((it) => it.textContent)
+          .join(' ')
+          .toLowerCase(),
+      );
+    return logTexts.get(entry) ?? '';
+  };
+  return scene.entries.filter(
+    (entry) => (!onlyRejected || entry.kind === 'rejected') && words.every((word) => textOf(entry).includes(word)),
+  );
+}
 
 /** @param {Scene | undefined} scene */
 function showLog(scene) {
-  show(byId('log'), scene ? logOf(scene) : []);
-}
-
-/** @param {Scene} scene */
-function logOf(scene) {
-  const { track } = scene;
-  const onlyRejected = inputById('only-rejected').checked;
-  const last = track.entries.findLastIndex((entry) => entry.at <= scene.end);
-  const lines = [];
-  // The list moves back by whole pages, so that it stands still while one steps through it.
-  const newest = onlyRejected ? last : last - Math.floor((last - Math.max(scene.index, 0)) / LOG_LINES) * LOG_LINES;
-  for (let index = Math.min(newest, last); index >= 0 && lines.length < LOG_LINES; index--) {
-    const [entry, dropped] = [track.entries[index], droppedBefore(track, index)];
-    if (!onlyRejected || entry.kind === 'rejected') lines.push(logLine(scene, entry, index === scene.index));
-    if (dropped > 0) {
-      const attributes = { class: 'faint', 'data-key': `before ${entry.number}` };
-      lines.push(element('li', attributes, `${dropped} records were dropped here, to keep memory bounded.`));
-    }
-  }
-  return lines;
+  const entries = scene ? loggedIn(scene) : [];
+  const current = indexAt(entries, scene?.at ?? 0);
+  const pages = Math.max(Math.ceil(entries.length / LOG_LINES), 1);
+  shownPage = Math.min(Math.max(turnedPage ?? Math.floor((entries.length - 1 - current) / LOG_LINES), 0), pages - 1);
+  const skipped = shownPage * LOG_LINES;
+  const shown = entries.slice(Math.max(entries.length - skipped - LOG_LINES, 0), entries.length - skipped).reverse();
+  show(byId('log'), scene ? shown.flatMap((entry) => logItems(scene, entry, entry === entries[current])) : []);
+  const extent =
+    pages > 1 ? `${skipped + 1}–${skipped + shown.length} of ${entries.length}` : counted(shown.length, 'line');
+  show(byId('extent'), [new Text(extent)]);
+  // Not `disabled`, which would take the focus away from the keyboard.
+  byId('newer').setAttribute('aria-disabled', `${shownPage === 0}`);
+  byId('older').setAttribute('aria-disabled', `${shownPage === pages - 1}`);
 }
 
 /**
@@ -31,16 +70,28 @@ function logOf(scene) {
  * @param {Entry} entry
  * @param {boolean} isCurrent
  */
-function logLine({ machine }, entry, isCurrent) {
-  const place = entry.kind === 'fired' ? placeOf(machine.rows[entry.row]) : faint('');
-  const causes = entry.kind === 'rejected' ? causesOf(machine, entry) : [];
+function logItems(scene, entry, isCurrent) {
+  const attributes = { 'data-entry': `${entry.at}`, 'aria-current': `${isCurrent}` };
   const button = element(
     'button',
-    { 'data-entry': `${entry.number}`, 'aria-current': `${isCurrent}` },
+    attributes,
     faint(seconds(entry.at)),
-    element('span', { class: 'summary' }, summaryOf(machine, entry)),
-    place,
-    ...causes.map((cause) => element('span', { class: 'cause' }, ...cause)),
+    ' ',
+    element('span', {}, ...lineOf(scene, entry)),
   );
-  return element('li', { class: entry.kind, 'data-key': `#${entry.number}` }, button);
+  const kind = [entry.kind, entry.kind === 'kept' ? entry.fate : '', entry.at > scene.at ? 'later' : ''];
+  const line = element('li', { class: kind.filter(Boolean).join(' '), 'data-key': `${entry.at}` }, button);
+  const dropped = droppedBefore(scene.instance, entry);
+  const gap = `Before this, ${counted(dropped, 'record')} of ${SORTS[entry.topic ?? 'moves']} had to be dropped.`;
+  return dropped > 0 ? [line, element('li', { class: 'gap faint', 'data-key': `before ${entry.at}` }, gap)] : [line];
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Entry} entry
+ */
+function lineOf(scene, entry) {
+  const place = 'row' in entry ? [' ', placeOf(scene.machine.rows[entry.row])] : [];
+  const causes = causesOf(scene, entry).map((cause) => element('span', { class: 'cause' }, ' ', ...cause));
+  return [element('span', { class: 'summary' }, ...summaryOf(scene, entry), ...place), ...causes];
 }

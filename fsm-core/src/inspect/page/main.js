@@ -7,71 +7,109 @@ const BETWEEN_RETRIES = 500;
 const blankPage = /** @type {HTMLElement} */ (document.documentElement.cloneNode(true));
 const diagram = new Diagram();
 
-/** @type {{recording: Recording, selected?: number, paused?: {at: number, end: number, entry?: number}}} */
-const view = JSON.parse(byId('saved').textContent || 'null') ?? { recording: emptyRecording() };
-const isSaved = view.recording.run !== '';
-/** @type {'connected' | 'lost' | 'restarted'} */
-let link = 'lost';
-/** What the user last chose, to find it again after the game restarts. */
-let chosenTitle = '';
+/**
+ * `selected` is an id in the recording that is shown. After a restart, `sought` is what was selected before.
+ * @type {{paused?: Moment, selected?: number, sought?: Identity}}
+ */
+const view = JSON.parse(byId('saved').textContent || '{}');
+const isSaved = view.paused !== undefined;
+let live = emptyRecording();
+let isConnected = false;
 
-function currentScene() {
-  const { recording, selected, paused } = view;
-  const track = recording.tracks.find((it) => it.instance.id === selected);
-  const moment = paused ?? { at: recording.now, end: recording.now };
-  return track && sceneAt(recording.machines[track.instance.machine], track, moment);
+/** @returns {Moment} */
+const shownMoment = () => view.paused ?? { recording: live, at: live.now };
+
+function shownScene() {
+  const moment = shownMoment();
+  const instance = moment.recording.instances[view.selected ?? -1];
+  return instance ? sceneOf(moment, instance) : undefined;
 }
 
 function statusText() {
-  if (isSaved) return 'A saved recording';
-  if (link === 'lost') return 'The game is not running. Waiting for it…';
-  if (link === 'restarted') return 'The game has restarted. Go live to leave this recording.';
-  return view.paused ? 'Paused, while the game runs on' : 'Live';
+  const { recording, at } = shownMoment();
+  if (isSaved) return `A saved recording, at ${seconds(at)} of ${seconds(recording.now)}`;
+  if (!isConnected)
+    return `The game is not running. ${live.run ? `This is how it was at ${seconds(at)}.` : 'Waiting for it…'}`;
+  if (recording.run !== live.run) return 'The game has restarted. Go live to leave this recording.';
+  return view.paused ? `Paused at ${seconds(at)}, while the game runs on` : 'Live';
 }
 
 function draw() {
-  const scene = currentScene();
+  const [moment, scene] = [shownMoment(), shownScene()];
   show(byId('status'), [new Text(statusText())]);
   show(byId('pause'), [new Text(view.paused ? 'Go live' : 'Pause')]);
-  showInstances(view.recording, view.selected);
+  showInstances(moment, view.selected);
+  showNotice(scene, view.sought);
   showDetails(scene);
-  showTimeline(scene);
+  showCoverage(scene);
+  showTimeline(moment, scene);
   showLog(scene);
-  // Last, because its pane gets the room that the timeline leaves.
+  // Last, because its pane gets the room that the others leave.
   diagram.show(scene, !view.paused);
 }
 
-/**
- * @param {number} at
- * @param {number} [entry]
- */
-function goTo(at, entry) {
-  const end = view.paused?.end ?? view.recording.now;
-  view.paused = { at: Math.min(at, end), end, entry };
+/** @param {number} at */
+function goTo(at) {
+  const { recording } = shownMoment();
+  view.paused = { recording, at: Math.min(Math.max(at, 0), recording.now) };
+  turnedPage = undefined;
   draw();
 }
 
 function togglePause() {
-  if (!view.paused) goTo(Infinity);
-  else if (!isSaved) view.paused = undefined;
-  draw();
+  if (!view.paused) return goTo(Infinity);
+  const { recording } = view.paused;
+  view.paused = turnedPage = undefined;
+  carrySelectionFrom(recording);
+  return draw();
 }
 
 /** @param {-1 | 1} direction */
 function step(direction) {
-  const scene = currentScene();
+  const scene = shownScene();
   if (!scene) return;
-  const isPastEntry = scene.at > scene.track.entries[scene.index]?.at;
-  const entry = scene.track.entries[scene.index + (direction < 0 && isPastEntry ? 0 : direction)];
-  if (entry && entry.at <= scene.end) goTo(entry.at, entry.number);
+  const entries = loggedIn(scene);
+  const entry = entries[direction < 0 ? indexAt(entries, scene.at - 1) : indexAt(entries, scene.at) + 1];
+  if (entry) goTo(entry.at);
   byId('log').querySelector('[aria-current="true"]')?.scrollIntoView({ block: 'nearest' });
+}
+
+/**
+ * This pauses, since new records would shift the pages.
+ * @param {-1 | 1} direction
+ */
+function turnPage(direction) {
+  if (byId(direction < 0 ? 'newer' : 'older').getAttribute('aria-disabled') === 'true') return;
+  view.paused = shownMoment();
+  turnedPage = shownPage + direction;
+  draw();
+  byId('log').scrollTo(0, 0);
+}
+
+/** @param {string} id */
+function select(id) {
+  Object.assign(view, { selected: Number(id), sought: undefined });
+  turnedPage = undefined;
+  draw();
+}
+
+/** @param {Recording} before What was shown until now. */
+function carrySelectionFrom(before) {
+  const instance = before.instances[view.selected ?? -1];
+  if (instance && before.run !== live.run)
+    Object.assign(view, { selected: undefined, sought: identityOf(before, instance) });
+  if (live.instances[view.selected ?? -1]) return;
+  const living = presentAt(shownMoment())
+    .map((it) => it.instance)
+    .filter(({ ended }) => !ended);
+  const found = view.sought ? findAgain(live, view.sought) : (living.find(({ name }) => name !== null) ?? living[0]);
+  Object.assign(view, { selected: found?.id, sought: found ? undefined : view.sought });
 }
 
 function save() {
   const page = /** @type {HTMLElement} */ (blankPage.cloneNode(true));
-  const { now } = view.recording;
   // Inside a script element, only `<` could end the data.
-  const data = JSON.stringify({ ...view, paused: { at: now, ...view.paused, end: now } }).replaceAll('<', '\\u003c');
+  const data = JSON.stringify({ paused: shownMoment(), selected: view.selected }).replaceAll('<', '\\u003c');
   page.querySelector('#saved')?.replaceChildren(data);
   const href = URL.createObjectURL(new Blob([`<!doctype html>\n${page.outerHTML}`], { type: 'text/html' }));
   /** @type {HTMLElement} */ (element('a', { href, download: 'fsm-recording.html' })).click();
@@ -80,89 +118,66 @@ function save() {
 
 /** @param {Answer} answer */
 function receive(answer) {
-  const hasRestarted = answer.run !== view.recording.run;
-  // Someone who has paused is still reading the old run.
-  link = hasRestarted && view.paused && currentScene() ? 'restarted' : 'connected';
-  if (link === 'restarted') return;
-  if (hasRestarted) Object.assign(view, { recording: emptyRecording(), selected: undefined, paused: undefined });
-  absorb(view.recording, answer);
-  const { listed, machines } = view.recording;
-  const chosen = listed.find((it) => !it.ended && titleOf(machines[it.machine], it) === chosenTitle);
-  // A loaded save replaces an instance by another of the same name.
-  const hasEnded = currentScene()?.track.instance.ended && !view.paused;
-  if (chosen && (hasEnded || !currentScene()) && chosenTitle) view.selected = chosen.id;
-  view.selected ??= listed[0]?.id;
-  const instance = currentScene()?.track.instance;
-  if (instance && !instance.ended) chosenTitle ||= instance.name ?? '';
+  const before = live;
+  live = absorb(answer.run === before.run ? before : emptyRecording(), answer, view.selected);
+  if (!view.paused) return carrySelectionFrom(before);
+  const recording = withTrackOf(view.paused.recording, live, view.selected ?? -1);
+  if (recording !== view.paused.recording) view.paused = { ...view.paused, recording };
+  return undefined;
 }
 
 async function poll() {
-  const { recording, selected } = view;
-  const query = new URLSearchParams({
-    run: recording.run,
-    filter: inputById('filter').value,
-    follow: `${selected}`,
-    machines: `${recording.machines.length}`,
-    cursors: cursors(recording),
-  });
-  const response = fetch(`poll?${query}`, { signal: AbortSignal.timeout(5000) });
+  const follow = shownMoment().recording.run === live.run ? view.selected : undefined;
+  const query = { run: live.run, since: `${live.now}`, machines: `${live.machines.length}`, follow: `${follow ?? ''}` };
+  const response = fetch(`poll?${new URLSearchParams(query)}`, { signal: AbortSignal.timeout(5000) });
   const answer = await response.then((it) => it.json()).catch(() => undefined);
-  setTimeout(poll, answer && link !== 'restarted' ? BETWEEN_POLLS : BETWEEN_RETRIES);
+  setTimeout(poll, answer ? BETWEEN_POLLS : BETWEEN_RETRIES);
+  const paused = view.paused;
+  isConnected = answer !== undefined;
   if (answer) receive(answer);
-  else link = 'lost';
-  draw();
+  if (paused && paused === view.paused) show(byId('status'), [new Text(statusText())]);
+  else draw();
 }
 
-/**
- * The number in the attribute `name` of what was clicked.
- * @param {Event} event
- * @param {string} name
- */
-const clicked = (event, name) => Number(/** @type {Element} */ (event.target).closest(`[${name}]`)?.getAttribute(name));
-
-byId('instances').addEventListener('click', (event) => {
-  const instance = view.recording.listed.find((it) => it.id === clicked(event, 'data-instance'));
-  if (!instance) return;
-  view.selected = instance.id;
-  chosenTitle = instance.ended ? '' : titleOf(view.recording.machines[instance.machine], instance);
-  draw();
-});
-byId('log').addEventListener('click', (event) => {
-  const entry = currentScene()?.track.entries.find((it) => it.number === clicked(event, 'data-entry'));
-  if (entry) goTo(entry.at, entry.number);
-});
 for (const kind of /** @type {const} */ (['pointerdown', 'pointermove'])) {
   byId('lanes').addEventListener(kind, (event) => {
-    const scene = currentScene();
     const lane = /** @type {Element} */ (event.target).closest('.lane')?.getBoundingClientRect();
-    if (!scene || !lane || event.buttons !== 1) return;
-    const { from, to } = windowOf(scene);
-    goTo(Math.max(0, from + 1 + ((to - from) * (event.clientX - lane.left)) / lane.width));
+    if (!lane || event.buttons !== 1) return;
+    const { from, to } = windowOf(shownMoment());
+    goTo(Math.round(from + 1 + ((to - from) * (event.clientX - lane.left)) / lane.width));
   });
 }
-byId('filter').addEventListener('input', () => {
-  if (isSaved) filterSaved(view.recording, inputById('filter').value);
+for (const id of ['filter', 'search', 'only-rejected']) {
+  byId(id).addEventListener('input', () => {
+    [listedExtra, turnedPage] = [0, undefined];
+    draw();
+  });
+}
+onClickOf('instances', 'data-instance', select);
+onClickOf('notice', 'data-instance', select);
+onClickOf('instances', 'data-more', () => {
+  listedExtra += 200;
   draw();
 });
-byId('scrub').addEventListener('input', () => goTo(inputById('scrub').valueAsNumber * 1e4));
+onClickOf('states', 'data-filter', (words) => {
+  inputById('filter').value = inputById('filter').value === words ? '' : words;
+  draw();
+});
+onClickOf('log', 'data-entry', (at) => goTo(Number(at)));
+byId('never').addEventListener('click', () => {
+  setPressed('never', !isPressed('never'));
+  draw();
+});
+byId('scrub').addEventListener('input', () => goTo(inputById('scrub').valueAsNumber * SLIDER_STEP));
 byId('span').addEventListener('input', draw);
-byId('only-rejected').addEventListener('input', draw);
+byId('coverage').addEventListener('toggle', draw);
 byId('earlier').addEventListener('click', () => step(-1));
 byId('later').addEventListener('click', () => step(1));
+byId('newer').addEventListener('click', () => turnPage(-1));
+byId('older').addEventListener('click', () => turnPage(1));
 byId('pause').addEventListener('click', togglePause);
 byId('save').addEventListener('click', save);
-document.addEventListener('keydown', (event) => {
-  /** @type {Record<string, () => void>} */
-  const keys = { p: togglePause, '[': () => step(-1), ']': () => step(1), '/': () => byId('filter').focus() };
-  if (!keys[event.key] || event.target === byId('filter') || event.ctrlKey || event.metaKey) return;
-  event.preventDefault();
-  keys[event.key]();
-});
 
-if (isSaved) {
-  byId('pause').hidden = true;
-  filterSaved(view.recording, '');
-  draw();
-} else {
-  poll();
-}
+byId('pause').hidden = isSaved;
+if (isSaved) draw();
+else poll();

@@ -1,5 +1,5 @@
-// Only the type checker reads this file. `reports.rs` and `log.rs` write these shapes.
-// A moment is in microseconds since the inspector started.
+// Only the type checker reads this file. `reports.rs` and the files that it names write these shapes.
+// A moment is in nanoseconds since the inspector started.
 
 /**
  * @typedef {object} State
@@ -18,6 +18,8 @@
  * @property {string | null} guard
  * @property {string | null} attempt
  * @property {string | null} target
+ * @property {boolean} isHook
+ * @property {string | null} part
  * @property {string} file
  * @property {number} line
  * @property {number[]} sources
@@ -25,53 +27,92 @@
  * @property {string[]} events
  *
  * @typedef {{name: string, svg: string, states: State[], events: string[], rows: Row[]}} Machine
- * @typedef {{id: number, machine: number, name: string | null, ended: boolean, leaves: number[]}} Instance
  *
  * @typedef {{secs: number, nanos: number}} Duration
  * @typedef {{left: Duration | number, period?: Duration | number}} Countdown
  * @typedef {'spent' | 'waiting' | 'overdue' | 'unstarted' | Record<string, Countdown>} Progress
  *
+ * @typedef {'withheld' | 'unasked' | 'slow' | 'panicked'} Lack
+ * @typedef {string | null | {missing: Lack}} Value It is null if it is not `Debug`.
+ * @typedef {[string, Value][]} Payload Each field's name or number, and its value.
+ *
  * @typedef {object} StateSnapshot
  * @property {number} state
  * @property {boolean} saved
+ * @property {number | null} place On its parent's stack. 1 is the newest.
  * @property {[number, number] | null} clock Seconds and ticks.
  * @property {Progress[]} timers
- * @property {(string | null)[]} data
+ * @property {Value[]} data
+ *
+ * @typedef {{left: number, inTicks: boolean, standsStill: boolean}} Deadline
+ * @typedef {{event: number, payload: Payload, deadline: Deadline | null}} KeptEvent
+ * @typedef {{at: number, states: StateSnapshot[], kept: KeptEvent[]}} Sample
  *
  * @typedef {'no_row' | 'guard' | 'stack_full' | 'stack_empty' | 'finished' | 'reject' | 'queue_full'} Reason
  * @typedef {'deferred' | 'expired' | 'replaced' | 'dropped'} Fate
- * @typedef {{kind: 'rejected', event: number, reason: Reason, raised: boolean}} Rejection
- * @typedef {{kind: 'fired', row: number} | {kind: 'kept', event: number, fate: Fate}} Acceptance
- * @typedef {Rejection | Acceptance | {kind: 'seen' | 'jumped' | 'restarted' | 'ended'}} Happening
- * @typedef {Happening & {at: number, times: number, leaves: number[], states: StateSnapshot[] | null}} SentEntry
- * @typedef {SentEntry & {number: number}} Entry A gap in the numbers is records that were dropped.
- * @typedef {{at: number, states: StateSnapshot[]}} Sample
+ * @typedef {'attempt' | 'scrutinee' | 'action' | 'reject'} Clause
+ * @typedef {'excepted' | 'stack' | 'payload' | 'guard' | 'payload_or_guard' | 'attempt' | 'matched'} Outcome
+ * @typedef {'stays' | 'rejections' | 'attempts' | 'kept' | 'errors'} Topic
+ *
+ * @typedef {{kind: 'fired', row: number, event: number | null}
+ *   | {kind: 'rejected', event: number, reason: Reason, raised: boolean}
+ *   | {kind: 'kept', event: number, fate: Fate}
+ *   | {kind: 'declined', row: number, event: number | null}
+ *   | {kind: 'failed', row: number, clause: Clause}
+ *   | {kind: 'seen' | 'cleared' | 'jumped' | 'restarted' | 'ended' | 'gone'}} Happening
+ *
+ * @typedef {object} Details Only an instance with details has these.
+ * @property {Payload} [payload]
+ * @property {[number, Outcome][]} [tried]
+ * @property {Value} [error]
+ * @property {StateSnapshot[]} [states]
+ * @property {KeptEvent[]} [kept]
+ *
+ * @typedef {Happening & Details & {at: number, number: number}} Numbered A gap in the numbers is dropped records.
+ * @typedef {Numbered & {topic?: undefined, leaves: number[], until?: number}} Move After `until`, some are missing.
+ * @typedef {Numbered & {topic: Topic, times: number, lasted: number}} Note It has left no state.
+ * @typedef {Move | Note} Entry
+ *
+ * @typedef {{id: number, machine: number, name: string | null, ordinal: number, born: number, ended: boolean}} Summary
+ * @typedef {{instance: Summary, first: number, records: Entry[], samples?: Sample[]}} Update
+ * @typedef {([number, number] | null)[]} Counts For each row that has fired: how often, and when first.
  *
  * @typedef {object} Answer
  * @property {string} run
  * @property {number} now
  * @property {number} firstMachine
  * @property {Machine[]} machines
- * @property {number[]} matching
- * @property {Instance[]} listed
- * @property {{instance: Instance, first: number, records: SentEntry[], samples: Sample[]}[]} updates
+ * @property {Counts[]} counts
+ * @property {Update[]} updates
+ * @property {[number, number][] | null} left
  *
- * @typedef {{instance: Instance, entries: Entry[], samples: Sample[], updated: number}} Track
+ * @typedef {{notes: Partial<Record<Topic, Note[]>>, samples: Sample[], updated: number}} Track
+ * @typedef {Summary & {moves: Move[], track?: Track}} Instance
  *
  * @typedef {object} Recording
  * @property {string} run
  * @property {number} now
  * @property {Machine[]} machines
- * @property {number[]} matching By machine, the instances that pass the filter.
- * @property {Instance[]} listed
- * @property {Track[]} tracks
+ * @property {{at: number, counts: Counts}[][]} tallies By machine, oldest first.
+ * @property {Record<number, Instance>} instances By id.
+ * @property {number} lastId
+ * @property {number} missedUntil Before this, there may have been instances that it does not have.
  *
- * @typedef {object} Scene One instance at one moment.
+ * @typedef {object} Whereabouts
+ * @property {'absent' | 'unseen' | 'unrecorded' | 'known' | 'ended'} status
+ * @property {number[]} leaves Empty unless they are known.
+ * @property {number} index Of the latest move.
+ *
+ * @typedef {{recording: Recording, at: number}} Moment
+ *
+ * @typedef {object} Sight
  * @property {Machine} machine
- * @property {Track} track
- * @property {number} at
- * @property {number} end The last moment that is shown.
- * @property {number} index Of the latest entry, or -1 if the moment comes before all.
- * @property {number[]} leaves
- * @property {StateSnapshot[] | null} states
+ * @property {Instance} instance
+ * @property {Entry[]} entries In order of time.
+ * @property {Sample | undefined} sample The latest since the last move.
+ *
+ * @typedef {Moment & Whereabouts & Sight} Scene One instance at one moment.
+ *
+ * @typedef {{machine: string, name: string | null, title: string, rank: number, isOnly: boolean}} Identity
+ * @typedef {(Node | string)[]} Words
  */

@@ -91,7 +91,9 @@ impl Painter<'_> {
                     false => self.host.text(Point { x: rect.left, y }, line),
                 }
             });
-            let rows = paragraph.row.filter(|_| !is_label).map(|row| format!(r#" data-rows="{row}""#));
+            // A label's arrow names its rows, but the inspector also marks each by itself.
+            let row = paragraph.row.filter(|_| !is_label || self.host == Host::Inspector);
+            let rows = row.map(|row| format!(r#" data-rows="{row}""#));
             svg += &format!("<g{}>{}</g>", rows.unwrap_or_default(), lines.gather::<String>());
             y += paragraph.height() + PARAGRAPH_GAP;
         }

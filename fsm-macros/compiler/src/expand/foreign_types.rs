@@ -16,7 +16,7 @@ fn each_type(part: &mut Table, visit: &mut dyn FnMut(usize, &mut Type)) {
         visit(number, ty);
     };
     each_state(part.top_level(), &mut |state| state.data.iter_mut().for_each(|datum| next(&mut datum.ty)));
-    let events = part.events.iter_mut().concat_map(|list| &mut list.items).chain(&mut part.part_events);
+    let events = part.all_events_mut();
     events.concat_map(|it| &mut it.payload).concat_map(|it| &mut it.fields).for_each(|field| next(&mut field.ty));
 }
 

@@ -8,9 +8,10 @@ use super::renaming::{each_state, rename_row};
 use super::{clashes, foreign_types};
 use crate::findings::{Lint, Result};
 use crate::lean::Lean;
-use crate::ordered::Set;
+use crate::ordered::{Map, Set};
+use crate::rust::Label;
 use crate::spelling;
-use crate::syntax::{Attributes, Event, EventEnum, Hop, Included, List, PartUse, State, Table};
+use crate::syntax::{Attributes, Event, EventEnum, Hop, Included, List, Machine, PartUse, State, Table};
 
 /// `id` tells the part from other parts.
 pub fn splice(core: &TokenTree, host: &mut Table, written: PartUse, id: String, mut part: Table) -> Result<()> {
@@ -29,7 +30,9 @@ pub fn splice(core: &TokenTree, host: &mut Table, written: PartUse, id: String, 
     let (number, first_line) = (host.included.len(), std::mem::take(&mut part.machine));
     let known: Set<String> = host.all_events().map(|event| spelling::text(&event.name)).gather();
     host.words.extend(events.iter().map(|event| spelling::text(&event.name)));
-    let (repeated_events, mut added) = events.into_iter().partition(|it| known.contains(&spelling::text(&it.name)));
+    let (repeated_events, mut added): (Vec<_>, _) =
+        events.into_iter().partition(|it| known.contains(&spelling::text(&it.name)));
+    withhold_as_part_does(host, &first_line, &repeated_events);
     host.part_events.append(&mut added);
     let arguments = part.included.iter().concat_map(|included| &included.written.arguments);
     let guarding = part.rows.iter().concat_map(|row| &row.guard).chain(arguments);
@@ -60,6 +63,21 @@ pub fn splice(core: &TokenTree, host: &mut Table, written: PartUse, id: String, 
     host.rows.splice(position..position, part.rows);
     host.included.push(included);
     Ok(())
+}
+
+/// What a part keeps from the inspector stays secret where the host declares the same event, or converts the error.
+fn withhold_as_part_does(host: &mut Table, part: &Machine, repeated: &[Event]) {
+    host.machine.withholds_errors |= part.withholds_errors;
+    let by_name: Map<String, &Event> = repeated.iter().map(|event| (spelling::text(&event.name), event)).gather();
+    for event in host.all_events_mut() {
+        let Some(of_part) = by_name.get(&spelling::text(&event.name)) else { continue };
+        event.attributes.is_withheld |= of_part.attributes.is_withheld;
+        let Some((own, theirs)) = event.payload.as_mut().zip(of_part.payload.as_ref()) else { continue };
+        for (index, field) in own.fields.iter_mut().enumerate() {
+            let label = field.name.as_ref().map_or(Label::Index(index), |name| Label::Name(spelling::text(name)));
+            field.attributes.is_withheld |= theirs.field(&label).is_some_and(|it| it.attributes.is_withheld);
+        }
+    }
 }
 
 fn event_enums(part: &Table, part_id: String) -> Vec<EventEnum> {

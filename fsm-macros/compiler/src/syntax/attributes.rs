@@ -20,6 +20,8 @@ pub struct Attributes {
     pub allowed: Vec<Lint>,
     /// A state's former names.
     pub aliases: Vec<(String, Span)>,
+    /// Whether `no_inspect` keeps its value from the inspector.
+    pub is_withheld: bool,
     /// Its `cfg`s, once they are settled: the place of the first, and whether all hold.
     condition: Option<(Place, bool)>,
     /// The entries of `#[fsm(…)]` other than `allow`, until a `machine` line claims them.
@@ -49,9 +51,22 @@ pub struct Options {
     pub module: Option<Ident>,
 }
 
-const OPTIONS: [&str; 14] = [
-    "clock", "stack", "history", "defer", "force", "status", "drive", "module", "svg", "serde", "trace", "inspect",
-    "allow", "alias",
+const OPTIONS: [&str; 15] = [
+    "clock",
+    "stack",
+    "history",
+    "defer",
+    "force",
+    "status",
+    "drive",
+    "module",
+    "svg",
+    "serde",
+    "trace",
+    "inspect",
+    "allow",
+    "alias",
+    "no_inspect",
 ];
 
 pub fn parse(cursor: &mut Cursor, findings: &mut Findings) -> Attributes {
@@ -181,7 +196,7 @@ impl Attributes {
     pub fn of_part(mut self, findings: &mut Findings) -> Self {
         for (name, _) in self.options.drain(..) {
             let finding = Finding::new(&name, format!("`{name}` is an option of a machine, and this is a part"));
-            findings.add(finding.help("give it to the machines that use the part"));
+            findings.add(misplaced(&name).unwrap_or(finding.help("give it to the machines that use the part")));
         }
         self.only(&["allow", "warn", "deny", "deprecated"], "a part", findings)
     }
@@ -203,11 +218,22 @@ impl Attributes {
         self.without_options(findings)
     }
 
+    /// For what holds a value that the inspector would show.
+    pub fn of_value(mut self, findings: &mut Findings) -> Self {
+        for (name, value) in self.options.extract_if(.., |(name, _)| name == "no_inspect") {
+            self.is_withheld = true;
+            if let Some(value) = Place::of(&value) {
+                findings.add(needless_value(&name, Place::from(&name).to(value)));
+            }
+        }
+        self.without_options(findings)
+    }
+
     /// For anything but the `machine` line.
     pub fn without_options(mut self, findings: &mut Findings) -> Self {
         for (name, _) in self.options.drain(..) {
-            if name == "alias" {
-                findings.add(misplaced_alias(&name));
+            if let Some(finding) = misplaced(&name) {
+                findings.add(finding);
                 continue;
             }
             let finding = Finding::new(&name, format!("`{name}` is an option of the whole machine"));
@@ -255,8 +281,8 @@ impl Options {
                     .help(format!("for example, `{name} = 4`"))
             })
         };
+        misplaced(name).map_or(Ok(()), Err)?;
         match (name.to_string().as_str(), &assigned[..]) {
-            ("alias", _) => return Err(misplaced_alias(name)),
             ("stack", _) => self.stack = Some(capacity()?),
             ("defer", _) => self.defer = Some(capacity()?),
             ("history", _) => {
@@ -270,11 +296,7 @@ impl Options {
                 return Err(Finding::new(place, "`module` takes the name of a module")
                     .help("for example, `module = hero_states`"));
             }
-            _ if !value.is_empty() => {
-                return Err(
-                    Finding::new(place, format!("`{name}` takes no value")).help(format!("write just `{name}`"))
-                );
-            }
+            _ if !value.is_empty() => return Err(needless_value(name, place)),
             ("clock", _) => self.clock = true,
             ("force", _) => self.force = true,
             ("status", _) => self.status = true,
@@ -306,9 +328,21 @@ fn misplaced_condition(place: Place) -> Finding {
         .help("put it on one of those, or on the whole `fsm!` call")
 }
 
-fn misplaced_alias(name: &Ident) -> Finding {
-    Finding::new(name, "`alias` goes on a state")
-        .help("put `#[fsm(alias = \"Old\")]` before the renamed state, in `states`")
+/// For the options that are not the machine's, where nothing has claimed them.
+fn misplaced(name: &Ident) -> Option<Finding> {
+    let (message, help) = match name.to_string().as_str() {
+        "alias" => ("`alias` goes on a state", "put `#[fsm(alias = \"Old\")]` before the renamed state, in `states`"),
+        "no_inspect" => (
+            "`no_inspect` goes on a state's datum, an event, a field of an event, or the `error` line",
+            "for example, `Login(#[fsm(no_inspect)] password: String)`",
+        ),
+        _ => return None,
+    };
+    Some(Finding::new(name, message).help(help))
+}
+
+fn needless_value(name: &Ident, place: Place) -> Finding {
+    Finding::new(place, format!("`{name}` takes no value")).help(format!("write just `{name}`"))
 }
 
 fn choose_from(word: &str, known: &[&str]) -> String {

@@ -50,10 +50,11 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, table: &mut Table, fin
     if keyword == "machine" || keyword == "part" {
         let earlier = if table.machine.is_part { "part" } else { "machine" };
         once(table.machine.keyword, earlier, span, &format!("write one `fsm!` for each {keyword}"))?;
-        let (is_async, is_part, error) = (asyncness.is_some(), keyword == "part", table.machine.error.take());
+        let (is_async, is_part) = (asyncness.is_some(), keyword == "part");
         let attributes = if is_part { attributes.of_part(findings) } else { attributes };
-        table.machine =
-            Machine { attributes, visibility, keyword: Some(span), is_async, is_part, error, ..Machine::default() };
+        // The `error` line may have come first.
+        let so_far = std::mem::take(&mut table.machine);
+        table.machine = Machine { attributes, visibility, keyword: Some(span), is_async, is_part, ..so_far };
         return machine(cursor, &mut table.machine, findings);
     }
     if let Some(first) = visibility.into_iter().next() {
@@ -66,12 +67,13 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, table: &mut Table, fin
                 .help("start the table with `async machine Name;`"),
         );
     }
+    let attributes = if keyword == "error" { attributes.of_value(findings) } else { attributes };
     let attributes = attributes.without_options(findings);
     match keyword {
         "error" => {
             let earlier = table.machine.error.as_ref().map(|ty| ty.place.start);
             once(earlier, keyword, span, "name one type that the others convert into, with `From`")?;
-            attributes.only(&[], "the `error` line", findings);
+            table.machine.withholds_errors = attributes.only(&[], "the `error` line", findings).is_withheld;
             table.machine.error = Some(error_type(cursor)?);
             end_line(cursor, "`;`", findings)
                 .map_err(|it| it.help("name one type that the others convert into, with `From`"))?;
@@ -314,7 +316,8 @@ fn state(cursor: &mut Cursor, depth: usize, findings: &mut Findings) -> Result<S
 }
 
 fn datum(cursor: &mut Cursor, findings: &mut Findings) -> Result<Datum> {
-    let attributes = attributes::parse(cursor, findings).unconditional(findings).only(&[], "a state's data", findings);
+    let attributes = attributes::parse(cursor, findings).unconditional(findings).of_value(findings);
+    let attributes = attributes.only(&[], "a state's data", findings);
     let (name, ty) = named_type(cursor, "a state's data", "hp: u32 = 100")?;
     let default =
         cursor.eat_punct("=").map(|_| boundaries::code(cursor, Setting::Anywhere, "a default value")).transpose()?;
@@ -322,7 +325,7 @@ fn datum(cursor: &mut Cursor, findings: &mut Findings) -> Result<Datum> {
 }
 
 fn event(cursor: &mut Cursor, findings: &mut Findings) -> Result<Event> {
-    let attributes = attributes::parse(cursor, findings).without_options(findings);
+    let attributes = attributes::parse(cursor, findings).of_value(findings);
     let name = cursor.name("the name of an event")?;
     let payload = cursor.eat_payload().map(|group| payload(&name, group, findings)).transpose()?;
     let discriminant =
@@ -333,7 +336,7 @@ fn event(cursor: &mut Cursor, findings: &mut Findings) -> Result<Event> {
 fn payload(event: &Ident, group: Group, findings: &mut Findings) -> Result<Payload> {
     let is_named = group.delimiter() == Delimiter::Brace;
     let fields = fields(&group, findings, |cursor, findings| {
-        let attributes = attributes::parse(cursor, findings).unconditional(findings).without_options(findings);
+        let attributes = attributes::parse(cursor, findings).unconditional(findings).of_value(findings);
         if is_named {
             let (name, ty) = named_type(cursor, "a field", "x: f32")?;
             return Ok(Field { attributes, name: Some(name), ty });

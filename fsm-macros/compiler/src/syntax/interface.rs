@@ -21,6 +21,8 @@ pub struct Machine {
     pub parameters: Vec<Parameter>,
     /// The type on the `error` line.
     pub error: Option<Type>,
+    /// Whether that line has `no_inspect`.
+    pub withholds_errors: bool,
 }
 
 pub struct Parameter {

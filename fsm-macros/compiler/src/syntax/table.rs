@@ -316,6 +316,10 @@ impl Table {
         self.events.iter().concat_map(|list| &list.items).chain(&self.part_events)
     }
 
+    pub fn all_events_mut(&mut self) -> impl Iterator<Item = &mut Event> {
+        self.events.iter_mut().concat_map(|list| &mut list.items).chain(&mut self.part_events)
+    }
+
     /// Those, and the ones that its rows name.
     pub fn event_names(&self) -> Set<String> {
         let named = self.rows.iter().concat_map(Row::event_names);

@@ -102,11 +102,15 @@ impl Signatures {
         let (length, of_machine) = (number(queue), scopes.machine.arguments());
         let error = declared.error.as_ref().map(ToTokens::to_token_stream);
         let has_call = error.is_some() || model.has_transition_hook() || !plan.kept.is_empty();
-        let noted = has_call.then(|| error.clone().unwrap_or(quote!(::core::convert::Infallible)));
+        let noted = has_call.then(|| match &error {
+            Some(error) if declared.options.inspect => quote!(#error, #core::__private::watch::Errors<#error>),
+            Some(error) => error.clone(),
+            None => quote!(::core::convert::Infallible),
+        });
         Self {
             machine: quote!(#machine #of_machine),
-            call_parameter: noted.as_ref().map(|error| quote!(call: &mut #core::__private::Call<#error>,)),
-            new_call: noted.map(|error| quote!(let call = &mut #core::__private::Call::<#error>::start();)),
+            call_parameter: noted.as_ref().map(|noted| quote!(call: &mut #core::__private::Call<#noted>,)),
+            new_call: noted.map(|noted| quote!(let call = &mut #core::__private::Call::<#noted>::start();)),
             error,
             inner: quote!(#inner #of_machine),
             parameters: quote!(#(#quiet #idents: #types,)*),

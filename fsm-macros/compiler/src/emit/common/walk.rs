@@ -11,12 +11,19 @@ use super::pieces::{duration, number, optional, range};
 use super::routines::Routines;
 use crate::lean::Lean;
 use crate::model::{ROOT, StateId};
-use crate::rust::Type;
 use crate::spelling;
-use crate::syntax::Delay;
+use crate::syntax::{Datum, Delay};
 
-/// A datum's type, and a reference to the datum.
-type Typed<'a> = (&'a Type, TokenStream);
+/// A datum, and a reference to its value.
+type Held<'a> = (&'a Datum, TokenStream);
+
+#[derive(Clone, Copy)]
+pub enum StackOrder {
+    #[cfg_attr(not(feature = "serde"), expect(dead_code))]
+    OldestFirst,
+    #[cfg_attr(not(feature = "inspect"), expect(dead_code))]
+    NewestFirst,
+}
 
 pub struct Walker<'a> {
     pub verb: &'static str,
@@ -24,8 +31,9 @@ pub struct Walker<'a> {
     /// The type that has `state(spot, data)`, and what that returns.
     pub sink: &'a TokenStream,
     pub output: &'a TokenStream,
+    pub stacks: StackOrder,
     /// Makes that `data` from the state's own.
-    pub data: &'a dyn Fn(&[Typed]) -> TokenStream,
+    pub data: &'a dyn Fn(&[Held]) -> TokenStream,
 }
 
 pub fn shape(cx: &Context, routines: &mut Routines) -> Ident {
@@ -103,7 +111,7 @@ fn walk_node(cx: &Context, routines: &mut Routines, walker: &Walker, state: Stat
             (&cx.names.private, cx.nodes.node_type(state), walker);
         let values = cx.tree[state].data.iter().map(|datum| {
             let field = data_field(datum);
-            (&datum.ty, quote!(&node.#field))
+            (datum, quote!(&node.#field))
         });
         let (id, data) = (number(state.0), (walker.data)(&values.gather::<Vec<_>>()));
         let (generics, bounds, inside) =
@@ -154,8 +162,12 @@ fn walk_inside(cx: &Context, routines: &mut Routines, walker: &Walker, parent: S
         let offsets = [&slots.lanes, &slots.clocks, &slots.timers].map(|layout| number(layout.of(parent).start));
         let (child, time) =
             (child(quote!(saved.data), true), slots.keeps_time.then(|| quote!(.with_time(&saved.time))));
+        let stack = match walker.stacks {
+            StackOrder::OldestFirst => quote!(::core::iter::Iterator::rev(node.stack.0.iter())),
+            StackOrder::NewestFirst => quote!(node.stack.0.iter()),
+        };
         quote! {
-            for saved in ::core::iter::Iterator::rev(node.stack.0.iter()) {
+            for saved in #stack {
                 let frame = frame.of_saved(&saved.active, [#(#offsets),*]) #time;
                 #child
             }

@@ -132,14 +132,14 @@ pub fn act(
     for value in values.chunks(1) {
         let wanted = Wanted::new(code_of(value), &[]);
         let needed: Vec<Variable> = late.extract_if(.., |it| wanted.has(it.name())).gather();
-        body.extend([taken.data(cx, places, &needed), user_code::acts(cx, value, &in_arm)]);
+        body.extend([taken.data(cx, places, &needed), user_code::acts(cx, row, value, &in_arm)]);
     }
     body.extend(taken.data(cx, places, &late));
-    let own_effect = with_target_data(cx, &given, own_effect, in_arm);
+    let own_effect = with_target_data(cx, row, &given, own_effect, in_arm);
     body.extend((!own_effect.is_empty()).then(|| quote!({ #own_effect })));
 
     body.extend(for_every_arm(cx, member, &owned, arm_index));
-    body.extend(with_target_data(cx, &given, &movement.row_acts, shared));
+    body.extend(with_target_data(cx, row, &given, &movement.row_acts, shared));
 
     let names: Vec<&Ident> = given.values().gather();
     match (names.is_empty(), body.is_empty()) {
@@ -161,12 +161,18 @@ pub fn for_every_arm(cx: &Context, member: &Member, variables: &[Variable], arm:
 }
 
 /// `acts`, with each value given to the target bound under its datum's name. That hides other variables of the name.
-pub fn with_target_data(cx: &Context, given: &Given, acts: &[Act], hygiene: Map<String, Span>) -> TokenStream {
+pub fn with_target_data(
+    cx: &Context,
+    row: &Row,
+    given: &Given,
+    acts: &[Act],
+    hygiene: Map<String, Span>,
+) -> TokenStream {
     let (wanted, mut steps) = (Wanted::new(code_of(acts), &[]), TokenStream::new());
     for (&(state, index), value) in given {
         let name = &cx.tree[state].data[index].name;
         steps.extend(wanted.has(name).then(|| bind(&resolved(name, &hygiene), &quote!(&mut #value))));
     }
-    steps.extend(user_code::acts(cx, acts, &hygiene));
+    steps.extend(user_code::acts(cx, row, acts, &hygiene));
     steps
 }

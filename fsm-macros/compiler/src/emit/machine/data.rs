@@ -13,6 +13,7 @@ use crate::emit::common::nodes::data_field;
 use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::Routines;
 use crate::emit::docs::documented;
+use crate::emit::observe::reports;
 use crate::lean::Lean;
 use crate::model::{ROOT, StateId};
 use crate::ordered::Set;
@@ -114,6 +115,7 @@ pub fn data_methods(cx: &Context, routines: &mut Routines) -> Option<TokenStream
             let field = respanned(&datum.name);
             quote!(data.#field = #SOME(#value);)
         });
+        let report = reports::report_loan(cx, access);
         quote! {
             #[doc = #doc]
             #(#[doc(alias = #aliases)])*
@@ -121,6 +123,7 @@ pub fn data_methods(cx: &Context, routines: &mut Routines) -> Option<TokenStream
             #[must_use]
             pub const fn #method(#borrow self) -> #module::data::#name<#(#types),*> {
                 #open
+                #report
                 let mut data = #module::data::#name { #(#fields,)* };
                 #fill
                 data

@@ -11,7 +11,7 @@ use crate::emit::common::names::{BOOL, ERR, OK, RESULT, SOME, ident};
 use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::{Function, Role, Signatures};
-use crate::emit::observe::reports;
+use crate::emit::observe::{errors, reports, searches};
 
 fn rejection(cx: &Context) -> TokenStream {
     let private = &cx.names.private;
@@ -25,7 +25,9 @@ fn offer_event(cx: &Context, routines: &mut Routines, new_queue: Option<&TokenSt
     let ((pick, fire), rejection) = (pick_and_fire(cx, routines, &quote!(&event)), rejection(cx));
     let (settle, report) =
         (settling::settle_quietly(cx, routines, None), settling::report_rejection(cx, routines, false));
+    let offering = searches::report_offer(cx, routines, &quote!(&event));
     quote! {
+        #offering
         match #pick {
             #OK(picked) => { #new_queue #fire; #settle #OK(()) }
             #ERR(reason) => { #report #rejection }
@@ -92,6 +94,7 @@ fn event_bodies(cx: &Context, routines: &mut Routines) -> [TokenStream; 3] {
     let offer = if cx.form.can_owe_done || new_call.is_some() || submitting::is_needed(cx) {
         let (catch_up, verdict) =
             (settling::catch_up(cx, routines).into_iter(), signatures.result(&dispatch(cx, routines)));
+        let new_call = errors::begin_call(cx);
         quote!(#new_call #new_queue #(let _ = #catch_up;)* #verdict)
     } else {
         offer_event(cx, routines, new_queue.as_ref())

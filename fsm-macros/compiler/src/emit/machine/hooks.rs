@@ -75,7 +75,7 @@ fn hook_of_part(
 ) -> TokenStream {
     let holds = |call: Call| call.holds(cx, Caller::Machine(seen, places));
     let attempt =
-        Call::of(Stage::of(member, Kind::Attempt)).map(|it| trials::passes(member.row, &holds(it), &quote!(false)));
+        Call::of(Stage::of(member, Kind::Attempt)).map(|it| trials::passes(cx, member.row, &holds(it), &quote!(false)));
     let tests: Vec<TokenStream> =
         part_rows::test(member).map(holds).map(|it| quote!((#it))).into_iter().chain(attempt).gather();
     let (holders, acts) = (bindings::declare(member), effect_call(cx, routines, member, seen, places));
@@ -86,11 +86,11 @@ fn hook_of_part(
 /// All of a hook that is not plain, where its variables are bound.
 pub fn with_conditions(cx: &Context, member: &Member, borrows: Borrows) -> TokenStream {
     let row = member.row;
-    let attempt = trials::attempt_in_place(cx, member, borrows).map(|it| trials::passes(row, &it, &quote!(false)));
+    let attempt = trials::attempt_in_place(cx, member, borrows).map(|it| trials::passes(cx, row, &it, &quote!(false)));
     let tests = trials::guard_in_place(cx, member, borrows).into_iter().chain(attempt);
     let (holders, input) = (bindings::declare(member), payloads::bind_input(cx, row, Access::Mutable));
     let carried = Carried::to_firing(row).unpack(cx, &bindings::held_for_firing(member));
-    let acts = user_code::acts(cx, &member.moves[0].row_acts, &Map::new());
+    let acts = user_code::acts(cx, row, &member.moves[0].row_acts, &Map::new());
     quote!(#holders if #(#tests)&&* { #input #carried #acts })
 }
 
@@ -108,8 +108,10 @@ pub fn effect_call(
     let (row, given) = (member.row, payloads::input(cx, member.row).map(|(name, _)| name));
     let patterns = if given.is_some() { row.patterns() } else { Vec::new() };
     let body = || {
-        let (used, acts) =
-            (user_code::used_by(&patterns, &row.guard), user_code::acts(cx, &member.moves[0].row_acts, &Map::new()));
+        let (used, acts) = (
+            user_code::used_by(&patterns, &row.guard),
+            user_code::acts(cx, row, &member.moves[0].row_acts, &Map::new()),
+        );
         quote!(#(let #patterns = #given;)* #used #acts)
     };
     let (wanted, input) = (Wanted::new(row.effect.code(), &patterns), payloads::input_parameter(cx, row));

@@ -200,7 +200,7 @@ impl InPlace<'_, '_> {
         }
         let effect = match self.scope_in_place(hook, &row.effect.code().gather::<Vec<_>>(), Access::Mutable, places) {
             Some((scope, shared)) => {
-                let acts = user_code::acts(cx, &hook.moves[0].row_acts, &shared);
+                let acts = user_code::acts(cx, row, &hook.moves[0].row_acts, &shared);
                 quote!(#lint_levels { #scope #acts })
             }
             None => hooks::effect_call(cx, self.routines, hook, &seen, places),

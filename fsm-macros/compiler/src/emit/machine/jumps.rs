@@ -13,7 +13,7 @@ use crate::emit::common::pieces::{Access, first_of};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::{Function, Role, Signatures};
 use crate::emit::common::{contents, traits};
-use crate::emit::observe::reports;
+use crate::emit::observe::{errors, reports};
 use crate::lean::Lean;
 use crate::lower::{Course, Move, Route, start_in};
 use crate::spelling;
@@ -105,6 +105,7 @@ pub fn force_methods(cx: &Context, routines: &mut Routines) -> Option<TokenStrea
             |_| quote!(#[doc = "That is the inner `Result`. The outer one has the first error of the table's code."]),
         ),
     );
+    let begin_call = errors::begin_call(cx);
     let (mutable, permission, jump) =
         (contents::open_core(cx, routines, Access::Mutable), permission(cx, routines, true), jump(cx, routines, true));
     Some(quote! {
@@ -123,7 +124,7 @@ pub fn force_methods(cx: &Context, routines: &mut Routines) -> Option<TokenStrea
         #errors
         #force {
             #mutable
-            #new_call
+            #begin_call
             let permission: #RESULT<(), #core::Refused> = #permission;
             if permission.is_ok() { #jump }
             #permitted
@@ -137,7 +138,7 @@ pub fn history_methods(cx: &Context, routines: &mut Routines) -> Option<TokenStr
     let captures = traits::captures(cx, true);
     let back = cx.signatures.method("back", &quote!(&mut self,), &cx.signatures.or_error(&quote!(#BOOL)));
     let [is_empty, has_moved] = [quote!(false), quote!(permission.is_ok())].map(|value| cx.signatures.result(&value));
-    let (new_call, errors) = (&cx.signatures.new_call, cx.signatures.errors_doc());
+    let (new_call, errors) = (errors::begin_call(cx), cx.signatures.errors_doc());
     let ([shared, mutable], permission, jump) = (
         [Access::Shared, Access::Mutable].map(|access| contents::open_core(cx, routines, access)),
         permission(cx, routines, false),

@@ -167,7 +167,8 @@ pub fn keep(cx: &Context, routines: &mut Routines) -> TokenStream {
     } else {
         quote!(::core::matches!(index, #(#replaced)|*).then_some(index))
     };
-    let [on_replaced, on_deferred] = ["Replaced", "Deferred"].map(|fate| reports::report_fate(cx, routines, fate));
+    let (on_replaced, on_deferred) =
+        (reports::report_loss(cx, routines, "Replaced"), reports::report_fate(cx, routines, "Deferred"));
     let leaves = deciding_leaves(cx);
     quote! {
         if machine.kept.keep(event.take().and_then(#to_kept), &offer, #replaces, #leaves) { #on_replaced }
@@ -178,7 +179,7 @@ pub fn keep(cx: &Context, routines: &mut Routines) -> TokenStream {
 /// Drops the events whose deadline falls at `lapse`, a variant of `Lapse`.
 pub fn expire(cx: &Context, routines: &mut Routines, lapse: &TokenStream) -> Option<TokenStream> {
     has_deadlines(cx).then_some(())?;
-    let (private, report) = (&cx.names.private, reports::report_fate(cx, routines, "Expired"));
+    let (private, report) = (&cx.names.private, reports::report_loss(cx, routines, "Expired"));
     Some(quote! {
         let mut place = 0;
         while let #SOME(index) = machine.kept.next_expired(&mut place, #private::Lapse::#lapse) { #report }
@@ -188,7 +189,7 @@ pub fn expire(cx: &Context, routines: &mut Routines, lapse: &TokenStream) -> Opt
 /// A round does this too, but code that panics can come before that.
 pub fn drop_if_finished(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
     cx.plan.kept.first()?;
-    let report = reports::report_fate(cx, routines, "Dropped");
+    let report = reports::report_loss(cx, routines, "Dropped");
     cx.states.if_finished(&quote!(while let #SOME(index) = machine.kept.drop_oldest() { #report }))
 }
 
@@ -196,6 +197,7 @@ pub fn methods(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
     cx.plan.kept.first()?;
     let (private, captures) = (&cx.names.private, traits::captures(cx, true));
     let [shared, mutable] = [Access::Shared, Access::Mutable].map(|access| contents::open_core(cx, routines, access));
+    let (before, report) = reports::report_clearing(cx);
     Some(quote! {
         /// The names of the events that `defer` keeps, oldest first.
         #[inline]
@@ -205,6 +207,6 @@ pub fn methods(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
 
         /// Drops the events that `defer` keeps.
         #[inline]
-        pub fn clear_deferred(&mut self) { #mutable machine.kept.clear(); }
+        pub fn clear_deferred(&mut self) { #mutable #before machine.kept.clear(); #report }
     })
 }

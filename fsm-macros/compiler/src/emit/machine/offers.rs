@@ -15,6 +15,7 @@ use crate::emit::common::context::Context;
 use crate::emit::common::names::{NONE, SOME, U16};
 use crate::emit::common::pieces::number;
 use crate::emit::common::routines::Routines;
+use crate::emit::observe::searches;
 use crate::lean::Lean;
 use crate::lower::{Condition, Member, Response, conditions, response};
 use crate::model::{EventId, ROOT, Trigger};
@@ -103,7 +104,7 @@ impl Offering<'_> {
         }
         tests.append(&mut rows::tests(cx, routines, member, self.trying));
         if self.acts()
-            && let Some(passes) = trials::attempt(cx, routines, member, &quote!(offer.fail(); break 'search))
+            && let Some(passes) = trials::reported_attempt(cx, routines, member, &quote!(offer.fail(); break 'search))
         {
             let is_kept_from_firing =
                 run.map(|Run { source, leaves, .. }| quote!(!picks.would_fire(#source, #leaves) ||));
@@ -116,6 +117,7 @@ impl Offering<'_> {
         let (member, candidate) = (self.members[place], number(place));
         let close = run.map(|Run { source, .. }| quote!(picks.close(#source);));
         let release = self.acts().then(|| bindings::release(member));
+        let report = searches::report_match(self.cx, member.row).filter(|_| self.acts());
         match (response(member.row), run) {
             (Response::Fire, Some(Run { source, leaves, .. })) => {
                 let (row, release) = (number(member.row.index), release.filter(|it| !it.is_empty()).into_iter());
@@ -132,15 +134,17 @@ impl Offering<'_> {
                 let fire = self.fire(routines, member, None);
                 quote!(offer.take(); #taken #fire)
             }
-            (Response::Reject, _) if !self.evaluates_error(member) => quote!(#close offer.reject();),
-            (Response::Reject, Some(_)) => quote!(#close offer.reject(); refusal = refusal.or(#SOME(#candidate));),
+            (Response::Reject, _) if !self.evaluates_error(member) => quote!(#report #close offer.reject();),
+            (Response::Reject, Some(_)) => {
+                quote!(#report #close offer.reject(); refusal = refusal.or(#SOME(#candidate));)
+            }
             (Response::Reject, None) => {
                 let error = self.error(routines, member);
-                quote!(offer.reject(); if offer.rejects_caller() { #error })
+                quote!(#report offer.reject(); if offer.rejects_caller() { #error })
             }
             (Response::Defer, _) => {
                 let keep = self.keep(member);
-                quote!(#close #keep #release)
+                quote!(#report #close #keep #release)
             }
         }
     }

@@ -11,7 +11,9 @@ use super::{bindings, part_arguments, part_events, view};
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{FROM, NONE};
 use crate::emit::common::pieces::{Access, number};
+use crate::emit::observe::errors::{Clause, blame};
 use crate::lean::Lean;
+use crate::lower::{Response, response};
 use crate::model::{StateId, Trigger};
 use crate::rust::with_hygiene;
 use crate::syntax::{Datum, Included};
@@ -146,9 +148,12 @@ impl<'a> Call<'a> {
         if names.is_empty() && raised.is_empty() && noted.is_empty() {
             return quote!(#value;);
         }
+        let clause = if response(self.stage.row()) == Response::Reject { Clause::Reject } else { Clause::Action };
+        let blame = errors.as_ref().and_then(|_| blame(cx, self.stage.row(), clause));
         quote! {
             let (#(#names,)* #(#raised,)* #errors) = #value;
             #(#raised.hand_to(|event| queue.raise(#from::from(event)));)*
+            #blame
             #(call.take_in(errors, #noted);)*
         }
     }

@@ -33,7 +33,7 @@ pub fn act<'a>(
     (seen, places): (&TokenStream, &Places),
 ) -> TokenStream {
     let Some(call) = Call::of(Stage::of(member, Kind::Acts(arm))) else {
-        return user_code::acts(cx, &Stage { member, kind: Kind::Acts(arm) }.acts(), &Map::new());
+        return user_code::acts(cx, member.row, &Stage { member, kind: Kind::Acts(arm) }.acts(), &Map::new());
     };
     let (movement, variables) = (&member.moves[arm], scope::variables(cx, &call.needs(), member.source));
     let given: Vec<Ident> = acts::given_by(movement).into_values().gather();

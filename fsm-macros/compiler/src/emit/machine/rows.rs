@@ -20,7 +20,8 @@ use crate::emit::common::names::{ERR, OK, SOME};
 use crate::emit::common::pieces::{Access, first_of};
 use crate::emit::common::routines::{Likeness, Routines};
 use crate::emit::common::signatures::{Function, Role};
-use crate::emit::observe::reports;
+use crate::emit::observe::errors::{Clause, blame};
+use crate::emit::observe::{reports, searches};
 use crate::lean::Lean;
 use crate::lower::{Condition, Member, Need, conditions};
 use crate::model::{EventId, Jump, Row, Target};
@@ -51,6 +52,7 @@ pub fn tests(cx: &Context, routines: &mut Routines, member: &Member, trying: Try
     // One function tests both, since the guard sees what the pattern binds.
     conditions.dedup_by(|later, earlier| (*earlier, *later) == (Condition::Payload, Condition::Guard));
     for condition in conditions {
+        let earlier = tests.len();
         match condition {
             Condition::Except => tests.extend(user_code::not_excepted(cx, member, &active)),
             Condition::Stack => tests.extend(stack_condition(cx, routines, member, explains)),
@@ -76,6 +78,9 @@ pub fn tests(cx: &Context, routines: &mut Routines, member: &Member, trying: Try
             }
             // Callers know what an error in it leads to.
             Condition::Attempt => {}
+        }
+        for test in &mut tests[earlier..] {
+            *test = searches::tested(cx, member.row, condition, std::mem::take(test));
         }
     }
     tests
@@ -198,7 +203,8 @@ pub fn announced(
     let hooks = hooks::announce(cx, routines, &quote!(#SOME(from)), Some((member, event)));
     let from = (cx.model.machine.options.trace || hooks.is_some()).then(|| quote!(let from = machine.active;));
     if member.row.scrutinee_can_fail() {
-        quote!({ #from let result = #call; call.ok(result).is_some() && { #report #hooks true } })
+        let blame = blame(cx, member.row, Clause::Scrutinee);
+        quote!({ #from let result = #call; #blame call.ok(result).is_some() && { #report #hooks true } })
     } else if report.is_some() || hooks.is_some() {
         quote!({ #from #call; #report #hooks })
     } else {
@@ -242,7 +248,7 @@ pub fn first_match(
     let (mut branches, mut last) = (TokenStream::new(), quote!({ #on_miss false }));
     for member in members {
         let mut conditions = tests(cx, routines, member, Trying::Quietly);
-        conditions.extend(trials::attempt(cx, routines, member, &quote!(#on_miss break 'rows false)));
+        conditions.extend(trials::reported_attempt(cx, routines, member, &quote!(#on_miss break 'rows false)));
         let call = firing(cx, routines, member).call;
         let call = announced(cx, routines, member, None, call);
         let is_plain = matches!(member.row.target, Target::Plain(_));
@@ -261,11 +267,11 @@ pub fn first_match(
     }
     let holders: TokenStream = members.iter().map(|member| bindings::declare(member)).gather();
     let label = members.iter().any(|member| member.row.attempt_can_fail()).then(|| quote!('rows:));
-    if label.is_none() && holders.is_empty() {
-        quote!(#branches #last)
-    } else {
-        quote!((#label { #holders #branches #last }))
-    }
+    let is_bare = label.is_none() && holders.is_empty();
+    searches::reported(
+        cx,
+        if is_bare { quote!(#branches #last) } else { quote!((#label { #holders #branches #last })) },
+    )
 }
 
 /// The steps of `member`.

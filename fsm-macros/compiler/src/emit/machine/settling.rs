@@ -10,7 +10,7 @@ use crate::emit::common::event_index::event_index;
 use crate::emit::common::names::{BOOL, ERR, NONE, OK, SOME};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::{Function, Role};
-use crate::emit::observe::reports;
+use crate::emit::observe::{reports, searches};
 use crate::model::ROOT;
 
 /// Reads `event` and `reason`.
@@ -29,7 +29,8 @@ fn raised(cx: &Context, routines: &mut Routines) -> TokenStream {
         return quote!({ let mut event = #SOME(event); #submit.fired });
     }
     let ((pick, fire), report) = (pick_and_fire(cx, routines, &quote!(&event)), report_rejection(cx, routines, true));
-    quote! { match #pick { #OK(picked) => { #fire; true } #ERR(reason) => { #report false } } }
+    let handling = quote! { match #pick { #OK(picked) => { #fire; true } #ERR(reason) => { #report false } } };
+    searches::report_offer(cx, routines, &quote!(&event)).map_or(handling.clone(), |it| quote!({ #it #handling }))
 }
 
 /// A call that empties the queue and says whether a row fired.
@@ -64,6 +65,7 @@ pub fn round(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
         let first = quote!(machine.kept.start_of_round(#leaves, if #is_finished { 0 } else { call.withheld }));
         let ends =
             cx.signatures.error.as_ref().map(|_| quote!(if call.errors() != errors && !(#is_finished) { break; }));
+        let offering = searches::report_offer(cx, routines, &quote!(#private::offered(event)));
         let body = quote! {
             let (mut fired, errors) = (false, call.errors());
             let mut place = #first;
@@ -75,6 +77,7 @@ pub fn round(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
                         machine.kept.hand_back(place, event.and_then(#to_kept), offer);
                     });
                     let (machine, event, offer) = (&mut *lent.machine, &mut lent.event, &mut *lent.offer);
+                    #offering
                     #offer;
                     if !offer.keeps() { *event = #NONE; }
                 }

@@ -11,7 +11,7 @@ use crate::emit::common::pieces::{Access, number};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::Signatures;
 use crate::emit::common::{contents, copies};
-use crate::emit::observe::reports;
+use crate::emit::observe::{errors, reports};
 use crate::lean::Lean;
 use crate::lower::Position;
 use crate::model::{ROOT, StateId};
@@ -79,9 +79,9 @@ pub enum Start {
 pub fn started_by(cx: &Context, routines: &mut Routines, enter: &TokenStream, start: Start) -> TokenStream {
     let Signatures { inner, new_queue, error, .. } = &cx.signatures;
     let (core, stored) = (blank_core(cx), contents::stored(cx, &quote!(core)));
-    let (before, trace) = match start {
-        Start::New => (quote!(#NONE), None),
-        Start::Again => (quote!(#SOME(from)), reports::trace_move(cx, routines, &quote!("restarted"))),
+    let (before, report, (take_watch, give_watch)) = match start {
+        Start::New => (quote!(#NONE), quote!(), (None, None)),
+        Start::Again => (quote!(#SOME(from)), reports::report_restart(cx, routines), reports::hand_over_watch(cx)),
     };
     let hooks = hooks::announce(cx, routines, &before, None).map(|hooks| {
         let change = moves::note_change(cx, Position::ChildOf(ROOT));
@@ -91,11 +91,13 @@ pub fn started_by(cx: &Context, routines: &mut Routines, enter: &TokenStream, st
     // The caller gets no machine that it could stop.
     let undo = error.as_ref().filter(|_| start == Start::New).and_then(|_| leave(cx, routines)).into_iter();
     quote! {{
+        #take_watch
         let mut core: #inner = #core;
         let machine = &mut core;
+        #give_watch
         #new_queue
         #enter
-        #trace
+        #report
         #hooks
         #settle
         #(if call.has_failed() #undo)*
@@ -164,7 +166,7 @@ fn new_method(cx: &Context, routines: &mut Routines, start: &InitialData) -> Tok
 /// The end of `restart`.
 fn start_again(cx: &Context, routines: &mut Routines, start: &InitialData) -> TokenStream {
     let (Signatures { arguments, wait, new_call, .. }, given) = (cx.signatures, &start.arguments);
-    if new_call.is_none() && !cx.model.machine.options.trace {
+    if new_call.is_none() && !reports::is_observed(cx) {
         return quote!(*self = Self::new(#given #arguments) #wait;);
     }
     let enter = moves::print_whole(cx, routines, &cx.plan.lowered.start, &start.given);
@@ -181,8 +183,8 @@ pub fn start_methods(cx: &Context, routines: &mut Routines) -> TokenStream {
     let poison = cx.form.can_be_poisoned.then(|| quote!(machine.poisoned = true;));
     let drop_data = cx.plan.slots.stores(ROOT).then(|| cx.nodes.new_node(ROOT, &[], |_| None)).into_iter();
     let drop_kept = cx.plan.kept.first().map(|_| quote!(machine.kept.clear();));
-    let start_again = reports::keeping_identity(cx, &start_again(cx, routines, start));
-    let (new_call, errors, result) = (&signatures.new_call, signatures.errors_doc(), signatures.result(&quote!()));
+    let start_again = start_again(cx, routines, start);
+    let (new_call, errors, result) = (errors::begin_call(cx), signatures.errors_doc(), signatures.result(&quote!()));
     quote! {
         #new
 

@@ -13,7 +13,7 @@ use crate::emit::common::event_index::event_index;
 use crate::emit::common::names::{BOOL, OPTION, SOME};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::{Function, Role};
-use crate::emit::observe::reports;
+use crate::emit::observe::{reports, searches};
 use crate::lean::Lean;
 use crate::lower::Member;
 use crate::model::EventId;
@@ -79,8 +79,10 @@ pub fn submit(cx: &Context, routines: &mut Routines, origin: &TokenStream, is_he
         let report =
             reports::report_rejection(cx, routines, |_| quote!(index), &quote!(origin == #private::Origin::Raised))
                 .map(|report| quote!(if let #SOME(reason) = offer.rejection() { #report }));
+        let offering = searches::report_offer(cx, routines, &quote!(#private::offered(event)));
         let body = quote! {
             let (index, mut offer) = (#index_of(#private::offered(event)), <#ty>::new(origin));
+            #offering
             #search
             #(if offer.keeps() { #keep })*
             #report

@@ -13,8 +13,8 @@ use crate::emit::common::context::Context;
 use crate::emit::common::names::{BOOL, DURATION, OK, OPTION, RESULT, SOME, U16, U32};
 use crate::emit::common::pieces::{Access, duration, number};
 use crate::emit::common::routines::Routines;
-use crate::emit::common::signatures::{Function, Role, Signatures};
-use crate::emit::observe::reports;
+use crate::emit::common::signatures::{Function, Role};
+use crate::emit::observe::{errors, reports, searches};
 use crate::lean::Lean;
 use crate::lower::Member;
 use crate::model::ROOT;
@@ -73,13 +73,13 @@ pub fn time_methods(cx: &Context, routines: &mut Routines) -> Option<TokenStream
 
 /// Leaves `tick` early.
 fn end(cx: &Context) -> TokenStream {
-    let report = cx.signatures.result(&quote!(tick.report()));
-    quote!(return #report;)
+    let (sample, report) = (reports::report_sample(cx), cx.signatures.result(&quote!(tick.report())));
+    quote!(#sample return #report;)
 }
 
 fn tick(cx: &Context, routines: &mut Routines) -> TokenStream {
-    let (private, Signatures { new_queue, new_call, .. }, note) =
-        (&cx.names.private, cx.signatures, &quote!(tick.fired |=));
+    let (private, new_queue, note) = (&cx.names.private, &cx.signatures.new_queue, &quote!(tick.fired |=));
+    let (first_sight, new_call) = (reports::report_first_sight(cx), errors::begin_call(cx));
     let (sample, late_timers) = (reports::report_sample(cx), clocks::start_late_timers(cx, routines));
     let (mutable, stop) = (contents::open_core(cx, routines, Access::Mutable), cx.states.if_finished(&end(cx)));
     let round = settling::round(cx, routines);
@@ -99,11 +99,12 @@ fn tick(cx: &Context, routines: &mut Routines) -> TokenStream {
         kept::expire(cx, routines, &quote!(Round)),
     );
     let round = round.map(|round| quote!(tick.fired |= #round; #expire #stop));
-    let rows = tick_rows(cx, routines).map(|rows| settling::settle(cx, routines, Some(&rows), note));
+    let rows = tick_rows(cx, routines).map(|rows| searches::reported(cx, rows));
+    let rows = rows.map(|rows| settling::settle(cx, routines, Some(&rows), note));
     let report = cx.signatures.result(&quote!(tick.report()));
     quote! {
         #mutable
-        #sample
+        #first_sight
         #new_call
         let mut tick = #private::Tick::new(dt);
         #stop
@@ -118,6 +119,7 @@ fn tick(cx: &Context, routines: &mut Routines) -> TokenStream {
         #timers
         #round
         #rows
+        #sample
         #report
     }
 }

@@ -16,6 +16,8 @@ use crate::emit::common::names::{BOOL, DURATION, NONE, OK, OPTION, SOME, U32};
 use crate::emit::common::pieces::{Access, duration};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::{Function, Role};
+use crate::emit::observe::errors::{Clause, blame};
+use crate::emit::observe::searches;
 use crate::lean::Lean;
 use crate::lower::{Condition, Member, conditions};
 use crate::model::{ROOT, Row};
@@ -173,11 +175,26 @@ fn verdict(cx: &Context, row: &Row, attempt: &Code, then: &TokenStream) -> Token
 }
 
 /// `verdict` as a condition. After an error, that is `on_error`.
-pub fn passes(row: &Row, verdict: &TokenStream, on_error: &TokenStream) -> TokenStream {
+pub fn passes(cx: &Context, row: &Row, verdict: &TokenStream, on_error: &TokenStream) -> TokenStream {
     if !row.attempt_can_fail() {
         return quote!((#verdict));
     }
-    quote!(({ let verdict = #verdict; match call.ok(verdict) { #SOME(passes) => passes, #NONE => { #on_error } } }))
+    let blame = blame(cx, row, Clause::Attempt);
+    quote!(({
+        let verdict = #verdict;
+        #blame
+        match call.ok(verdict) { #SOME(passes) => passes, #NONE => { #on_error } }
+    }))
+}
+
+/// [`attempt`], where the row is tried.
+pub fn reported_attempt(
+    cx: &Context,
+    routines: &mut Routines,
+    member: &Member,
+    on_error: &TokenStream,
+) -> Option<TokenStream> {
+    Some(searches::tested(cx, member.row, Condition::Attempt, attempt(cx, routines, member, on_error)?))
 }
 
 /// The attempt of a row that is no hook, as a condition.
@@ -185,6 +202,7 @@ pub fn attempt(cx: &Context, routines: &mut Routines, member: &Member, on_error:
     let (row, attempt) = (member.row, member.row.attempt.as_ref()?);
     if let Some(call) = Call::of(Stage::of(member, Kind::Attempt)) {
         return Some(passes(
+            cx,
             row,
             &call.holds(cx, Caller::Machine(&quote!(machine.active), &Places::default())),
             on_error,
@@ -192,7 +210,7 @@ pub fn attempt(cx: &Context, routines: &mut Routines, member: &Member, on_error:
     }
     let (wanted, body) = (wanted_after_guard(row, attempt), attempt_in_place(cx, member, Borrows::Checked)?);
     if bindings::carries(row) {
-        return Some(passes(row, &in_scope(cx, member, attempt, (&wanted, Access::Mutable), &body), on_error));
+        return Some(passes(cx, row, &in_scope(cx, member, attempt, (&wanted, Access::Mutable), &body), on_error));
     }
     let (_, event) = cx.signatures.given_event(cx.names);
     let input = if row.alternatives().is_empty() {
@@ -205,7 +223,7 @@ pub fn attempt(cx: &Context, routines: &mut Routines, member: &Member, on_error:
         Piece { role: Role::Action, part: "_attempt", code: vec![attempt], wanted, input, output: Some(output) };
     let call =
         guards::call(cx, routines, member, (&quote!(machine.active), &Places::default()), piece, &|| body.clone());
-    Some(passes(row, &call, on_error))
+    Some(passes(cx, row, &call, on_error))
 }
 
 /// The time after `defer for`, which is `code` and has the type `ty`. Its variables are bound.

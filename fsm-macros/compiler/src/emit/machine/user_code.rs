@@ -8,6 +8,7 @@ use super::view;
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{OK, RESULT, ident};
 use crate::emit::common::routines::{Routines, inlined};
+use crate::emit::observe::errors::{Clause, blame};
 use crate::lean::Lean;
 use crate::lower::{Act, Member};
 use crate::model::{Row, StateId};
@@ -41,16 +42,17 @@ pub fn given_name(state: StateId, index: usize) -> Ident {
 }
 
 /// `acts` have at most one action, which comes before their `raise`s.
-pub fn acts(cx: &Context, acts: &[Act], hygiene: &Map<String, Span>) -> TokenStream {
+pub fn acts(cx: &Context, row: &Row, acts: &[Act], hygiene: &Map<String, Span>) -> TokenStream {
     if let [Act::Run(action), raises @ ..] = acts
         && cx.signatures.error.is_some()
         && action.may_fail()
     {
         let (result, raises) = (
             fallible(cx, awaits(cx, action), &quote!(()), &terminated(action, hygiene), &quote!(())),
-            self::acts(cx, raises, hygiene),
+            self::acts(cx, row, raises, hygiene),
         );
-        return quote!(let result = #result; if call.ok(result).is_some() { #raises });
+        let blame = blame(cx, row, Clause::Action);
+        return quote!(let result = #result; #blame if call.ok(result).is_some() { #raises });
     }
     let statements = acts.iter().map(|act| match *act {
         Act::Give { state, index, value } => {
@@ -69,14 +71,16 @@ pub fn acts(cx: &Context, acts: &[Act], hygiene: &Map<String, Span>) -> TokenStr
             quote!(queue.raise(#event #payload);)
         }
         Act::Fail(error) => {
-            let (ty, code) = (&cx.signatures.error, terminated(error, hygiene));
+            let (ty, code, blame) = (&cx.signatures.error, terminated(error, hygiene), blame(cx, row, Clause::Reject));
             // `From` would leave the type of `1` or `text.into()` open.
             let name = Ident::new("error", error.place.start);
             let converted = quote_spanned!(error.place.start=> ::core::convert::From::from(#name));
             if error.has_inferred_type() {
+                let blame = blame.iter();
                 quote!({
                     #[allow(clippy::diverging_sub_expression)]
                     let error: #ty = #code
+                    #(#[allow(unreachable_code)] #blame)*
                     #[allow(unreachable_code)]
                     call.fail(error);
                 })
@@ -84,6 +88,7 @@ pub fn acts(cx: &Context, acts: &[Act], hygiene: &Map<String, Span>) -> TokenStr
                 quote! {
                     {
                         let #name = #code #[allow(clippy::useless_conversion)] let error: #ty = #converted;
+                        #blame
                         call.fail(error);
                     }
                 }

@@ -162,11 +162,15 @@ fn own_acts(cx: &Context, stage: Stage, arm: usize, given: &[Ident]) -> TokenStr
         true => (Carried::to_firing(row).unpack(cx, &bindings::held_for_firing(member)).unwrap_or_default(), quote!()),
         false => choice::unpack(cx, stage, arm),
     };
-    let (values, effect) =
-        (user_code::acts(cx, values, &no_hygiene()), acts::with_target_data(cx, &names, effect, no_hygiene()));
+    let (values, effect) = (
+        user_code::acts(cx, row, values, &no_hygiene()),
+        acts::with_target_data(cx, row, &names, effect, no_hygiene()),
+    );
     let variables = scope::variables(cx, &stage.wanted(), member.source);
-    let (shared, of_row) =
-        (acts::for_every_arm(cx, member, &variables, arm), acts::with_target_data(cx, &names, of_row, no_hygiene()));
+    let (shared, of_row) = (
+        acts::for_every_arm(cx, member, &variables, arm),
+        acts::with_target_data(cx, row, &names, of_row, no_hygiene()),
+    );
     if given.is_empty() {
         let run = with_trigger(cx, stage, &quote!(#of_trigger { #of_arm #effect }; #shared #of_row));
         return quote!(#run;);

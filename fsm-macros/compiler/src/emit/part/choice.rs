@@ -62,7 +62,7 @@ pub fn matched(
     let written = arms.iter().zip(holders).enumerate().map(|(index, (arm, holder))| {
         let (Packed { of_row, of_arm, given }, pattern) = (Packed::new(stage, index), &arm.pattern);
         let (guard, early) = (choices::arm_guard(cx, member, arm, &Map::new()), stage.early(index));
-        let early = acts::with_target_data(cx, &Map::new(), early, Map::new());
+        let early = acts::with_target_data(cx, stage.row(), &Map::new(), early, Map::new());
         if Stage::of(member, Kind::Acts(index)).is_none() {
             let body = quote!(#early #holder = #SOME(()););
             return quote_spanned!(arm.end=> #pattern #guard => { #body });

@@ -10,7 +10,7 @@ use crate::emit::common::context::Context;
 use crate::emit::common::names::{BOOL, ITERATOR, OPTION, RESULT, SOME, STR, U16, USIZE};
 use crate::emit::common::pieces::{Access, number};
 use crate::emit::common::routines::Routines;
-use crate::emit::common::walk::{self, Walker};
+use crate::emit::common::walk::{self, StackOrder, Walker};
 
 pub fn saving(cx: &Context, serde: &Serde, routines: &mut Routines) -> TokenStream {
     let Serde { save, format, de } = serde;
@@ -26,7 +26,8 @@ pub fn saving(cx: &Context, serde: &Serde, routines: &mut Routines) -> TokenStre
             scope: scope.with(format, quote!(#format: #save::Sink)),
             sink: &quote!(#format),
             output: &output,
-            data: &|data| nested(&Vec::from_iter(data.iter().map(|(ty, value)| bounds.saved(ty, value.clone())))),
+            stacks: StackOrder::OldestFirst,
+            data: &|data| nested(&Vec::from_iter(data.iter().map(|(it, value)| bounds.saved(&it.ty, value.clone())))),
         },
     );
     let (inner, shape, open) =

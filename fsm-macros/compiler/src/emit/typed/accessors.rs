@@ -8,6 +8,7 @@ use crate::emit::common::names::{ident, respanned};
 use crate::emit::common::nodes::data_field;
 use crate::emit::common::pieces::Access;
 use crate::emit::machine::data::{self, ACCESSORS};
+use crate::emit::observe::reports;
 use crate::model::StateId;
 
 /// The same methods for the wrapper of `leaf`, which knows what is active.
@@ -22,12 +23,14 @@ pub fn wrapper_data_methods(cx: &Context, leaf: StateId) -> Option<TokenStream> 
             let (name, node, field) = (respanned(&datum.name), cx.nodes.node(state), data_field(datum));
             quote!(#name: #borrow #node.#field)
         });
+        let report = reports::report_loan(cx, access);
         quote! {
             #[doc = #doc]
             #[inline]
             #[must_use]
             pub fn #method(#borrow self) -> #module::data::#name<#(#borrow #types),*> {
                 let machine = #borrow self.private.#getter::<#machine>().__core;
+                #report
                 #steps
                 #module::data::#name { #(#fields,)* }
             }

@@ -12,7 +12,7 @@ use crate::emit::common::pieces::number;
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::Signatures;
 use crate::emit::machine::{dispatch, kept};
-use crate::emit::observe::reports;
+use crate::emit::observe::{errors, reports};
 use crate::lean::Lean;
 use crate::model::{ROOT, StateId};
 
@@ -117,8 +117,8 @@ pub fn send(cx: &Context, routines: &mut Routines, outcomes: &Outcomes, risk: Ri
         let proof = quote!(#private::Proof<#holder, #leaf #(, #witness)*>);
         // The signature knows nothing of a `done` that is owed, so this must not catch up on it.
         let verdict = if cx.form.can_owe_done || cx.signatures.new_call.is_some() {
-            let (Signatures { new_queue, new_call, .. }, first_sight) =
-                (cx.signatures, reports::report_first_sight(cx));
+            let (new_queue, new_call, first_sight) =
+                (&cx.signatures.new_queue, errors::begin_call(cx), reports::report_first_sight(cx));
             let (withhold, dispatch) =
                 (withhold(cx, outcomes, &leaf), cx.signatures.result(&dispatch::dispatch(cx, routines)));
             let core = quote!(#private::held_mut::<#machine, _>(&mut holder).__core);
