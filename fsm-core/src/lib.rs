@@ -112,7 +112,8 @@ pub use unknown_name::UnknownName;
 ///
 /// Options go in `#[fsm(…)]` before `machine`: `clock`, `stack = N`, `history = N`, `defer = N`, `force`, `status`,
 /// `drive`, `module = name`, `svg` and `allow(…)`; and `serde`, `trace` and `inspect`, which need the cargo features
-/// `serde`, `tracing` and `inspect`.
+/// `serde`, `tracing` and `inspect`. `#[fsm(no_inspect)]` on a datum, an event, a field or the `error` line keeps its
+/// value from the inspector.
 ///
 /// # Rows
 ///

@@ -117,11 +117,11 @@ test('the whole page shows one moment, live and saved', async (t) => {
 
 test('each rejected event has its own payload', async (t) => {
   const { game, page } = await watchArena(t);
-  await game.play('hit 1', 'hit 99', 'hit 99', 'wave');
+  await game.play('hit 1', 'hit 99', 'wave');
   await shows(page, '#log', 'Wave(not Debug)');
   const [, second, first] = await page.locator('#log .rejected .summary').allTextContents();
   assert.match(first, /^Hit\(1\) was rejected in Ground: /);
-  assert.match(second, /^Hit\(99\) was rejected in Ground, 2 times within /);
+  assert.match(second, /^Hit\(99\) was rejected in Ground: /);
 });
 
 test('the stack is newest first, and says so', async (t) => {

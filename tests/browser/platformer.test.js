@@ -5,14 +5,13 @@ import { build, lit, open, root, run, scratch, shows, start } from './support.js
 
 const platformer = build('examples/platformer/Cargo.toml', 'platformer');
 
-test('the game is played with keys, and the inspector follows it', async (t) => {
+async function play(t, options) {
   const display = await start(t, 'Xvfb', ['-displayfd', '1', '-screen', '0', '800x500x24']);
   const env = { ...process.env, DISPLAY: `:${display.greeting}` };
   const game = await start(t, platformer, ['0'], { env, cwd: scratch });
-  const page = await open(t, game.url, { viewport: { width: 1300, height: 900 }, colorScheme: 'dark' });
+  const page = await open(t, game.url, options);
   const xdotool = (...args) => run('xdotool', args, { env });
   const listed = (name, state) => shows(page, `#instances button:has-text("${name}")`, state);
-  const logged = (text) => shows(page, '#log', text);
 
   await listed('menu', 'Main');
   xdotool('mousemove', '400', '250', 'key', 'Return');
@@ -21,6 +20,13 @@ test('the game is played with keys, and the inspector follows it', async (t) => 
   await listed('menu', 'Playing');
   await page.locator('#instances button:not(:has-text("ended"))', { hasText: 'hero' }).click();
   await lit(page, 'Stand');
+  return { game, env, page, xdotool, listed };
+}
+
+test('the game is played with keys, and the inspector follows it', async (t) => {
+  const options = { viewport: { width: 1400, height: 900 }, colorScheme: 'dark' };
+  const { game, env, page, xdotool, listed } = await play(t, options);
+  const logged = (text) => shows(page, '#log', text);
 
   xdotool('keydown', 's');
   await shows(page, '#details', /charge = [1-9]/);
@@ -58,6 +64,8 @@ test('the game is played with keys, and the inspector follows it', async (t) => 
   }
 
   xdotool('key', 'F9');
+  await shows(page, '#notice', 'hero ended');
+  await page.locator('#notice button').click();
   await shows(page, '#details', 'hp = 100');
   xdotool('key', 'Escape');
   await listed('menu', 'Paused');
@@ -65,4 +73,35 @@ test('the game is played with keys, and the inspector follows it', async (t) => 
   await listed('menu', 'MainMenu');
   xdotool('key', 'q');
   assert.deepEqual(await game.exited, [0, null]);
+});
+
+test('the hero can be read on a laptop, with panes that fold and a view that follows', async (t) => {
+  const { page, xdotool } = await play(t, { viewport: { width: 1366, height: 650 } });
+  const pane = () => page.locator('#diagram').boundingBox();
+  const textSize = () => page.locator('#diagram svg').evaluate((svg) => 12 * svg.getScreenCTM().a);
+  const isSeen = async (name) => {
+    const [state, { x, y, width, height }] = [await page.locator('.leaf', { hasText: name }).boundingBox(), await pane()];
+    return state.x >= x && state.x + state.width <= x + width && state.y >= y && state.y + state.height <= y + height;
+  };
+  await page.locator('#zoom-all').click();
+  assert.deepEqual([await isSeen('Stand'), await isSeen('Dead')], [true, true]);
+  await page.locator('#zoom-fit').click();
+  assert.ok((await textSize()) >= 10);
+  assert.deepEqual([await isSeen('Stand'), await isSeen('Knockback'), await isSeen('Ready')], [true, true, false]);
+
+  xdotool('key', 'k');
+  await shows(page, '#log', 'Cooling + after');
+  assert.deepEqual([await isSeen('Stand'), await isSeen('Ready')], [false, true]);
+  await page.keyboard.press('f');
+  xdotool('key', 'l');
+  await shows(page, '#log', 'Spell + after');
+  assert.ok(!(await isSeen('Stand')));
+  await page.keyboard.press('f');
+  assert.ok(await isSeen('Stand'));
+
+  for (const name of ['Instances', 'Details', 'Log', 'Timeline']) {
+    await page.getByRole('button', { name, exact: true }).click();
+  }
+  const { width, height } = await pane();
+  assert.ok(width === 1366 && height > 570, `the diagram has only ${width} by ${height}`);
 });

@@ -12,24 +12,21 @@ export const scratch = mkdtempSync(join(tmpdir(), 'fsm-browser-'));
 
 export const run = (program, args, options) => execFileSync(program, args, { encoding: 'utf8', ...options });
 
-const downloads = join(scratch, 'downloads');
-mkdirSync(downloads);
+const downloadsPath = join(scratch, 'downloads');
+mkdirSync(downloadsPath);
 
 const isFirefox = process.env.TEST_BROWSER === 'firefox';
 const pathOf = (program) => run('which', [program]).trim();
+const stockFirefox = () => ({ channel: 'moz-firefox', executablePath: pathOf('firefox-esr') });
 const browsers = new Map();
 
-/** Playwright can set neither the colours nor the downloads of a stock Firefox, so those go by its preferences. */
+/** Playwright cannot set the colours of a stock Firefox, so those go by a preference. */
 function browserFor(colorScheme) {
-  const firefoxUserPrefs = {
-    'layout.css.prefers-color-scheme.content-override': colorScheme === 'dark' ? 0 : 1,
-    'browser.download.folderList': 2,
-    'browser.download.dir': downloads,
-  };
+  const firefoxUserPrefs = { 'layout.css.prefers-color-scheme.content-override': colorScheme === 'dark' ? 0 : 1 };
   const launch = () =>
     isFirefox
-      ? firefox.launch({ channel: 'moz-firefox', executablePath: pathOf('firefox-esr'), firefoxUserPrefs })
-      : chromium.launch({ executablePath: pathOf('chromium') });
+      ? firefox.launch({ ...stockFirefox(), downloadsPath, firefoxUserPrefs })
+      : chromium.launch({ executablePath: pathOf('chromium'), downloadsPath });
   const key = isFirefox && colorScheme === 'dark';
   if (!browsers.has(key)) browsers.set(key, launch());
   return browsers.get(key);
@@ -76,16 +73,19 @@ export async function start(test, program, args, options) {
 
 /** Saves the inspector's recording, and gives the URL of the file. */
 export async function saveRecording(page) {
-  const download = isFirefox ? undefined : page.waitForEvent('download');
   await page.locator('#save').click();
-  await (await download)?.saveAs(join(downloads, (await download).suggestedFilename()));
-  const isWhole = (name) => readFileSync(join(downloads, name), 'utf8').endsWith('</html>');
-  while (!readdirSync(downloads).some((name) => name === 'fsm-recording.html' && isWhole(name))) {
-    await page.waitForTimeout(50);
+  // Firefox reports no download, so this watches the folder.
+  for (let tries = 0; tries < 300; tries++) {
+    await page.waitForTimeout(100);
+    const files = readdirSync(downloadsPath).filter((name) => !/\.(part|crdownload)$/.test(name));
+    const texts = files.map((name) => readFileSync(join(downloadsPath, name), 'utf8'));
+    const whole = texts.findIndex((text) => text.endsWith('</html>'));
+    if (whole < 0) continue;
+    const file = join(mkdtempSync(join(scratch, 'saved-')), 'recording.html');
+    renameSync(join(downloadsPath, files[whole]), file);
+    return `file://${file}`;
   }
-  const file = join(mkdtempSync(join(scratch, 'saved-')), 'recording.html');
-  renameSync(join(downloads, 'fsm-recording.html'), file);
-  return `file://${file}`;
+  throw new Error('nothing was downloaded');
 }
 
 /** Waits until the inspector's diagram has this leaf lit. */

@@ -40,18 +40,18 @@ crowd!(plain,);
 crowd!(watched, inspect);
 
 fn poll_forever(url: &str) {
-    let (mut run, mut cursors) = (String::new(), String::new());
+    #[derive(Default, serde::Deserialize)]
+    struct Answer {
+        run: String,
+        now: u64,
+    }
+
+    let mut last = Answer::default();
     loop {
-        let query = [("run", &*run), ("cursors", &*cursors), ("machines", "1"), ("follow", "77")];
-        let text =
-            ureq::get(format!("{url}poll")).query_pairs(query).call().unwrap().body_mut().read_to_string().unwrap();
-        let answer: serde_json::Value = serde_json::from_str(&text).unwrap();
-        let cursor = |update: &serde_json::Value| {
-            let last = update["first"].as_u64().unwrap() + update["records"].as_array().unwrap().len() as u64 - 1;
-            format!("{}-{last}-{} ", update["instance"]["id"], answer["now"])
-        };
-        cursors = answer["updates"].as_array().unwrap().iter().map(cursor).collect();
-        run = answer["run"].as_str().unwrap().to_owned();
+        let query = [("run", &*last.run), ("since", &*last.now.to_string()), ("machines", "1"), ("follow", "77")];
+        let mut response = ureq::get(format!("{url}poll")).query_pairs(query).call().unwrap();
+        // A page would hold the answer in another process.
+        last = serde_json::from_reader(std::io::BufReader::new(response.body_mut().as_reader())).unwrap();
         std::thread::sleep(Duration::from_millis(100));
     }
 }

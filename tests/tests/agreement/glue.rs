@@ -236,7 +236,7 @@ macro_rules! subject {
             $(fn reloaded(self: Box<Self>, format: usize, w: &World) -> AnyMachine {
                 Box::new($reload(*self, format, w))
             })?
-            $(when! { $inspect fn show_to_inspector(&mut self) { self.inspect_as("subject") } })?
+            $(when! { $inspect fn show_to_inspector(&mut self) { $crate::subject::start_inspector(); self.inspect_as("subject") } })?
             $(when! { $defer fn clear_deferred(&mut self) { self.clear_deferred() } })?
             $(when! { $history fn back(&mut self, w: &World) -> Outcome<bool> { run!(self.back(w)) } })?
             $(when! { $force

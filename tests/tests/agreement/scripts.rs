@@ -29,6 +29,7 @@ pub fn check(case: &Case) -> Tally {
     check_new_typed(case);
     let worlds = &<[World; 2]>::default();
     let mut run = Run::new(case, worlds);
+    run.machine.show_to_inspector();
     run.compare();
     for (number, &step) in case.script.iter().enumerate() {
         run = run.step(step, number);

@@ -71,3 +71,9 @@ impl dyn Subject {
         answers
     }
 }
+
+/// A machine must behave the same while all of it is recorded.
+pub fn start_inspector() {
+    static STARTED: std::sync::Once = std::sync::Once::new();
+    STARTED.call_once(|| _ = fsm_core::inspect::start_at(([127, 0, 0, 1], 0)).expect("some port is free"));
+}

@@ -7,6 +7,7 @@ pub mod event_index;
 pub mod events;
 pub mod form;
 pub mod generics;
+pub mod kept_events;
 pub mod names;
 pub mod nodes;
 pub mod pieces;

@@ -4,6 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use crate::emit::common::context::Context;
+use crate::emit::common::kept_events::{phantom_arm, variant};
 use crate::emit::common::names::{self, CLONE, ITERATOR, NONE, OPTION, SOME, STR, USIZE};
 use crate::emit::common::pieces::{Access, Output, number, optional, range};
 use crate::emit::common::routines::Routines;
@@ -48,17 +49,6 @@ pub fn deciding_leaves(cx: &Context) -> TokenStream {
 pub fn kept_enum(cx: &Context) -> TokenStream {
     let (name, arguments) = (cx.names.hidden("Kept"), cx.signatures.scopes.machine.arguments());
     quote!(#name #arguments)
-}
-
-pub fn variant(cx: &Context, event: EventId) -> TokenStream {
-    let (name, variant) = (cx.names.hidden("Kept"), names::respanned(&cx.model.event(event).declared.name));
-    quote!(#name::#variant)
-}
-
-/// The arm for the variant that only uses the machine's generics.
-pub fn phantom_arm(cx: &Context) -> Option<TokenStream> {
-    let private = &cx.names.private;
-    cx.signatures.scopes.machine.phantom().map(|_| quote!(_ => #private::impossible(),))
 }
 
 /// The core's field.

@@ -6,12 +6,12 @@ use quote::quote;
 use super::values;
 use crate::diagram;
 use crate::emit::common::context::Context;
+use crate::emit::common::kept_events;
 use crate::emit::common::names::{ITERATOR, RESULT, USIZE};
 use crate::emit::common::pieces::{Output, number};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::table;
 use crate::emit::common::walk::{self, StackOrder, Walker};
-use crate::emit::machine::kept;
 use crate::lean::Lean;
 use crate::model::Row;
 
@@ -63,10 +63,10 @@ pub fn watched_impl(cx: &Context, routines: &mut Routines) -> Output {
 fn show_kept(cx: &Context) -> Option<TokenStream> {
     cx.plan.kept.first()?;
     let arms = cx.plan.kept.iter().map(|&event| {
-        let (index, (pattern, fields)) = (number(event.0), values::fields(cx, event, &kept::variant(cx, event)));
+        let (index, (pattern, fields)) = (number(event.0), values::fields(cx, event, &kept_events::variant(cx, event)));
         quote!(#pattern => sink.kept(#index, deadline, #fields),)
     });
-    let otherwise = kept::phantom_arm(cx);
+    let otherwise = kept_events::phantom_arm(cx);
     Some(quote!(for (event, deadline) in self.kept.with_deadlines() { match event { #(#arms)* #otherwise } }))
 }
 

@@ -7,6 +7,7 @@ use super::bounds::Bounds;
 use super::impls::{Serde, nested};
 use crate::emit::common::context::Context;
 use crate::emit::common::generics::Scope;
+use crate::emit::common::kept_events;
 use crate::emit::common::names::{self, NONE, OK, OPTION, SOME, STR, USIZE};
 use crate::emit::common::pieces::number;
 use crate::emit::machine::kept;
@@ -59,9 +60,14 @@ pub fn events(cx: &Context, serde: &Serde) -> TokenStream {
 pub fn kept_events(cx: &Context, serde: &Serde) -> Option<TokenStream> {
     cx.plan.kept.first()?;
     let (private, scope, ty) = (&cx.names.private, cx.signatures.scopes.machine.clone(), &kept::kept_enum(cx));
-    let variants = cx.plan.kept.iter().map(|&event| (event, kept::variant(cx, event))).gather();
-    let events =
-        Events { scope, ty, variants, name: quote!(#private::KeptEvent::name), otherwise: kept::phantom_arm(cx) };
+    let variants = cx.plan.kept.iter().map(|&event| (event, kept_events::variant(cx, event))).gather();
+    let events = Events {
+        scope,
+        ty,
+        variants,
+        name: quote!(#private::KeptEvent::name),
+        otherwise: kept_events::phantom_arm(cx),
+    };
     Some(event_impls(cx, serde, &Bounds::of_data(cx, serde), &events))
 }
 

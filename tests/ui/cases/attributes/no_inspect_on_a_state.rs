@@ -1,0 +1,5 @@
+fsm_core::fsm! {
+    states #[fsm(no_inspect)] final Login(password: String = String::new());
+}
+
+fn main() {}
