@@ -46,6 +46,19 @@ test('values say when they are from, or that they are not recorded', async (t) =
   await shows(page, '#log .rejected', 'are not recorded');
 });
 
+test('a log that lacks its rejections says so, until the game has sent them', async (t) => {
+  const { game, page } = await watchArena(t);
+  await game.play('spawn 10');
+  await listed(page, 'Enemy #12').waitFor();
+  await page.keyboard.press('p');
+  const saved = await open(t, await saveRecording(page));
+  await pick(saved, 'Enemy #12');
+  await shows(saved, '#log', 'Only its transitions are recorded.');
+  await pick(page, 'Enemy #12');
+  await shows(page, '#log', 'Hear was rejected');
+  assert.equal(await page.locator('#log .gap').count(), 0);
+});
+
 test('an instance that ends is not swapped for a namesake', async (t) => {
   const { game, page } = await watchArena(t);
   await game.play('spawn 3', 'name', 'see 1');

@@ -33,7 +33,7 @@ test('states light up, with the row, the timer and the stack', async (t) => {
 
   await game.send('Hit 0');
   await lit(page, 'Stunned');
-  await shows(page, '#log li.fired', `part Stunnable, src/${placeOf('tests/src/stunnable.rs', '* + Hit')}`);
+  await shows(page, '#log li.fired', `part Stunnable, tests/src/${placeOf('tests/src/stunnable.rs', '* + Hit')}`);
   await shows(page, '#diagram .saved', 'Roll');
   await shows(page, '#details .saved', 'Roll');
   await page.keyboard.press('p');

@@ -53,7 +53,7 @@ test('the game is played with keys, and the inspector follows it', async (t) => 
 
   if (process.env.UPDATE_PICTURES) {
     const [left, right] = ['game.bmp', 'page.png'].map((name) => join(scratch, name));
-    xdotool('key', 'l');
+    xdotool('key', '--delay', '100', 'l', 'l');
     run('import', ['-window', 'root', left], { env });
     await logged('Cast was rejected');
     await page.keyboard.press('p');
@@ -80,7 +80,8 @@ test('the hero can be read on a laptop, with panes that fold and a view that fol
   const pane = () => page.locator('#diagram').boundingBox();
   const textSize = () => page.locator('#diagram svg').evaluate((svg) => 12 * svg.getScreenCTM().a);
   const isSeen = async (name) => {
-    const [state, { x, y, width, height }] = [await page.locator('.leaf', { hasText: name }).boundingBox(), await pane()];
+    const state = await page.locator('.leaf', { hasText: name }).boundingBox();
+    const { x, y, width, height } = await pane();
     return state.x >= x && state.x + state.width <= x + width && state.y >= y && state.y + state.height <= y + height;
   };
   await page.locator('#zoom-all').click();

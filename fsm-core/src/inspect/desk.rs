@@ -3,7 +3,7 @@
 use super::clock;
 use super::log::BETWEEN_SAMPLES;
 use super::record::{Cause, Moment, Outcome};
-use super::texts::Scribe;
+use super::texts::{Scribe, Troubles};
 
 /// This many samples may come at once, so that a machine that is ticked a few times and then rests shows its last tick.
 const BURST: Moment = 4;
@@ -19,6 +19,10 @@ pub struct Desk {
 }
 
 impl Desk {
+    pub fn inheriting(troubles: Troubles) -> Self {
+        Self { scribe: Scribe { is_named: false, troubles }, ..Self::default() }
+    }
+
     pub fn begin_search(&mut self, event: Option<u16>) {
         (self.search, self.event) = (Cause::default(), event);
     }

@@ -72,6 +72,7 @@ impl Drop for Watch {
             return registry::lock().remove(instance.id);
         }
         instance.log().add_move(Happening::Ended, Leaves::new(), None);
+        instance.pass_on_troubles();
         registry::lock().end(instance.id);
     }
 }

@@ -12,6 +12,7 @@ use super::desk::Desk;
 use super::log::Log;
 use super::record::Moment;
 use super::tally::Tally;
+use super::texts::Troubles;
 
 /// Instances whose clocks, timers and data are recorded too.
 const DETAILED: usize = 32;
@@ -45,6 +46,8 @@ pub struct Machine {
     pub index: usize,
     pub description: &'static Description,
     pub tally: Tally,
+    /// Those of its ended instances. New ones start with them, or each short-lived one would meet them again.
+    troubles: Mutex<Troubles>,
 }
 
 pub struct Instance {
@@ -58,16 +61,26 @@ pub struct Instance {
 }
 
 pub fn lock() -> MutexGuard<'static, Registry> {
-    REGISTRY.lock().unwrap_or_else(PoisonError::into_inner)
+    locked(&REGISTRY)
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Instance {
     pub fn log(&self) -> MutexGuard<'_, Log> {
-        self.log.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.log)
     }
 
     pub fn desk(&self) -> MutexGuard<'_, Desk> {
-        self.desk.get_or_init(Box::default).lock().unwrap_or_else(PoisonError::into_inner)
+        locked(self.desk.get_or_init(|| Box::new(Desk::inheriting(locked(&self.machine.troubles).clone()).into())))
+    }
+
+    pub fn pass_on_troubles(&self) {
+        if let Some(desk) = self.desk.get() {
+            locked(&self.machine.troubles).append(&mut locked(desk).scribe.troubles);
+        }
     }
 
     pub fn is_detailed(&self) -> bool {
@@ -80,7 +93,7 @@ impl Registry {
         let known = self.machines.iter().position(|(known, _)| core::ptr::eq(known.description, description));
         let index = known.unwrap_or_else(|| {
             let (index, tally) = (self.machines.len(), Tally::of(description.table.rows().len()));
-            self.machines.push((Arc::new(Machine { index, description, tally }), 0));
+            self.machines.push((Arc::new(Machine { index, description, tally, troubles: Mutex::default() }), 0));
             index
         });
         let (machine, count) = &mut self.machines[index];
@@ -97,9 +110,8 @@ impl Registry {
 
     /// Records details if there is room, or if a dropped instance can make some.
     pub fn offer_details(&mut self, instance: &Arc<Instance>) {
-        let ended = self.detailed.iter().position(|other| self.ended.contains(&other.id));
-        if !instance.is_detailed() && (self.detailed.len() < DETAILED || ended.is_some()) {
-            self.give_details(instance, ended.unwrap_or(0));
+        if !instance.is_detailed() && (self.detailed.len() < DETAILED || self.first_ended().is_some()) {
+            self.give_details(instance);
         }
     }
 
@@ -110,15 +122,18 @@ impl Registry {
             self.detailed.retain(|other| other.id != id);
             self.detailed.push_back(instance);
         } else {
-            let ended = self.detailed.iter().position(|other| self.ended.contains(&other.id));
-            self.give_details(&instance, ended.unwrap_or(0));
+            self.give_details(&instance);
             clock::begin_epoch();
         }
     }
 
-    fn give_details(&mut self, instance: &Arc<Instance>, at_cost_of: usize) {
+    fn first_ended(&self) -> Option<usize> {
+        self.detailed.iter().position(|other| self.ended.contains(&other.id))
+    }
+
+    fn give_details(&mut self, instance: &Arc<Instance>) {
         if self.detailed.len() == DETAILED
-            && let Some(loser) = self.detailed.remove(at_cost_of)
+            && let Some(loser) = self.detailed.remove(self.first_ended().unwrap_or(0))
         {
             loser.log().forget_details();
         }

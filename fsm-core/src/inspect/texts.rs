@@ -67,7 +67,7 @@ pub enum Holder {
 }
 
 #[derive(Clone, Copy)]
-enum Trouble {
+pub enum Trouble {
     /// Once may be chance, such as the thread being put to sleep. After the next time it rests.
     SlowOnce {
         took: Moment,
@@ -79,11 +79,14 @@ enum Trouble {
     Panicked,
 }
 
-/// Writes the values of one instance, and remembers which `Debug` has given trouble.
+/// The values whose `Debug` has given trouble.
+pub type Troubles = BTreeMap<Holder, Trouble>;
+
+/// Writes the values of one instance.
 #[derive(Default)]
 pub struct Scribe {
     pub is_named: bool,
-    troubles: BTreeMap<Holder, Trouble>,
+    pub troubles: Troubles,
 }
 
 impl Scribe {

@@ -128,7 +128,7 @@ pub fn rejected(machine: &mut impl Watched, Unhandled { event, reason, is_raised
     note(machine, Topic::Rejections, Happening::Rejected { event: event as u16, reason, raised: is_raised }, cause);
 }
 
-/// What the search for this event has made of it.
+/// What has become of the event that was last offered.
 pub fn kept(machine: &mut impl Watched, event: usize, fate: Fate) {
     let cause = search_of(machine);
     note(machine, Topic::Kept, Happening::Kept { event: event as u16, fate }, cause);

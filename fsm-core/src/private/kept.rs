@@ -180,16 +180,16 @@ impl<K: KeptEvent, A: Copy + Eq, D: DeadlineSlot, const N: usize, const BYTES: u
         }
     }
 
-    /// Moves the deadlines from `place` on to `lapse`, until one falls. Drops that event, and gives its index.
-    pub fn next_expired(&mut self, place: &mut usize, lapse: Lapse) -> Option<usize> {
+    /// Moves the deadlines from `place` on to `lapse`, until one falls. Takes that event out.
+    pub fn next_expired(&mut self, place: &mut usize, lapse: Lapse) -> Option<K> {
         loop {
             let entry = self.entries.get_mut(*place)?;
             let mut deadline = entry.deadline.get();
             let has_fallen = deadline.as_mut().is_some_and(|deadline| deadline.falls_at(lapse));
             entry.deadline = D::holding(deadline);
-            if let Some(index) = entry.event.as_ref().filter(|_| has_fallen).map(K::index) {
+            if let Some(event) = entry.event.take_if(|_| has_fallen) {
                 self.remove(*place);
-                return Some(index);
+                return Some(event);
             }
             *place += 1;
         }

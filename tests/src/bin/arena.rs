@@ -60,13 +60,22 @@ macro_rules! game {
                 $($extra)*
             }
 
+            /// The inspector knows an instance from its first call. This one is rejected.
+            fn used_enemy() -> Enemy {
+                let mut enemy = Enemy::new();
+                enemy.handle(EnemyEvent::Hear);
+                enemy
+            }
+
             pub fn play(port: u16, is_edited: bool) -> Result<(), Box<dyn Error>> {
                 let mut sleeper = Enemy::new();
                 sleeper.inspect_as("sleeper");
                 sleeper.handle(EnemyEvent::See);
                 let inspector = fsm_core::inspect::start_at(([127, 0, 0, 1], port))?;
                 // With this, every later instance has another id.
-                is_edited.then(|| Fighter::new(0).map(|mut extra| extra.inspect_as("extra")));
+                if is_edited {
+                    Fighter::new(0)?.inspect_as("extra");
+                }
                 let (mut fighter, mut enemies) = (Fighter::new(0)?, Vec::new());
                 fighter.inspect_as("fighter");
                 println!("Inspector at {inspector}");
@@ -74,13 +83,14 @@ macro_rules! game {
                     let line = line?;
                     let (command, number) = line.split_once(' ').unwrap_or((&line, "0"));
                     let (number, index) = (number.parse::<u32>()?, number.parse::<usize>()?);
-                    let seen = |mut enemy: Enemy| (enemy.handle(EnemyEvent::Hear), Some(enemy)).1;
                     match command {
                         "wake" => _ = sleeper.handle(EnemyEvent::Hear),
-                        "spawn" => enemies.extend((0..number).map(|_| seen(Enemy::new()))),
+                        "spawn" => enemies.extend((0..number).map(|_| Some(used_enemy()))),
                         "name" => enemies.iter_mut().flatten().for_each(|enemy| enemy.inspect_as("slime")),
                         "see" => _ = enemies[index].as_mut().map(|enemy| enemy.handle(EnemyEvent::See)),
                         "kill" => enemies[index] = None,
+                        "tick" => _ = fighter.tick(Duration::from_millis(number.into()), 0)?,
+                        "gold" => *fighter.state_data_mut().gold.ok_or("it has no gold")? = number,
                         "massacre" => enemies.clear(),
                         _ => fight(&mut fighter, command, number)?,
                     }
@@ -98,8 +108,6 @@ fn fight(fighter: &mut Fighter, command: &str, number: u32) -> Result<(), Box<dy
     use FighterEvent::{Back, Bag, Grab, Hit, Jump, Land, Map, Pay, Shout, Study, Wave, Whisper};
     let rounds = || 0..number;
     let events = match command {
-        "tick" => return Ok(_ = fighter.tick(Duration::from_millis(number.into()), 0)?),
-        "gold" => return Ok(*fighter.state_data_mut().gold.ok_or("it has no gold")? = number),
         "hit" => vec![Hit(number)],
         "hits" => rounds().map(Hit).collect(),
         "hops" => rounds().flat_map(|_| [Jump, Land]).collect(),

@@ -39,12 +39,13 @@ class Diagram {
     const last = scene.entries.findLast(({ kind, at }) => kind === 'fired' && since <= at && at <= scene.at);
     const fired = last?.kind === 'fired' && (!isLive || scene.at - last.at < GLOW) ? last.row : -1;
     const never = isPressed('never') ? neverFired(scene) : undefined;
+    const isHook = (/** @type {number} */ row) => scene.machine.rows[row].isHook;
     for (const group of this.host.querySelectorAll('[data-rows]')) {
       const rows = (group.getAttribute('data-rows')?.match(/\d+/g) ?? []).map(Number);
       const missed = rows.filter((row) => never?.has(row)).length;
       group.classList.toggle('fired', !never && rows.includes(fired));
       group.classList.toggle('never', missed > 0 && missed === rows.length);
-      group.classList.toggle('covered', never !== undefined && missed === 0);
+      group.classList.toggle('covered', never !== undefined && missed === 0 && !rows.every(isHook));
     }
   }
 

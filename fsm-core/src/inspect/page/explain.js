@@ -48,7 +48,7 @@ const STATUSES = {
  * @param {Row} row
  */
 function placeOf({ file, line, part }) {
-  const place = `${file.split(/[\\/]/).slice(-2).join('/')}:${line}`;
+  const place = `${file.split(/[\\/]/).slice(-3).join('/')}:${line}`;
   return element('span', { class: 'faint place', title: file }, part ? `part ${part}, ${place}` : place);
 }
 

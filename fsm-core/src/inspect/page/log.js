@@ -56,13 +56,28 @@ function showLog(scene) {
   shownPage = Math.min(Math.max(turnedPage ?? Math.floor((entries.length - 1 - current) / LOG_LINES), 0), pages - 1);
   const skipped = shownPage * LOG_LINES;
   const shown = entries.slice(Math.max(entries.length - skipped - LOG_LINES, 0), entries.length - skipped).reverse();
-  show(byId('log'), scene ? shown.flatMap((entry) => logItems(scene, entry, entry === entries[current])) : []);
+  const lines = scene ? shown.flatMap((entry) => logItems(scene, entry, entry === entries[current])) : [];
+  const omissions = (scene ? omissionsOf(scene) : []).map((text) => element('li', { class: 'gap faint' }, text));
+  show(byId('log'), [...omissions, ...lines]);
   const extent =
     pages > 1 ? `${skipped + 1}–${skipped + shown.length} of ${entries.length}` : counted(shown.length, 'line');
   show(byId('extent'), [new Text(extent)]);
   // Not `disabled`, which would take the focus away from the keyboard.
   byId('newer').setAttribute('aria-disabled', `${shownPage === 0}`);
   byId('older').setAttribute('aria-disabled', `${shownPage === pages - 1}`);
+}
+
+/**
+ * What is missing at the newest end of the log, where no line follows that could say so.
+ * @param {Scene} scene
+ */
+function omissionsOf({ instance, recording: { now } }) {
+  const { track } = instance;
+  if (!track) return ['Only its transitions are recorded.'];
+  if (track.updated < now) return [`After ${seconds(track.updated)}, only its transitions are recorded.`];
+  const next = Object.values(track.notes).flatMap((notes) => notes[indexAt(notes, now) + 1] ?? []);
+  const incomplete = next.filter((note) => droppedBefore(instance, note) > 0);
+  return incomplete.map(({ topic }) => `The latest records of ${SORTS[topic]} may have been dropped.`);
 }
 
 /**

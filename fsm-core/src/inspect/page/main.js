@@ -170,7 +170,10 @@ byId('never').addEventListener('click', () => {
 });
 byId('scrub').addEventListener('input', () => goTo(inputById('scrub').valueAsNumber * SLIDER_STEP));
 byId('span').addEventListener('input', draw);
-byId('coverage').addEventListener('toggle', draw);
+byId('coverage').addEventListener('toggle', () => {
+  draw();
+  byId('coverage').scrollIntoView();
+});
 byId('earlier').addEventListener('click', () => step(-1));
 byId('later').addEventListener('click', () => step(1));
 byId('newer').addEventListener('click', () => turnPage(-1));

@@ -143,7 +143,7 @@ function forgetOldest(instances, selected, room) {
 }
 
 /**
- * The game sends an instance's notes only once it is selected. This adds them to a paused recording that has none.
+ * The game sends an instance's notes only once it is selected. This adds them to a paused recording that lacks them.
  * @param {Recording} paused
  * @param {Recording} live
  * @param {number} id
@@ -151,7 +151,8 @@ function forgetOldest(instances, selected, room) {
  */
 function withTrackOf(paused, live, id) {
   const [instance, track] = [paused.instances[id], live.instances[id]?.track];
-  if (paused.run !== live.run || !instance || instance.track || !track) return paused;
+  const reaches = (/** @type {Track | undefined} */ it) => it !== undefined && it.updated >= paused.now;
+  if (paused.run !== live.run || !instance || reaches(instance.track) || !reaches(track)) return paused;
   return { ...paused, instances: { ...paused.instances, [id]: { ...instance, track } } };
 }
 

@@ -92,7 +92,7 @@ impl Painter<'_> {
                 }
             });
             // A label's arrow names its rows, but the inspector also marks each by itself.
-            let row = paragraph.row.filter(|_| !is_label || self.host == Host::Inspector);
+            let row = paragraph.row.filter(|_| !is_label || matches!(self.host, Host::Inspector));
             let rows = row.map(|row| format!(r#" data-rows="{row}""#));
             svg += &format!("<g{}>{}</g>", rows.unwrap_or_default(), lines.gather::<String>());
             y += paragraph.height() + PARAGRAPH_GAP;

@@ -175,6 +175,24 @@ fn kept_events_are_followed_to_their_end() {
 }
 
 #[test]
+fn an_event_that_expires_has_its_payload() {
+    fsm_core::fsm! {
+        #[fsm(inspect)]
+        machine;
+        events Job(u32), Go;
+        states Busy, Idle;
+        Busy + Job(count) => defer for count ticks;
+        Busy + Go => Idle;
+        Idle + Job(_) => Busy;
+    }
+    let mut machine = named!("expiring", Machine::new());
+    assert!(machine.handle(Event::Job(9)) && machine.handle(Event::Job(1)));
+    let _ = machine.tick(Duration::ZERO);
+    let last = records_of("expiring").pop().unwrap();
+    assert_eq!((&last["fate"], &last["payload"]), (&json!("expired"), &json!([["0", "1"]])));
+}
+
+#[test]
 fn each_stack_counts_from_its_own_newest() {
     fsm_core::fsm! {
         #[fsm(inspect)]

@@ -17,17 +17,23 @@ impl fmt::Debug for Counted {
     }
 }
 
-fsm_core::fsm! {
-    #[fsm(inspect)]
-    machine Holder;
-    events Go, Give(Counted);
-    states Both(odd: Counted, plain: u8 = 1) { A, B };
-    A + Go | Give(_) => B;
-    B + Go | Give(_) => A;
+/// Each test has a machine of its own, since a machine remembers a `Debug` that has given trouble.
+macro_rules! holder {
+    () => {
+        fsm_core::fsm! {
+            #[fsm(inspect)]
+            machine Holder;
+            events Go, Give(Counted);
+            states Both(odd: Counted, plain: u8 = 1) { A, B };
+            A + Go | Give(_) => B;
+            B + Go | Give(_) => A;
+        }
+    };
 }
 
 #[test]
 fn a_debug_that_panics_is_caught_and_not_run_again() {
+    holder!();
     static CALLS: AtomicU32 = AtomicU32::new(0);
     let broken = || Counted(&CALLS, || todo!());
     let mut holder = named!("panics", Holder::new(broken()));
@@ -39,11 +45,15 @@ fn a_debug_that_panics_is_caught_and_not_run_again() {
 
 #[test]
 fn a_slow_debug_rests() {
+    holder!();
     static CALLS: AtomicU32 = AtomicU32::new(0);
     let mut holder = named!("slow", Holder::new(Counted(&CALLS, || std::thread::sleep(Duration::from_millis(100)))));
     (0..200).for_each(|_| assert!(holder.handle(HolderEvent::Go)));
     assert_eq!(CALLS.load(Ordering::Relaxed), 2);
     assert_eq!(records_of("slow")[200]["states"][0]["data"][0], json!({ "missing": "slow" }));
+    drop(holder);
+    named!("heir", Holder::new(Counted(&CALLS, || {}))).handle(HolderEvent::Go);
+    assert_eq!(CALLS.load(Ordering::Relaxed), 2, "the rest goes on for the next instance");
 }
 
 static SECRET_CALLS: AtomicU32 = AtomicU32::new(0);

@@ -9,7 +9,7 @@ use crate::emit::common::names::{self, CLONE, ITERATOR, NONE, OPTION, SOME, STR,
 use crate::emit::common::pieces::{Access, Output, number, optional, range};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::{contents, traits};
-use crate::emit::observe::reports;
+use crate::emit::observe::{reports, searches};
 use crate::lean::Lean;
 use crate::model::{EventId, StateId};
 use crate::syntax::Derives;
@@ -169,10 +169,19 @@ pub fn keep(cx: &Context, routines: &mut Routines) -> TokenStream {
 /// Drops the events whose deadline falls at `lapse`, a variant of `Lapse`.
 pub fn expire(cx: &Context, routines: &mut Routines, lapse: &TokenStream) -> Option<TokenStream> {
     has_deadlines(cx).then_some(())?;
-    let (private, report) = (&cx.names.private, reports::report_loss(cx, routines, "Expired"));
+    let private = &cx.names.private;
+    let shown = cx.model.machine.options.inspect.then(|| {
+        let ([_, to_event], offering) =
+            (conversions(cx, routines), searches::report_offer(cx, routines, &quote!(&event)));
+        quote!({ let event = #to_event(expired); #offering })
+    });
+    let report = reports::is_observed(cx).then(|| {
+        let report = reports::report_fate(cx, routines, "Expired");
+        quote!(let index = #private::KeptEvent::index(&expired); #shown #report)
+    });
     Some(quote! {
         let mut place = 0;
-        while let #SOME(index) = machine.kept.next_expired(&mut place, #private::Lapse::#lapse) { #report }
+        while let #SOME(expired) = machine.kept.next_expired(&mut place, #private::Lapse::#lapse) { #report }
     })
 }
 

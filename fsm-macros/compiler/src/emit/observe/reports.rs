@@ -57,7 +57,7 @@ pub fn report_rejection(
     Some(quote! { let unhandled = #private::Unhandled { event: #index, reason, is_raised: #is_raised }; #trace #watch })
 }
 
-/// For the kept event with this `index`, after the search for it. `fate` is a variant of `Fate`.
+/// For the kept event with this `index`, which is the one that was last offered. `fate` is a variant of `Fate`.
 pub fn report_fate(cx: &Context, routines: &mut Routines, fate: &str) -> TokenStream {
     report_kept(cx, routines, "kept", fate)
 }
