@@ -8,7 +8,7 @@ cd "$(dirname "$0")"
 traces() {
     cargo run --quiet --locked -p inspected "$@"
     local found=0
-    cargo tree --locked -p inspected "$@" | grep -E 'hyper|tokio|serde|smallvec' >/dev/null && ((++found))
+    cargo tree --locked -p inspected "$@" | grep -E 'hyper|tokio|serde' >/dev/null && ((++found))
     for text in 8fsm_core7inspect 'fsm! inspector' '<svg' 'given == *code'; do
         grep -qaF "$text" target/debug/inspected && ((++found))
     done

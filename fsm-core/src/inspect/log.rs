@@ -7,11 +7,12 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::clock::{self, MILLISECOND};
-use super::record::{Cause, Details, Happening, Leaves, Moment, Move, Note, Record, Sample};
+use super::leaves::Leaves;
+use super::record::{Cause, Details, Happening, Moment, Move, Note, Record, Sample};
 use super::snapshot::Snapshot;
 
-const PLAIN: Room = Room { moves: 16, notes: 4 };
-const DETAILED: Room = Room { moves: 1_024, notes: 1_024 };
+const PLAIN: Room = Room { moves: 12, rejections: 4, other_notes: 4 };
+const DETAILED: Room = Room { moves: 1_024, rejections: 1_024, other_notes: 256 };
 const SAMPLES: usize = 600;
 pub const BETWEEN_SAMPLES: Moment = 50 * MILLISECOND;
 /// A note takes in repeats that follow each other this closely, for this long.
@@ -23,8 +24,15 @@ const TAKING_TURNS: usize = 8;
 #[derive(Clone, Copy)]
 struct Room {
     moves: usize,
+    rejections: usize,
     /// For each topic.
-    notes: usize,
+    other_notes: usize,
+}
+
+impl Room {
+    const fn of(self, topic: Topic) -> usize {
+        if let Topic::Rejections = topic { self.rejections } else { self.other_notes }
+    }
 }
 
 /// Each has a shelf of its own, so that a flood of one pushes out nothing else.
@@ -57,6 +65,11 @@ impl<T> Default for Shelf<T> {
 impl<T> Shelf<T> {
     fn add(&mut self, item: T, room: usize) {
         self.keep_newest(room - 1);
+        let count = self.items.len();
+        if count == self.items.capacity() {
+            // By itself it would grow past its room.
+            self.items.reserve_exact(count.max(4).min(room - count));
+        }
         self.items.push_back(item);
     }
 
@@ -128,7 +141,7 @@ impl Log {
     }
 
     pub fn add_note(&mut self, topic: Topic, what: Happening, details: Option<Details>) -> Moment {
-        let (record, room) = (self.record(what, details), self.room().notes);
+        let (record, room) = (self.record(what, details), self.room().of(topic));
         self.notes[topic as usize].get_or_insert_default().add(Note { record, times: 1, lasted: 0 }, room);
         self.latest
     }
@@ -169,8 +182,8 @@ impl Log {
     pub fn forget_details(&mut self) {
         (self.detailed, self.samples) = (None, VecDeque::new());
         self.moves.shrink(PLAIN.moves, |it| it.record.details = None);
-        for shelf in self.notes.iter_mut().flatten() {
-            shelf.shrink(PLAIN.notes, |it| it.record.details = None);
+        for (topic, shelf) in Topic::ALL.into_iter().zip(&mut self.notes) {
+            shelf.iter_mut().for_each(|shelf| shelf.shrink(PLAIN.of(topic), |it| it.record.details = None));
         }
     }
 }

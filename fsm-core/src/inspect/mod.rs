@@ -28,6 +28,7 @@ mod clock;
 mod described;
 mod desk;
 mod hosts;
+mod leaves;
 mod log;
 #[doc(hidden)]
 mod record;

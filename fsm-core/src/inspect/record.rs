@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::vec::Vec;
 
 use serde::Serialize;
-use smallvec::SmallVec;
 
+use super::leaves::Leaves;
 use super::snapshot::Snapshot;
 use super::texts::{Payload, Text};
 use crate::__private::Fate;
@@ -13,8 +13,6 @@ use crate::Reason;
 
 /// Nanoseconds since recording began. No two records or samples of an instance have the same.
 pub type Moment = u64;
-
-pub type Leaves = SmallVec<[u16; 8]>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case", tag = "kind")]

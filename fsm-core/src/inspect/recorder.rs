@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use super::__watch::Description;
 use super::clock::{self, Epoch, NOT_RECORDING};
+use super::leaves::Leaves;
 use super::log::Topic;
-use super::record::{Cause, Details, Happening, Leaves, Moment};
+use super::record::{Cause, Details, Happening, Moment};
 use super::registry::{self, Instance};
 use super::snapshot::{Sink, Snapshot};
 
@@ -71,7 +72,7 @@ impl Drop for Watch {
         if clock::epoch() == NOT_RECORDING {
             return registry::lock().remove(instance.id);
         }
-        instance.log().add_move(Happening::Ended, Leaves::new(), None);
+        instance.log().add_move(Happening::Ended, Leaves::NONE, None);
         instance.pass_on_troubles();
         registry::lock().end(instance.id);
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::vec::Vec;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use super::described::described;
@@ -29,9 +29,21 @@ pub struct Answer<'a> {
     first_machine: usize,
     machines: Vec<Value>,
     counts: Vec<Vec<Option<(u64, Moment)>>>,
-    updates: Vec<Update>,
+    updates: Updates,
     /// If instances were removed since the page last asked: the ranges of the ids that are left.
     left: Option<Vec<[u64; 2]>>,
+}
+
+/// Each is written out as soon as it is made, so that those of a crowd are never in memory together.
+struct Updates {
+    instances: Vec<Arc<Instance>>,
+    since: Moment,
+}
+
+impl Serialize for Updates {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.instances.iter().filter_map(|instance| update(instance, self.since)))
+    }
 }
 
 #[derive(Serialize)]
@@ -83,10 +95,10 @@ pub fn answer<'a>(&Poll { since, follow, known_machines }: &Poll, run: &'a str) 
         first_machine: known_machines,
         machines: machines.iter().skip(known_machines).map(|(machine, _)| described(machine.description)).collect(),
         counts: machines.iter().map(|(machine, _)| machine.tally.read()).collect(),
-        updates: instances.iter().filter_map(|instance| update(instance, since)).collect(),
         left: forgotten
             .filter(|&forgotten| forgotten >= since)
             .map(|_| runs_of_ids.map(|run| [run[0].id, run[run.len() - 1].id]).collect()),
+        updates: Updates { instances, since },
     }
 }
 

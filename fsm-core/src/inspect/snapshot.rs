@@ -2,6 +2,7 @@
 
 use core::convert::Infallible;
 use core::ops::Range;
+use std::boxed::Box;
 use std::vec::Vec;
 
 use serde::Serialize;
@@ -9,25 +10,26 @@ use serde::Serialize;
 use super::texts::{Fields, Holder, Payload, Scribe, Text, Value};
 use crate::__private::{Deadline, Left, Progress, Spot};
 
-#[derive(Default, Serialize)]
+/// Thousands are kept, so nothing in it has room to spare.
+#[derive(Serialize)]
 pub struct Snapshot {
     /// Each parent, then what it has saved, newest first, then what is active in it.
-    states: Vec<StateSnapshot>,
+    states: Box<[StateSnapshot]>,
     /// Oldest first.
-    kept: Vec<KeptSnapshot>,
+    kept: Box<[KeptSnapshot]>,
 }
 
 #[derive(Serialize)]
 struct StateSnapshot {
-    state: usize,
+    state: u32,
     /// Whether it is on a stack, or inside a state that is.
     saved: bool,
     /// Where it lies on its parent's stack. 1 is the newest.
-    place: Option<usize>,
+    place: Option<u16>,
     /// Seconds and ticks.
     clock: Option<(f64, u32)>,
-    timers: Vec<Progress>,
-    data: Vec<Text>,
+    timers: Box<[Progress]>,
+    data: Box<[Text]>,
 }
 
 #[derive(Serialize)]
@@ -48,20 +50,21 @@ struct Remaining {
 /// What a machine shows itself to.
 pub struct Sink<'a> {
     scribe: &'a mut Scribe,
-    snapshot: Snapshot,
+    states: Vec<StateSnapshot>,
+    kept: Vec<KeptSnapshot>,
     /// The states inside the outermost saved one that is being walked.
     inside_saved: Range<usize>,
     /// The parents on the way here that have saved something, and how many of those each has shown.
-    stacks: Vec<(usize, usize)>,
+    stacks: Vec<(usize, u16)>,
 }
 
 impl<'a> Sink<'a> {
     pub(super) fn new(scribe: &'a mut Scribe) -> Self {
-        Self { scribe, snapshot: Snapshot::default(), inside_saved: 0..0, stacks: Vec::new() }
+        Self { scribe, states: Vec::new(), kept: Vec::new(), inside_saved: 0..0, stacks: Vec::new() }
     }
 
     pub(super) fn finish(self) -> Snapshot {
-        self.snapshot
+        Snapshot { states: self.states.into(), kept: self.kept.into() }
     }
 
     pub fn state(&mut self, spot: Spot<'_>, data: &[Value<'_>]) -> Result<(), Infallible> {
@@ -72,8 +75,8 @@ impl<'a> Sink<'a> {
         self.stacks.retain(|&(parent, _)| parent <= spot.shape().parent);
         let place = spot.is_saved.then(|| self.next_place(spot.shape().parent));
         let data = data.iter().enumerate().map(|(index, &it)| self.scribe.text(Holder::Datum { state, index }, it));
-        self.snapshot.states.push(StateSnapshot {
-            state: state - 1,
+        self.states.push(StateSnapshot {
+            state: state as u32 - 1,
             saved: spot.is_saved || is_inside_saved,
             place,
             clock: spot.clock().map(|clock| (clock.elapsed().as_secs_f64(), clock.ticks())),
@@ -83,7 +86,7 @@ impl<'a> Sink<'a> {
         Ok(())
     }
 
-    fn next_place(&mut self, parent: usize) -> usize {
+    fn next_place(&mut self, parent: usize) -> u16 {
         let place = self.stacks.pop_if(|(last, _)| *last == parent).map_or(1, |(_, shown)| shown + 1);
         self.stacks.push((parent, place));
         place
@@ -94,6 +97,6 @@ impl<'a> Sink<'a> {
             Left::Time(left) => Remaining { left: left.as_secs_f64(), in_ticks: false, stands_still },
             Left::Ticks(left) => Remaining { left: left.into(), in_ticks: true, stands_still },
         });
-        self.snapshot.kept.push(KeptSnapshot { event, payload: self.scribe.payload(event, fields), deadline });
+        self.kept.push(KeptSnapshot { event, payload: self.scribe.payload(event, fields), deadline });
     }
 }

@@ -193,6 +193,19 @@ fn an_event_that_expires_has_its_payload() {
 }
 
 #[test]
+fn any_number_of_leaves_is_recorded() {
+    fsm_core::fsm! {
+        #[fsm(inspect)]
+        machine;
+        states parallel Three { A, B, C }, parallel Five { D, E, F, G, H };
+        Three + Go => Five;
+        Five + Go => Three;
+    }
+    named!("leaves", Machine::new()).handle(Event::Go);
+    assert_eq!(each(&records_of("leaves"), "leaves"), json!([[0, 1, 2], [3, 4, 5, 6, 7], []]));
+}
+
+#[test]
 fn each_stack_counts_from_its_own_newest() {
     fsm_core::fsm! {
         #[fsm(inspect)]
