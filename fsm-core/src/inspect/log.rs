@@ -11,7 +11,7 @@ use super::leaves::Leaves;
 use super::record::{Cause, Details, Happening, Moment, Move, Note, Record, Sample};
 use super::snapshot::Snapshot;
 
-const PLAIN: Room = Room { moves: 12, rejections: 4, other_notes: 4 };
+const PLAIN: Room = Room { moves: 12, rejections: 4, other_notes: 2 };
 const DETAILED: Room = Room { moves: 1_024, rejections: 1_024, other_notes: 256 };
 const SAMPLES: usize = 600;
 pub const BETWEEN_SAMPLES: Moment = 50 * MILLISECOND;
@@ -98,11 +98,15 @@ pub struct Log {
     pub name: Option<Arc<str>>,
     /// When it was last named or has moved.
     pub changed: Moment,
-    /// Since when it has details.
-    pub detailed: Option<Moment>,
+    pub detailed: Option<Box<Detailed>>,
     latest: Moment,
     pub moves: Shelf<Move>,
     notes: [Option<Box<Shelf<Note>>>; Topic::ALL.len()],
+}
+
+/// What only an instance with details has.
+pub struct Detailed {
+    pub since: Moment,
     pub samples: VecDeque<Sample>,
 }
 
@@ -166,21 +170,23 @@ impl Log {
     }
 
     pub fn add_sample(&mut self, snapshot: Snapshot) {
-        if self.detailed.is_none() {
-            return;
-        }
         let at = self.next_moment();
+        let Some(Detailed { samples, .. }) = self.detailed.as_deref_mut() else { return };
         // Samples that come quickly replace each other, so that the oldest still lies far back.
-        if self.samples.iter().nth_back(1).is_some_and(|earlier| at - earlier.at < BETWEEN_SAMPLES) {
-            self.samples.pop_back();
-        } else if self.samples.len() == SAMPLES {
-            self.samples.pop_front();
+        if samples.iter().nth_back(1).is_some_and(|earlier| at - earlier.at < BETWEEN_SAMPLES) {
+            samples.pop_back();
+        } else if samples.len() == SAMPLES {
+            samples.pop_front();
         }
-        self.samples.push_back(Sample { at, snapshot: Arc::new(snapshot) });
+        samples.push_back(Sample { at, snapshot: Arc::new(snapshot) });
+    }
+
+    pub fn begin_details(&mut self) {
+        self.detailed = Some(Box::new(Detailed { since: clock::now(), samples: VecDeque::new() }));
     }
 
     pub fn forget_details(&mut self) {
-        (self.detailed, self.samples) = (None, VecDeque::new());
+        self.detailed = None;
         self.moves.shrink(PLAIN.moves, |it| it.record.details = None);
         for (topic, shelf) in Topic::ALL.into_iter().zip(&mut self.notes) {
             shelf.iter_mut().for_each(|shelf| shelf.shrink(PLAIN.of(topic), |it| it.record.details = None));

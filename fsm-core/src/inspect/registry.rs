@@ -137,7 +137,7 @@ impl Registry {
         {
             loser.log().forget_details();
         }
-        instance.log().detailed.get_or_insert_with(clock::now);
+        instance.log().begin_details();
         self.detailed.push_back(Arc::clone(instance));
     }
 

@@ -109,11 +109,12 @@ fn update(instance: &Instance, since: Moment) -> Option<Update> {
     }
     let (first, moves) = log.moves.after(|it| it.record.at < since);
     let mut records = Vec::from_iter(moves.cloned().map(Sent::Move));
-    if let Some(detailed) = log.detailed {
+    if let Some(detailed) = &log.detailed {
         // The page was sent no note while the instance had no details.
-        records.extend(notes(&log, if detailed < since { since } else { 0 }));
+        records.extend(notes(&log, if detailed.since < since { since } else { 0 }));
     }
-    let samples = log.detailed.map(|_| log.samples.iter().filter(|sample| sample.at >= since).cloned().collect());
+    let samples =
+        log.detailed.as_ref().map(|it| it.samples.iter().filter(|sample| sample.at >= since).cloned().collect());
     let (name, ended) = (log.name.clone(), log.has_ended());
     drop(log);
     records.sort_by_key(|(Sent::Move(Move { record, .. }) | Sent::Note { note: Note { record, .. }, .. })| record.at);
