@@ -8,6 +8,7 @@ mod payloads;
 mod resolve;
 mod table;
 mod tree;
+mod unknown;
 
 #[cfg(test)]
 mod tests;

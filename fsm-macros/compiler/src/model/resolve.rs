@@ -10,6 +10,7 @@ use super::table::{
     Destination, Effect, Event, EventId, Jump, Model, Namespace, Row, Source, Tag, Target, Trigger, Use,
 };
 use super::tree::{ROOT, StateId, Tree};
+use super::unknown::{Sought, UnknownNames};
 use super::{failures, misuse, parts, payloads};
 use crate::findings::{Finding, Findings, Place, listed};
 use crate::lean::Lean;
@@ -17,26 +18,15 @@ use crate::limits::{self, Budget};
 use crate::ordered::{Map, Set};
 use crate::rust::tokens;
 use crate::spelling;
-use crate::syntax::{self, Arm, EventPattern, Raise, carry_as_payload};
+use crate::syntax::{self, Arm, EventPattern, Raise};
 
 const TRIGGER_KEYWORDS: [&str; 10] =
     ["enter", "exit", "suspend", "resume", "update", "transition", "tick", "done", "after", "every"];
-
-/// Each search for a spelling reads every name, so only this many are made.
-const SUGGESTIONS: usize = 40;
 
 #[derive(Clone, Copy)]
 enum Named {
     State(StateId),
     Tag(usize),
-}
-
-/// What each use of an unknown name is told.
-struct Unknown {
-    kind: &'static str,
-    help: String,
-    /// The name that it is read as.
-    meant: Option<String>,
 }
 
 struct Resolver<'a> {
@@ -46,8 +36,7 @@ struct Resolver<'a> {
     states: Map<String, Named>,
     events: Map<String, EventId>,
     spellings: Spellings,
-    /// The unknown names so far, each with whether it stands for an event.
-    reported: Map<(bool, String), Unknown>,
+    unknown: UnknownNames,
 }
 
 /// Returns `None` if the declarations are too broken to build on, or the table is past a limit.
@@ -77,8 +66,15 @@ fn resolve(
     let data = model.tree.states.iter().concat_map(|state| &state.data).map(|datum| &datum.name);
     let variables: Set<String> =
         data.chain(model.machine.parameters.iter().map(|it| &it.name)).map(spelling::text).gather();
-    let mut resolver =
-        Resolver { model, findings, budget, states, events, spellings: Spellings::default(), reported: Map::new() };
+    let mut resolver = Resolver {
+        model,
+        findings,
+        budget,
+        states,
+        events,
+        spellings: Spellings::default(),
+        unknown: UnknownNames::default(),
+    };
     resolver.tags(tags);
     resolver.link_uses();
 
@@ -170,74 +166,11 @@ impl Resolver<'_> {
         }
     }
 
-    /// Reports an unknown name, and returns the name that was probably meant.
-    fn unknown(&mut self, ident: &Ident, is_event: bool, keywords: &[&str]) -> Option<String> {
-        let word = spelling::text(ident);
-        let key = (is_event, word.clone());
-        if self.reported.get(&key).is_none() {
-            let unknown = self.explain(&word, is_event, keywords);
-            self.reported.insert(key.clone(), unknown);
-        }
-        let Unknown { kind, help, meant } = &self.reported[&key];
-        self.findings.add(Finding::new(ident, format!("unknown {kind} `{word}`")).help(help));
-        meant.clone()
-    }
-
-    fn explain(&self, word: &str, is_event: bool, keywords: &[&str]) -> Unknown {
-        let known: Vec<&str> = match (self.reported.len() < SUGGESTIONS, is_event) {
-            (false, _) => Vec::new(),
-            (true, true) => self.model.events.iter().map(|event| event.name.as_str()).gather(),
-            (true, false) => self.model.tree.states[1..]
-                .iter()
-                .map(|state| state.name.as_str())
-                .filter(|&name| name != parts::STAND_IN)
-                .chain(self.model.tags.iter().map(|tag| tag.name.as_str()))
-                .gather(),
-        };
-        let stem = word.trim_start_matches("on_").trim_start_matches("On");
-        let stem = if stem.eq_ignore_ascii_case("entry") { "enter" } else { stem };
-        let name = spelling::nearest(word, known.iter().copied());
-        let keyword = spelling::nearest(stem, keywords.iter().copied()).filter(|_| name.is_none());
-        let (kind, list) = if is_event { ("event", "events") } else { ("state", "states") };
-        let is_other_kind = if is_event { self.states.get(word).is_some() } else { self.events.get(word).is_some() };
-        let (kind, help) = match (name, keyword) {
-            _ if is_other_kind && is_event => {
-                (kind, format!("`{word}` is a state; add it to `events` if it is an event too"))
-            }
-            _ if is_other_kind => (kind, format!("`{word}` is an event; a row reads `State + Event => State`")),
-            (Some(name), _) => (kind, format!("did you mean `{name}`?")),
-            (_, Some(keyword)) => {
-                (if spelling::is_reserved(word) { "keyword" } else { kind }, format!("did you mean `{keyword}`?"))
-            }
-            _ if spelling::is_reserved(word) && !keywords.is_empty() => (
-                "keyword",
-                format!("{list} start with a capital letter; the keywords here are {}", listed(keywords, "and")),
-            ),
-            // `events Input;` looks like an attempt to name an enum of the user's.
-            _ if is_event
-                && known.len() == 1
-                && !self.model.references.iter().any(|(it, _)| *it == Namespace::Event) =>
-            {
-                (
-                    kind,
-                    format!(
-                        "add it to `events`, which lists the events themselves\nhelp: {}",
-                        carry_as_payload(known[0], word)
-                    ),
-                )
-            }
-            _ if self.model.machine.is_part && !is_event => {
-                (kind, "a part names only its own states; add it to `states`, or tell the host with `raise`".to_owned())
-            }
-            _ if known.is_empty() => (kind, format!("add it to `{list}`")),
-            _ => (kind, format!("add it to `{list}`, or use {}", listed(&known, "or"))),
-        };
-        Unknown { kind, help, meant: name.filter(|_| !is_other_kind).map(str::to_owned) }
-    }
-
     fn named(&mut self, ident: &Ident, keywords: &[&str]) -> Option<Named> {
         let Some(&named) = self.states.get(&spelling::text(ident)) else {
-            return self.unknown(ident, false, keywords).map(|meant| self.states[&meant]);
+            let is_other_kind = self.events.contains_key(&spelling::text(ident));
+            let sought = Sought { is_event: false, is_other_kind, keywords };
+            return self.unknown.report(ident, sought, self.model, self.findings).map(|meant| self.states[&meant]);
         };
         let is_leaf = matches!(named, Named::State(state) if self.model.tree[state].is_leaf());
         self.model.references.push((if is_leaf { Namespace::State } else { Namespace::Group }, ident.clone()));
@@ -285,7 +218,8 @@ impl Resolver<'_> {
             self.model.references.push((Namespace::Event, ident.clone()));
             id
         } else if is_declared || spelling::is_reserved(&name) {
-            self.unknown(&ident, true, keywords).map(|meant| self.events[&meant])?
+            let sought = Sought { is_event: true, is_other_kind: self.states.contains_key(&name), keywords };
+            self.unknown.report(&ident, sought, self.model, self.findings).map(|meant| self.events[&meant])?
         } else {
             check_spelling(&ident, "event", self.findings).then_some(())?;
             self.spellings.add(&ident, self.findings);
