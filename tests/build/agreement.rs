@@ -5,9 +5,10 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use fsm_reference::{Chart, prefixed_names, renamed, repair};
+use fsm_reference::{Chart, prefixed_names, renamed};
 
-use crate::compiled::{self, Expansion};
+use crate::compiled::Expansion;
+use crate::seeds::{ALLOWED, Repaired, repaired, setting};
 
 /// Chosen so that they exercise all that `tally.rs` lists as essential.
 const ORDINARY_SEEDS: [u64; 9] = [3, 8, 14, 18, 21, 22, 24, 25, 31];
@@ -15,16 +16,11 @@ const ORDINARY_SEEDS: [u64; 9] = [3, 8, 14, 18, 21, 22, 24, 25, 31];
 /// These are cut into parts.
 const ORDINARY_CUTS: [u64; 4] = [100, 102, 106, 107];
 
-const ALLOWED: &str = "allow(shadowed, unreachable, dead_end, unused, reenter, spent, late_error, no_suspend)";
-
-fn setting(name: &str) -> Option<u64> {
-    println!("cargo::rerun-if-env-changed={name}");
-    Some(std::env::var(name).ok()?.parse().unwrap_or_else(|_| panic!("{name} must be a number")))
-}
-
 pub fn tables() -> String {
     let (first, is_lean) = (setting("FSM_FIRST_SEED").unwrap_or(0), setting("FSM_LEAN") == Some(1));
-    let Some(count) = setting("FSM_TABLES") else { return ordinary_tables() };
+    let Some(count) = setting("FSM_TABLES").filter(|_| setting("FSM_RULES") != Some(1)) else {
+        return ordinary_tables();
+    };
     let (seeds, is_cut) = (first..first + count, setting("FSM_CUT") == Some(1));
     let patches = seeds.clone().filter(|seed| !is_lean && !is_cut && seed % 2 == 0).map(patch_module);
     seeds.map(|seed| module(seed, is_lean, is_cut)).chain(patches).collect()
@@ -78,22 +74,11 @@ fn module(seed: u64, is_lean: bool, is_cut: bool) -> String {
     let options = options(seed, &chart, is_lean);
     // A status can start a machine in a state that no row leads to, and so open a cycle.
     let status = if options.contains(&"status") { "status" } else { "" };
-    let mut cut_rows = Vec::new();
     let (mut dead_rows, mut dead_states) = (BTreeSet::new(), BTreeSet::new());
-    // The generator cannot see cycles, so the rows that the compiler blames for one are cut.
-    let (text, Expansion { reports, tokens }) = loop {
-        let text = chart.text(status, false);
-        let expansion = compiled::expand(&text);
-        let Some(error) = expansion.reports.iter().find(|report| report.lint.is_none()) else {
-            break (text, expansion);
-        };
-        let can_be_cut = error.message.contains("can lead to itself") && cut_rows.len() < 3 * chart.rows.len();
-        if !can_be_cut {
-            let complaint = format!("the table is valid, but gets {error:?}\n{text}");
-            return format!("#[test]\nfn seed_{seed}_compiles() {{ panic!(\"{{}}\", {complaint:?}); }}\n");
-        }
-        cut_rows.push(chart.row_on_line(error.line).unwrap());
-        repair::cut(&mut chart, &cut_rows[cut_rows.len() - 1..]);
+    let Repaired { cut_rows, text, expansion: Expansion { reports, tokens } } = match repaired(&mut chart, status, seed)
+    {
+        Ok(repaired) => repaired,
+        Err(failing_test) => return failing_test,
     };
     for report in reports {
         if report.message.contains("can never fire") {

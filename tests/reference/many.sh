@@ -1,9 +1,14 @@
 #!/usr/bin/env bash
 # Checks the tables of seeds FIRST up to LAST against the reference, in batches that rustc can hold.
 set -euo pipefail
-usage='usage: many.sh [--cut] [--lean] FIRST LAST'
+usage='usage: many.sh [--rules | --cut] [--lean] FIRST LAST'
 profile=(fsm-tests.debug=false fsm-reference.opt-level=2)
-export CARGO_INCREMENTAL=0 FSM_LEAN=0 FSM_CUT=0
+export CARGO_INCREMENTAL=0 FSM_LEAN=0 FSM_CUT=0 FSM_RULES=0
+target=agreement
+if [[ ${1-} == --rules ]]; then
+    shift
+    FSM_RULES=1 target=proofs
+fi
 if [[ ${1-} == --cut ]]; then
     shift
     FSM_CUT=1
@@ -24,7 +29,7 @@ failed=()
 for ((seed = first; seed < last; seed += batch)); do
     echo "From seed $seed"
     FSM_FIRST_SEED=$seed FSM_TABLES=$((last - seed < batch ? last - seed : batch)) \
-        cargo test --quiet --workspace --test agreement "${profile[@]/#/--config=profile.dev.package.}" ||
+        cargo test --quiet --workspace --test "$target" "${profile[@]/#/--config=profile.dev.package.}" ||
         failed+=("$seed")
 done
 

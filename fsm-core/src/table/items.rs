@@ -146,3 +146,27 @@ macro_rules! debug_as_name {
 }
 
 debug_as_name!(StateInfo, EventInfo, TagInfo);
+
+/// A rule of a [`Table`](super::Table). `Display` gives it in the table's own syntax, without its `;`.
+#[derive(Clone, Copy)]
+pub struct RuleInfo(pub(super) Record);
+
+impl RuleInfo {
+    /// Its doc comment.
+    #[must_use]
+    pub fn doc(self) -> &'static str {
+        self.0.text(1)
+    }
+}
+
+impl fmt::Display for RuleInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0.text(0))
+    }
+}
+
+impl fmt::Debug for RuleInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -24,7 +24,7 @@ mod row;
 
 use core::fmt;
 
-pub use items::{EventInfo, StateInfo, TagInfo};
+pub use items::{EventInfo, RuleInfo, StateInfo, TagInfo};
 use record::Record;
 
 pub use row::{RowInfo, TriggerKind};
@@ -83,6 +83,14 @@ impl Table {
     #[must_use]
     pub fn rows(&'static self) -> impl ExactSizeIterator<Item = RowInfo> + Clone {
         self.root().records(5).enumerate().map(|(index, record)| RowInfo(record, index))
+    }
+
+    /// Every `never` and `can reach` rule, with those of its parts last.
+    #[must_use]
+    pub fn rules(&'static self) -> impl ExactSizeIterator<Item = RuleInfo> + Clone {
+        let (root, field) = (self.root(), 10);
+        let count = if root.has(field) { root.records(field).len() } else { 0 };
+        (0..count).map(move |index| RuleInfo(root.record_at(field, index)))
     }
 
     fn state_at(&'static self, index: usize) -> StateInfo {

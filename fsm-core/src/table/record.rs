@@ -3,7 +3,7 @@
 //! Two literals cost the compiler almost nothing, where a struct expression per row is slow to
 //! check and takes more flash. A record is a run of little-endian `u32` fields. A field is a
 //! number, or the place of a list: its length, then its items. A text is a list of two byte
-//! offsets. The first word is the place of the table's own record.
+//! offsets. The first word is the place of the table's own record, which comes last.
 
 use super::Table;
 
@@ -28,6 +28,11 @@ pub(super) fn machine_name(table: &Table) -> &'static str {
 impl Record {
     pub(super) fn root(table: &'static Table) -> Self {
         Self { table, at: word(table, 0) }
+    }
+
+    /// For the table's own record, whose last fields may be left out.
+    pub(super) fn has(self, field: usize) -> bool {
+        (self.at + field) * 4 < self.table.words.len()
     }
 
     pub(super) fn number(self, field: usize) -> usize {

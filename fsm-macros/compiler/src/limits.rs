@@ -34,6 +34,11 @@ pub const DRAWN_ARROWS: usize = 1_200;
 /// Steps of analysis, for what multiplies in ways that the counts above miss.
 const WORK: usize = 12_000_000;
 
+/// Steps for one rule. It is tried exactly with the first, then roughly, and then exactly up to the last.
+pub const QUICK_PROOF: usize = 1_000_000;
+pub const ROUGH_PROOF: usize = 8_000_000;
+pub const EXACT_PROOF: usize = 24_000_000;
+
 /// Counts analysis work, so that a table that explodes is refused instead of hanging the build.
 #[derive(Default)]
 pub struct Budget {

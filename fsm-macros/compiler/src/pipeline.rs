@@ -148,6 +148,7 @@ fn generate(
     }
     let outcomes = outcomes::analyse(plan, raises, budget)?;
     check::check_typed_items(model, &outcomes).map_err(Stop::Unfit)?;
+    findings.list.append(&mut check::check_claims(plan));
     let tested = with_hidden_members(plan);
     let running = tested.as_ref().unwrap_or(&checked);
     Ok(emit::generate(&running.plan, &running.raises, plan, Some(&outcomes), names, reader))

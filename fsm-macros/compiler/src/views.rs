@@ -9,6 +9,7 @@ use crate::layout::{Drawing, Graph};
 use crate::lean::Lean;
 use crate::limits::Budget;
 use crate::lower::{Reading, listing, lower};
+use crate::prove::{Answer, Note, Verdict, rough_verdict, verdicts};
 use crate::rust::tokens;
 use crate::{diagram, model};
 
@@ -42,4 +43,43 @@ pub fn layouts(table: TokenStream) -> Option<Vec<(Graph, Drawing)>> {
 /// The `SVG` constant that the machine would have.
 pub fn svg(table: TokenStream) -> Option<String> {
     with_plan(table, |plan| diagram::standalone(plan.model, diagram::Host::File))
+}
+
+/// What the prover says of a rule.
+#[derive(Debug)]
+pub enum Proof {
+    Holds,
+    /// `trace` has each call, timer and deadline of the run, each row that fires and each state that is entered.
+    /// Rows and states go by their numbers.
+    Broken {
+        length: usize,
+        trace: Vec<String>,
+    },
+    Undecided,
+}
+
+/// For each rule: the verdict, and that of its rough slice alone.
+pub fn proofs(table: TokenStream) -> Option<Vec<[Proof; 2]>> {
+    with_plan(table, |plan| {
+        let both = verdicts(plan).into_iter().zip(&plan.model.rules).map(|(it, rule)| [it, rough_verdict(plan, rule)]);
+        both.map(|both| both.map(|verdict| proof(plan, verdict))).gather()
+    })
+}
+
+fn proof(plan: &Plan, verdict: Verdict) -> Proof {
+    let run = match verdict {
+        Verdict::Holds => return Proof::Holds,
+        Verdict::TooLarge(_) | Verdict::Skipped => return Proof::Undecided,
+        Verdict::Broken(run) => run,
+    };
+    let trace = run.steps.iter().concat_map(|step| &step.notes).filter_map(|note| match *note {
+        Note::Began(Answer::Event(event)) => Some(format!("event {}", plan.model.event(event).name)),
+        Note::Began(Answer::Timer(_)) => Some("timer".to_owned()),
+        Note::Began(Answer::Expiry(_)) => Some("deadline".to_owned()),
+        Note::Began(call) => Some(format!("{call:?}")),
+        Note::Fired(member, _) => Some(format!("row {} from S{}", member.row.index, member.source.0)),
+        Note::Entered(state) => Some(format!("enter S{}", state.0)),
+        _ => None,
+    });
+    Proof::Broken { length: run.length, trace: trace.gather() }
 }

@@ -7,6 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::Rc;
 use std::time::Duration;
 
+use crate::tape::{Beat, Tape};
 use crate::values::{Census, Parcel, Token};
 
 #[derive(Default)]
@@ -19,6 +20,10 @@ pub struct World {
     pub forgives_exits: Cell<bool>,
     /// No rule orders the timers' expressions that run in the first tick after `from_status`.
     pub forgives_timer_order: Cell<bool>,
+    /// With one, it decides in place of luck, and gives the lengths of timers and deadlines.
+    pub tape: RefCell<Option<Tape>>,
+    /// Each state that has been entered or resumed.
+    pub arrivals: RefCell<Vec<usize>>,
     log: RefCell<Vec<String>>,
     /// No rule says when a deadline's expression runs among the other code, so these are logged apart.
     deadlines: RefCell<Vec<String>>,
@@ -88,8 +93,22 @@ impl World {
         [log, self.deadlines.take()].concat()
     }
 
-    fn roll(&self, dice: usize, sides: usize) -> usize {
-        fastrand::Rng::with_seed(self.luck.get() << 16 | dice as u64).usize(..sides)
+    /// A tape chooses among `telling`, which are enough for each outcome.
+    fn roll(&self, dice: usize, sides: usize, telling: &[usize]) -> usize {
+        match &mut *self.tape.borrow_mut() {
+            Some(tape) => telling[tape.answer(telling.len())],
+            None => fastrand::Rng::with_seed(self.luck.get() << 16 | dice as u64).usize(..sides),
+        }
+    }
+
+    fn length(&self, written: u32) -> u32 {
+        self.tape.borrow_mut().as_mut().map_or(written, |tape| tape.length(written))
+    }
+
+    /// The first guard of a row on `every`, in a table that repeats a tape.
+    pub fn is_beat(&self, timer: u32, state: usize, elapsed: Duration) -> bool {
+        let beat = Beat { timer, state, elapsed, arrivals: self.arrivals.borrow().len() };
+        self.tape.borrow().as_ref().is_some_and(|tape| tape.beats.contains(&beat))
     }
 
     pub fn act(&self, id: usize, sights: &[&dyn Debug]) {
@@ -98,28 +117,30 @@ impl World {
 
     pub fn choose(&self, id: usize, arms: usize, sights: &[&dyn Debug]) -> usize {
         self.act(id, sights);
-        self.roll(id, arms)
+        self.roll(id, arms, &Vec::from_iter(0..arms))
     }
 
     pub fn guard(&self, id: usize, sights: &[&dyn Debug]) -> bool {
-        self.choose(id, 5, sights) < 3
+        self.act(id, sights);
+        self.roll(id, 5, &[4, 0]) < 3
     }
 
     /// For `if let`. It lends its answer, as a guard may bind what a `&T` parameter lends.
     pub fn find(&self, id: usize, sights: &[&dyn Debug]) -> Option<&u32> {
-        [0, 1, 2, 3, 4].get(self.choose(id, 6, sights))
+        self.act(id, sights);
+        [0, 1, 2, 3, 4].get(self.roll(id, 6, &[0, 1]))
     }
 
     /// An attempt. Later guards decide differently for it, whether or not it passes.
     pub fn win(&self, id: usize, sights: &[&dyn Debug]) -> Option<u32> {
         self.note(format!("attempt {id} sees {sights:?}"));
         self.luck.set(self.luck.get() + 100);
-        [1, 2, 3].get(self.roll(id, 5)).copied()
+        [1, 2, 3].get(self.roll(id, 5, &[4, 0])).copied()
     }
 
     /// Gives `value`, or now and then fails.
     pub fn risk<T>(&self, id: usize, value: T) -> Result<T, Slip> {
-        if self.roll(id + (1 << 15), 5) == 0 { Err(self.slip(id)) } else { Ok(value) }
+        if self.roll(id + (1 << 15), 5, &[1, 0]) == 0 { Err(self.slip(id)) } else { Ok(value) }
     }
 
     fn slip(&self, code: usize) -> Slip {
@@ -165,12 +186,12 @@ impl World {
 
     pub fn deadline(&self, length: u32) -> u32 {
         self.deadlines.borrow_mut().push(format!("a deadline of {length} starts"));
-        length
+        self.length(length)
     }
 
     pub fn count(&self, length: u32) -> u32 {
         self.note(format!("a timer of {length} starts"));
-        length
+        self.length(length)
     }
 
     pub fn millis(&self, length: u32) -> Duration {

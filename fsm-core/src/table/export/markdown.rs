@@ -33,7 +33,10 @@ pub fn write(table: &'static Table, f: &mut Formatter<'_>) -> fmt::Result {
         }
         writeln!(f, " |")?;
     }
-    Ok(())
+    if table.rules().len() > 0 {
+        writeln!(f, "\n| Rule | Note |\n| --- | --- |")?;
+    }
+    table.rules().try_for_each(|rule| writeln!(f, "| {} | {} |", text(rule), text(rule.doc())))
 }
 
 fn write_state(state: StateInfo, depth: usize, f: &mut Formatter<'_>) -> fmt::Result {

@@ -1,10 +1,22 @@
-//! Which regions may see a kept event again. They are numbered in declared order.
+//! The terms on which an event is kept: its room, and the regions that may see it again, numbered in declared order.
 
 use super::plan::Plan;
 use crate::lean::Lean;
 use crate::lower::{Response, response};
-use crate::model::{StateId, Tree};
+use crate::model::{EventId, Model, StateId, Tree};
 use crate::ordered::Set;
+
+const DEFAULT_ROOM: usize = 8;
+
+/// How many events can be kept at once.
+pub fn room(model: &Model) -> usize {
+    model.machine.options.defer.unwrap_or(DEFAULT_ROOM)
+}
+
+/// Whether a new `event` that gets a deadline replaces a kept one of its name.
+pub fn can_replace(model: &Model, event: EventId) -> bool {
+    model.event(event).declared.payload.is_none()
+}
 
 /// Every region, if the table can keep an event.
 pub fn regions(plan: &Plan) -> Vec<StateId> {

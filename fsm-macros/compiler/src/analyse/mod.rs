@@ -6,6 +6,7 @@
 mod arrivals;
 pub mod cells;
 pub mod evidence;
+pub mod gaps;
 pub mod jumps;
 pub mod keeping;
 mod obstacle;
@@ -27,7 +28,7 @@ pub mod ways;
 #[cfg(test)]
 mod tests;
 
-pub use arrivals::may_enter;
+pub use arrivals::{may_enter, newly_done};
 pub use plan::Plan;
 pub use scenes::done_after;
 pub use schedule::{Signal, TimerPlan};

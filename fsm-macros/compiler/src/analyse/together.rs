@@ -4,19 +4,29 @@ use std::ops::Range;
 
 use super::plan::Plan;
 use crate::lean::Lean;
-use crate::lower::{Member, MemberId, Response, response};
+use crate::lower::{Member, MemberId, Move, Need, Response, When, response};
 use crate::model::{EventId, StateId};
 use crate::ordered::Set;
 
-fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
+pub fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
     a.start.max(b.start) < a.end.min(b.end)
 }
 
 /// The lanes that `member` closes to later rows on the same event: none if it stays, else at least those of its source.
 /// A `match` claims what any arm would. For a `pop`, this counts only its innermost stack.
-pub fn lanes_left(plan: &Plan, member: &Member) -> Range<usize> {
+fn lanes_left(plan: &Plan, member: &Member) -> Range<usize> {
     let scopes = member.moves.iter().filter_map(|movement| Some(movement.position()?.scope()));
     scopes.min().map_or(0..0, |outermost| plan.slots.lanes.of(outermost.min(member.source)))
+}
+
+/// The lanes that `member` claims, each range with the condition under which it does. Only a `pop` has several.
+pub fn claims(plan: &Plan, member: &Member) -> Vec<(When, Range<usize>)> {
+    match &member.moves[..] {
+        [Move { need: Some(Need::Saved(parents)), .. }] if parents.len() > 1 => {
+            parents.iter().map(|&parent| (When::HasSaved(parent), plan.slots.lanes.of(parent))).gather()
+        }
+        _ => vec![(When::Always, lanes_left(plan, member))],
+    }
 }
 
 /// Those of one event's `members` that take its payload while a later one may need it too, or it may be kept.

@@ -4,13 +4,16 @@ mod cycles;
 mod dead_rows;
 mod declarations;
 mod errors;
+mod exhaustive;
 mod lost_writes;
 mod parts;
 mod reach;
 mod returns;
 mod rows;
+mod rules;
 mod size;
 mod stay_arms;
+mod story;
 mod targets;
 mod ticks;
 
@@ -23,7 +26,7 @@ pub use size::{check_storage, check_typed_items, too_complex};
 
 use crate::analyse::Plan;
 use crate::analyse::raises::Raises;
-use crate::findings::Findings;
+use crate::findings::{Finding, Findings};
 use crate::limits::{Budget, OverBudget};
 
 pub fn check(plan: &Plan, raises: &Raises, budget: &mut Budget) -> Result<Findings, OverBudget> {
@@ -44,4 +47,14 @@ pub fn check(plan: &Plan, raises: &Raises, budget: &mut Budget) -> Result<Findin
         reach::check(plan, budget, &mut findings)?;
     }
     Ok(findings)
+}
+
+/// The rules and `exhaustive`, for a machine whose table has a meaning.
+pub fn check_claims(plan: &Plan) -> Vec<Finding> {
+    if !plan.model.makes_claims() {
+        return Vec::new();
+    }
+    let mut findings = rules::check(plan);
+    findings.append(&mut exhaustive::check(plan));
+    findings
 }

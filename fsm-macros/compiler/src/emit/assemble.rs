@@ -42,6 +42,7 @@ pub fn generate<'a>(
     ];
     machine::part_arguments::define_checks(cx, routines);
     let conversions = machine::conversions(cx);
+    let lone_names = plan.model.makes_claims().then(|| machine::must_bind(plan.model));
     let view = machine::view(cx, routines);
     let (items, impls): (TokenStream, TokenStream) = outputs.into_iter().map(|it| (it.items, it.impls)).unzip();
     let (Routines { definitions, constants, .. }, lint_levels) =
@@ -51,7 +52,7 @@ pub fn generate<'a>(
     quote! {
         #lint_levels #[allow(clippy::too_many_arguments, clippy::multiple_bound_locations)] const _: () = {
             #view #definitions #constants
-            #impls #conversions
+            #impls #conversions #lone_names
         };
         #items
     }

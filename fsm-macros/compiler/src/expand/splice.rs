@@ -1,4 +1,4 @@
-//! Puts a part's states, events, tags and rows into the table that uses it.
+//! Puts a part's states, events, tags, rows and rules into the table that uses it.
 
 use std::rc::Rc;
 
@@ -32,7 +32,7 @@ pub fn splice(core: &TokenTree, host: &mut Table, written: PartUse, id: String, 
     host.words.extend(events.iter().map(|event| spelling::text(&event.name)));
     let (repeated_events, mut added): (Vec<_>, _) =
         events.into_iter().partition(|it| known.contains(&spelling::text(&it.name)));
-    withhold_as_part_does(host, &first_line, &repeated_events);
+    take_over_marks(host, &first_line, &repeated_events);
     host.part_events.append(&mut added);
     let arguments = part.included.iter().concat_map(|included| &included.written.arguments);
     let guarding = part.rows.iter().concat_map(|row| &row.guard).chain(arguments);
@@ -61,17 +61,19 @@ pub fn splice(core: &TokenTree, host: &mut Table, written: PartUse, id: String, 
     host.tags.splice(tags_of_parts..tags_of_parts, part.tags);
     let position = included.written.position + host.rows.iter().filter(|row| !row.origin.is_own()).count();
     host.rows.splice(position..position, part.rows);
+    host.rules.append(&mut part.rules);
     host.included.push(included);
     Ok(())
 }
 
-/// What a part keeps from the inspector stays secret where the host declares the same event, or converts the error.
-fn withhold_as_part_does(host: &mut Table, part: &Machine, repeated: &[Event]) {
+/// A part's `no_inspect` and `exhaustive` still hold where the host declares the same event, or converts the error.
+fn take_over_marks(host: &mut Table, part: &Machine, repeated: &[Event]) {
     host.machine.withholds_errors |= part.withholds_errors;
     let by_name: Map<String, &Event> = repeated.iter().map(|event| (spelling::text(&event.name), event)).gather();
     for event in host.all_events_mut() {
         let Some(of_part) = by_name.get(&spelling::text(&event.name)) else { continue };
         event.attributes.is_withheld |= of_part.attributes.is_withheld;
+        event.attributes.exhaustive = event.attributes.exhaustive.or(of_part.attributes.exhaustive);
         let Some((own, theirs)) = event.payload.as_mut().zip(of_part.payload.as_ref()) else { continue };
         for (index, field) in own.fields.iter_mut().enumerate() {
             let label = field.name.as_ref().map_or(Label::Index(index), |name| Label::Name(spelling::text(name)));
@@ -147,6 +149,10 @@ fn rename(part: &mut Table, written: &PartUse) -> (Set<String>, Vec<String>) {
         tag.members.iter_mut().chain([&mut tag.name]).for_each(&mut prefix);
         keep_docs(&mut tag.attributes, &[]);
     }
+    for rule in &mut part.rules {
+        rule.lists.iter_mut().for_each(|list| list.iter_mut().for_each(&mut prefix));
+        keep_docs(&mut rule.attributes, &[]);
+    }
     for row in &mut part.rows {
         rename_row(row, &mut prefix);
         let source = &mut row.written.named;
@@ -165,6 +171,7 @@ fn mark_origin(part: &mut Table, included: &Rc<Included>) {
         state.data.iter_mut().zip(&mut data).for_each(|(datum, index)| datum.origin.0.push(hop(index)))
     });
     part.rows.iter_mut().enumerate().for_each(|(index, row)| row.origin.0.push(hop(index)));
+    part.rules.iter_mut().enumerate().for_each(|(index, rule)| rule.origin.0.push(hop(index)));
 }
 
 /// The list that the part's states join.

@@ -7,7 +7,7 @@ use crate::findings::{Finding, Findings};
 use crate::lean::Lean;
 use crate::ordered::Set;
 use crate::spelling;
-use crate::syntax::{PartUse, Placement, Row, State, Table, Trigger};
+use crate::syntax::{Claim, PartUse, Placement, Row, Rule, State, Table, Trigger};
 
 #[derive(Default)]
 pub struct SwitchedOff {
@@ -94,6 +94,7 @@ impl SwitchedOff {
             empty_tags.extend(tag.members.is_empty().then(|| spelling::text(&tag.name)));
         }
         let stays = |name: &Ident| !is_off_state(name) && !empty_tags.contains(&spelling::text(name));
+        table.rules.retain_mut(|rule| findings.ok(drop_from_rule(rule, &stays)) == Some(true));
         table.rows.retain_mut(|row| {
             let source = &mut row.written.named;
             source.names.retain(stays);
@@ -111,6 +112,20 @@ impl SwitchedOff {
             findings.ok(mistake.map_or(Ok(()), Err)).is_some()
         });
     }
+}
+
+/// Says whether the rule still claims anything. Where it asks for states that are all off, it cannot be dropped unseen.
+fn drop_from_rule(rule: &mut Rule, stays: &dyn Fn(&Ident) -> bool) -> Result<bool, Finding> {
+    let Some(gone) = rule.lists.iter().position(|list| !list.iter().any(stays)) else {
+        rule.lists.iter_mut().for_each(|list| list.retain(stays));
+        return Ok(true);
+    };
+    if !matches!((rule.claim, gone), (Claim::CanReach, _) | (Claim::NeverBefore, 1)) {
+        return Ok(false);
+    }
+    let name = &rule.lists[gone][0];
+    let finding = Finding::new(name, format!("this rule asks for `{name}`, which `cfg` has switched off"));
+    Err(finding.help(format!("put the `#[cfg(…)]` that `{name}` is under on this rule too")))
 }
 
 /// Whether `name` is no misspelling of one that is `known`.

@@ -2,6 +2,7 @@
 //!
 //! Later stages print the steps or replay them. This stage does not know which, nor what can follow what.
 
+mod calls;
 mod conditions;
 mod done;
 mod listing;
@@ -15,6 +16,7 @@ mod visits;
 #[cfg(test)]
 mod tests;
 
+pub use calls::{HANDLE, Phase, TICK};
 pub use conditions::{
     Condition, Known, Reading, Response, always_matches, conditions, may_end_in_error, refutable_patterns, response,
 };

@@ -70,6 +70,7 @@ pub fn declare(mut table: syntax::Table, tags: &[syntax::Tag], rows: usize, find
         event_attributes,
         tags: Vec::new(),
         rows: Vec::new(),
+        rules: Vec::new(),
         included: table.included,
         excused: table.broken_rows.iter().concat_map(tokens::words).gather(),
         references: Vec::new(),

@@ -16,7 +16,7 @@ mod tests;
 pub use failures::cannot_fail;
 pub use resolve::build;
 pub use table::{
-    Arm, Destination, Effect, EventId, Jump, Model, Namespace, PLAIN, Raise, Row, Source, Tag, Target, Trigger, Use,
-    reads_clock,
+    Arm, Destination, Effect, EventId, Jump, Model, Namespace, PLAIN, Raise, Row, Rule, Source, Tag, Target, Trigger,
+    Use, reads_clock,
 };
 pub use tree::{ROOT, StateId, Tree};

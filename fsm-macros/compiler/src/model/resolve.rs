@@ -1,4 +1,4 @@
-//! Finds what each name in a tag or row refers to.
+//! Finds what each name in a tag, a rule or a row refers to.
 //!
 //! A misspelt name is reported and then read as its nearest spelling, so that it causes no
 //! further findings. A row that cannot be repaired is left out.
@@ -7,7 +7,7 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 
 use super::declare::{Spellings, check_spelling, declare};
 use super::table::{
-    Destination, Effect, Event, EventId, Jump, Model, Namespace, Row, Source, Tag, Target, Trigger, Use,
+    Destination, Effect, Event, EventId, Jump, Model, Namespace, Row, Rule, Source, Tag, Target, Trigger, Use,
 };
 use super::tree::{ROOT, StateId, Tree};
 use super::unknown::{Sought, UnknownNames};
@@ -43,9 +43,9 @@ struct Resolver<'a> {
 pub fn build(mut table: syntax::Table, budget: &mut Budget, findings: &mut Findings) -> Option<Model> {
     let (tags, rows) = (std::mem::take(&mut table.tags), std::mem::take(&mut table.rows));
     findings.ok(parts::check_generics(&mut table))?;
-    let broken_rows = table.broken_rows.clone();
+    let (broken_rows, rules) = (table.broken_rows.clone(), std::mem::take(&mut table.rules));
     let mut model = declare(table, &tags, rows.len(), findings)?;
-    resolve(&mut model, tags, rows, &broken_rows, budget, findings)?;
+    resolve(&mut model, tags, rules, rows, &broken_rows, budget, findings)?;
     payloads::note_taken_payloads(&mut model);
     Some(model)
 }
@@ -53,6 +53,7 @@ pub fn build(mut table: syntax::Table, budget: &mut Budget, findings: &mut Findi
 fn resolve(
     model: &mut Model,
     tags: Vec<syntax::Tag>,
+    rules: Vec<syntax::Rule>,
     rows: Vec<syntax::Row>,
     broken_rows: &[TokenStream],
     budget: &mut Budget,
@@ -105,6 +106,7 @@ fn resolve(
             break;
         }
     }
+    rules.into_iter().for_each(|rule| resolver.rule(rule));
     broken_rows.iter().for_each(|row| resolver.events_of_broken(row));
     findings.ok(list_all_events(model, expanded))
 }
@@ -154,6 +156,14 @@ impl Resolver<'_> {
                 members,
             });
         }
+    }
+
+    fn rule(&mut self, written: syntax::Rule) {
+        let linked = self.model.references.len();
+        let lists = each(written.lists.iter().gather(), |list| self.sources(list));
+        self.model.references.truncate(if written.origin.is_own() { usize::MAX } else { linked });
+        let lists = lists.map(|lists| lists.iter().map(|list| list.iter().map(|it| it.state).gather()).gather());
+        self.model.rules.extend(lists.map(|lists| Rule { written, lists }));
     }
 
     /// Lets an editor follow the state in each `use`. Rows are not to add an event that is spelt like one of a part.

@@ -41,11 +41,12 @@ pub struct Model {
     pub event_attributes: Option<Attributes>,
     pub tags: Vec<Tag>,
     pub rows: Vec<Row>,
+    pub rules: Vec<Rule>,
     /// The `use`s, whose parts are in place.
     pub included: Vec<Rc<Included>>,
     /// Words in rows that had to be left out. Findings about them would only be echoes.
     pub excused: Set<String>,
-    /// Every place where a row or tag names something, for editors.
+    /// Every place where a row, a rule or a tag names something, for editors.
     pub references: Vec<(Namespace, Ident)>,
 }
 
@@ -67,6 +68,12 @@ pub struct Tag {
     pub name: String,
     pub attributes: Attributes,
     pub members: Vec<StateId>,
+}
+
+pub struct Rule {
+    pub written: syntax::Rule,
+    /// The states of each of its lists, with tags expanded.
+    pub lists: Vec<Set<StateId>>,
 }
 
 pub struct Row {
@@ -150,6 +157,15 @@ impl Model {
     /// Whether `force` or `back` can jump between states without a row.
     pub fn can_bypass_table(&self) -> bool {
         self.machine.options.force || self.machine.options.history.is_some()
+    }
+
+    /// Whether it has a rule, or `exhaustive` anywhere.
+    pub fn makes_claims(&self) -> bool {
+        let states = self.tree.states.iter().map(|state| &state.attributes);
+        let mut attributes = states.chain(self.events.iter().map(|event| &event.declared.attributes));
+        !self.rules.is_empty()
+            || self.machine.attributes.exhaustive.is_some()
+            || attributes.any(|attributes| attributes.exhaustive.is_some())
     }
 
     pub fn has_transition_hook(&self) -> bool {

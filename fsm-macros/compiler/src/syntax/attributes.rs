@@ -22,6 +22,8 @@ pub struct Attributes {
     pub aliases: Vec<(String, Span)>,
     /// Whether `no_inspect` keeps its value from the inspector.
     pub is_withheld: bool,
+    /// The word `exhaustive`, on a machine, a state or an event.
+    pub exhaustive: Option<Span>,
     /// Its `cfg`s, once they are settled: the place of the first, and whether all hold.
     condition: Option<(Place, bool)>,
     /// The entries of `#[fsm(…)]` other than `allow`, until a `machine` line claims them.
@@ -45,13 +47,15 @@ pub struct Options {
     pub serde: bool,
     pub trace: bool,
     pub inspect: bool,
+    /// Without its cargo feature it is off, so that only tests need that.
+    pub explore: bool,
     pub stack: Option<usize>,
     pub history: Option<usize>,
     pub defer: Option<usize>,
     pub module: Option<Ident>,
 }
 
-const OPTIONS: [&str; 15] = [
+const OPTIONS: [&str; 17] = [
     "clock",
     "stack",
     "history",
@@ -64,6 +68,8 @@ const OPTIONS: [&str; 15] = [
     "serde",
     "trace",
     "inspect",
+    "explore",
+    "exhaustive",
     "allow",
     "alias",
     "no_inspect",
@@ -220,13 +226,22 @@ impl Attributes {
 
     /// For what holds a value that the inspector would show.
     pub fn of_value(mut self, findings: &mut Findings) -> Self {
-        for (name, value) in self.options.extract_if(.., |(name, _)| name == "no_inspect") {
-            self.is_withheld = true;
-            if let Some(value) = Place::of(&value) {
-                findings.add(needless_value(&name, Place::from(&name).to(value)));
-            }
-        }
+        self.is_withheld = self.take_flag("no_inspect", findings).is_some();
         self.without_options(findings)
+    }
+
+    pub fn claiming_exhaustive(mut self, findings: &mut Findings) -> Self {
+        self.exhaustive = self.take_flag("exhaustive", findings);
+        self
+    }
+
+    fn take_flag(&mut self, flag: &str, findings: &mut Findings) -> Option<Span> {
+        let mut found = None;
+        for (name, value) in self.options.extract_if(.., |(name, _)| name == flag) {
+            findings.list.extend(Place::of(&value).map(|value| needless_value(&name, Place::from(&name).to(value))));
+            found = Some(name.span());
+        }
+        found
     }
 
     /// For anything but the `machine` line.
@@ -302,6 +317,7 @@ impl Options {
             ("status", _) => self.status = true,
             ("drive", _) => self.drive = Some(name.span()),
             ("svg", _) => self.svg = true,
+            ("explore", _) => self.explore = cfg!(feature = "explore"),
             ("serde", _) => self.serde = needs_feature(name, "serde", cfg!(feature = "serde"))?,
             ("trace", _) => self.trace = needs_feature(name, "tracing", cfg!(feature = "tracing"))?,
             _ => self.inspect = needs_feature(name, "inspect", cfg!(feature = "inspect"))?,
@@ -324,7 +340,7 @@ fn needs_feature(option: &Ident, feature: &str, is_on: bool) -> Result<bool> {
 }
 
 fn misplaced_condition(place: Place) -> Finding {
-    Finding::new(place, "`cfg` works only on states, events, tags, rows and `use`")
+    Finding::new(place, "`cfg` works only on states, events, tags, rows, rules and `use`")
         .help("put it on one of those, or on the whole `fsm!` call")
 }
 
@@ -335,6 +351,10 @@ fn misplaced(name: &Ident) -> Option<Finding> {
         "no_inspect" => (
             "`no_inspect` goes on a state's datum, an event, a field of an event, or the `error` line",
             "for example, `Login(#[fsm(no_inspect)] password: String)`",
+        ),
+        "exhaustive" => (
+            "`exhaustive` goes on the `machine` line, on one state, or on one event",
+            "for example, `states Idle, #[fsm(exhaustive)] Online { … };`",
         ),
         _ => return None,
     };

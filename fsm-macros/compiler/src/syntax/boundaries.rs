@@ -17,16 +17,15 @@ pub fn starts_row(tokens: &[TokenTree]) -> bool {
     }
 }
 
-/// Whether `tokens` start like a row or a declaration, which shows that a `;` is missing.
+/// Whether `tokens` start like a row, a rule or a declaration, which shows that a `;` is missing.
 pub fn starts_item(mut tokens: &[TokenTree]) -> bool {
     while is_char(tokens.first(), '#') && tokens.len() > 1 {
         tokens = &tokens[2..];
     }
-    // A machine may be called `error`.
-    let is_error_line =
-        is_word(tokens.first(), "error") && matches!(tokens.get(1), Some(TokenTree::Ident(next)) if next != "where");
+    // A machine may be called `error`, `never` or `can`.
+    let has_keyword = ["error", "never", "can"].iter().any(|word| is_word(tokens.first(), word));
     starts_row(tokens)
-        || is_error_line
+        || has_keyword && matches!(tokens.get(1), Some(TokenTree::Ident(next)) if next != "where")
         || is_word(tokens.first(), "use")
         || ["states", "events", "tag", "machine", "pub", "async"].iter().any(|word| is_word(tokens.first(), word))
 }

@@ -38,7 +38,7 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, table: &mut Table, fin
             STRAY_STATEMENT
         } else {
             "a table holds `machine` or `part`, `error`, `states`, `events`, `tag` and `use` lines, \
-             and rows such as `Idle + Go => Run;`"
+             rows such as `Idle + Go => Run;`, and rules such as `never Run before Idle;`"
         };
         return Err(Finding::new(span, format!("unknown keyword `{word}`")).help(help));
     };
@@ -51,7 +51,7 @@ pub fn parse(cursor: &mut Cursor, attributes: Attributes, table: &mut Table, fin
         let earlier = if table.machine.is_part { "part" } else { "machine" };
         once(table.machine.keyword, earlier, span, &format!("write one `fsm!` for each {keyword}"))?;
         let (is_async, is_part) = (asyncness.is_some(), keyword == "part");
-        let attributes = if is_part { attributes.of_part(findings) } else { attributes };
+        let attributes = if is_part { attributes.of_part(findings) } else { attributes.claiming_exhaustive(findings) };
         // The `error` line may have come first.
         let so_far = std::mem::take(&mut table.machine);
         table.machine = Machine { attributes, visibility, keyword: Some(span), is_async, is_part, ..so_far };
@@ -265,7 +265,7 @@ fn braced_list<T>(
 }
 
 fn state(cursor: &mut Cursor, depth: usize, findings: &mut Findings) -> Result<State> {
-    let attributes = attributes::parse(cursor, findings).of_state(findings);
+    let attributes = attributes::parse(cursor, findings).claiming_exhaustive(findings).of_state(findings);
     let (mut final_keyword, mut parallel_keyword) = (None, None);
     while let Some(word) = cursor.peek_word().filter(|word| spelling::is_reserved(word) && word != "_") {
         let next = cursor.rest().get(1);
@@ -325,7 +325,7 @@ fn datum(cursor: &mut Cursor, findings: &mut Findings) -> Result<Datum> {
 }
 
 fn event(cursor: &mut Cursor, findings: &mut Findings) -> Result<Event> {
-    let attributes = attributes::parse(cursor, findings).of_value(findings);
+    let attributes = attributes::parse(cursor, findings).claiming_exhaustive(findings).of_value(findings);
     let name = cursor.name("the name of an event")?;
     let payload = cursor.eat_payload().map(|group| payload(&name, group, findings)).transpose()?;
     let discriminant =

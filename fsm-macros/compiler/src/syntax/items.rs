@@ -6,7 +6,7 @@ use proc_macro2::{Span, TokenStream};
 
 use super::cursor::Cursor;
 use super::table::Table;
-use super::{attributes, declarations, rows, uses};
+use super::{attributes, declarations, rows, rules, uses};
 use crate::findings::{Finding, Findings};
 use crate::limits;
 use crate::rust::tokens;
@@ -31,8 +31,12 @@ fn item(cursor: &mut Cursor, table: &mut Table, findings: &mut Findings) {
     cursor.event_enum = Some(table.machine.type_name("Event"));
     let attributes = attributes::parse(cursor, findings);
     let start = cursor.mark();
-    let is_declaration = declarations::is_next(cursor);
-    let parsed: Result<()> = if cursor.sees_word("use") && is_declaration {
+    let is_rule = rules::is_next(cursor);
+    let is_declaration = !is_rule && declarations::is_next(cursor);
+    let parsed: Result<()> = if is_rule {
+        rules::parse(cursor, attributes, findings)
+            .map(|rule| table.rules.extend((!rule.attributes.is_off()).then_some(rule)))
+    } else if cursor.sees_word("use") && is_declaration {
         uses::parse(cursor, attributes, table.rows.len(), findings).map(|written| table.uses.push(written))
     } else if is_declaration {
         declarations::parse(cursor, attributes, table, findings)
@@ -43,6 +47,6 @@ fn item(cursor: &mut Cursor, table: &mut Table, findings: &mut Findings) {
     if findings.ok(parsed).is_none() {
         cursor.skip_past_semicolon();
         table.is_garbled |= is_declaration;
-        table.broken_rows.push(cursor.since(start).iter().cloned().gather());
+        table.broken_rows.extend((!is_rule).then(|| cursor.since(start).iter().cloned().gather()));
     }
 }

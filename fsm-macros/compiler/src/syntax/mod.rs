@@ -10,6 +10,7 @@ mod interface;
 mod items;
 mod origin;
 mod rows;
+mod rules;
 mod table;
 mod targets;
 mod time;
@@ -25,6 +26,7 @@ pub use derives::Derives;
 pub use interface::{Event, Field, Machine, Parameter, Payload};
 pub use items::parse;
 pub use origin::{EventEnum, Hop, Included, Origin};
+pub use rules::{Claim, Rule};
 pub use table::{
     Arm, Chains, Datum, Destination, Effect, EventPattern, Hook, Jump, List, Raise, Recall, Row, State, Table, Tag,
     Target, Trigger, Written,

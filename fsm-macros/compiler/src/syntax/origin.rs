@@ -1,4 +1,4 @@
-//! Where a row or a datum is written, if that is in a part.
+//! Where a row, a rule or a datum is written, if that is in a part.
 
 use std::rc::Rc;
 
@@ -48,7 +48,7 @@ pub struct Origin(pub Vec<Hop>);
 #[derive(Clone)]
 pub struct Hop {
     pub included: Rc<Included>,
-    /// The place among the part's rows or among its data, counting those of its own parts.
+    /// The place among the part's rows, rules or data, counting those of its own parts.
     pub index: usize,
 }
 

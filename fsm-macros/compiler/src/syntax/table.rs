@@ -7,6 +7,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use super::attributes::Attributes;
 use super::interface::{Event, Machine};
 use super::origin::{Included, Origin};
+use super::rules::Rule;
 use super::time::{Deadline, Timer};
 use super::uses::PartUse;
 use crate::findings::Place;
@@ -22,6 +23,7 @@ pub struct Table {
     pub events: Option<List<Event>>,
     pub tags: Vec<Tag>,
     pub rows: Vec<Row>,
+    pub rules: Vec<Rule>,
     /// Each becomes one of `included` when its part is put in place.
     pub uses: Vec<PartUse>,
     pub included: Vec<Rc<Included>>,

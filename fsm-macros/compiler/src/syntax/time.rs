@@ -32,6 +32,10 @@ pub enum Delay {
 }
 
 impl Delay {
+    pub fn counts_ticks(&self) -> bool {
+        matches!(self, Self::Ticks(_) | Self::TicksFrom(_))
+    }
+
     pub fn code(&self) -> Option<&Code> {
         match self {
             Self::TimeFrom(code) | Self::TicksFrom(code) => Some(code),

@@ -52,21 +52,28 @@ struct Generator {
     is_small: bool,
     /// Whether the chart starts in regions that compete for a few events, which chance alone seldom arranges.
     is_crowded: bool,
+    /// Whether those regions mostly keep to themselves, so that a rule can leave some out.
+    is_loose: bool,
     chart: Chart,
     codes_made: usize,
 }
 
 /// A chart that is valid but for any cycles of raised events.
 pub fn generate(seed: u64) -> Chart {
-    generate_sized(seed, false)
+    generate_sized(seed, false, false)
 }
 
 /// The same with about half the states and rows, for runs of many seeds.
 pub fn generate_small(seed: u64) -> Chart {
-    generate_sized(seed, true)
+    generate_sized(seed, true, false)
 }
 
-fn generate_sized(seed: u64, is_small: bool) -> Chart {
+/// A small chart that starts in up to three regions, with few rows between them.
+pub fn generate_loose(seed: u64) -> Chart {
+    generate_sized(seed, true, true)
+}
+
+fn generate_sized(seed: u64, is_small: bool, is_loose: bool) -> Chart {
     let mut rng = Rng::with_seed(seed);
     let bits = |features: &[Feature]| features.iter().map(|&feature| 1 << feature as u32).sum::<u32>();
     let features = match rng.u32(..10) {
@@ -90,10 +97,12 @@ fn generate_sized(seed: u64, is_small: bool) -> Chart {
         1 => rng.u32(..),
         _ => rng.u32(..) | rng.u32(..),
     };
-    let is_crowded = matches!(seed % 10, 2 | 9);
+    let is_crowded = matches!(seed % 10, 2 | 9) || is_loose;
     let crowd = [Feature::Parents, Feature::Regions, Feature::Defers, Feature::Attempts];
-    let features = features & !EXTRAS | extras & EXTRAS | bits(if is_crowded { &crowd } else { &[] });
-    let mut generator = Generator { rng, features, is_small, is_crowded, chart: Chart::default(), codes_made: 0 };
+    let features =
+        features & !EXTRAS | extras & EXTRAS | bits(&crowd[..if is_loose { 2 } else { 4 * usize::from(is_crowded) }]);
+    let mut generator =
+        Generator { rng, features, is_small, is_crowded, is_loose, chart: Chart::default(), codes_made: 0 };
     generator.declare();
     generator.add_rows();
     generator.chart
@@ -128,7 +137,7 @@ impl Generator {
 
     /// No state after this one gets children.
     fn most_states(&self) -> usize {
-        if self.is_small { 5 + 2 * usize::from(self.is_crowded) } else { 14 }
+        if self.is_small { 5 + 2 * usize::from(self.is_crowded) + 5 * usize::from(self.is_loose) } else { 14 }
     }
 
     fn add_rows(&mut self) {
@@ -150,7 +159,8 @@ impl Generator {
     fn declare(&mut self) {
         self.chart.states.push(State::default());
         self.add_children(ROOT, 1);
-        let events = if self.is_crowded { 3 } else { self.rng.usize(3..if self.is_small { 5 } else { 7 }) };
+        let events =
+            if self.is_crowded && !self.is_loose { 3 } else { self.rng.usize(3..if self.is_small { 5 } else { 7 }) };
         self.chart.payloads = (0..events).map(|_| self.maybe(Feature::Payloads, 40)).collect();
         while self.chart.tags.len() < 2 && self.maybe(Feature::Lists, 60) {
             let members = self.states_where(3, |chart, state| !chart.states[state].is_final);
@@ -168,7 +178,7 @@ impl Generator {
     fn add_children(&mut self, parent: usize, depth: usize) {
         let in_parallel = self.chart.states[parent].is_parallel;
         let most = if depth > 1 {
-            if self.is_small && in_parallel { 2 } else { 3 }
+            if self.is_small && in_parallel && !self.is_loose { 2 } else { 3 }
         } else if self.has(Feature::Parents) {
             if self.is_small { 3 } else { 4 }
         } else {

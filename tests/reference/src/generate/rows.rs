@@ -158,7 +158,8 @@ impl Generator {
     }
 
     fn source(&mut self, trigger: &Trigger) -> Option<Source> {
-        if self.is_crowded && matches!(trigger, Trigger::Events(..)) && self.chance(70) {
+        let is_local = if self.is_loose { *trigger != Trigger::Done } else { matches!(trigger, Trigger::Events(..)) };
+        if self.is_crowded && is_local && self.chance(70) {
             let is_in_crowd = |chart: &Chart, state| state > 1 && chart.contains(1, state);
             let state = self.state_where(|chart, state| is_in_crowd(chart, state) && !chart.states[state].is_final)?;
             return Some(Source::List(vec![state]));
@@ -199,8 +200,15 @@ impl Generator {
             return Some(Jump::Pop);
         }
         // Mostly nearby, or a run would seldom stay in a region for long.
-        let scope =
-            if self.chance(if self.is_crowded { 85 } else { 55 }) { self.chart.parent(members[0]) } else { ROOT };
+        let region =
+            self.chart.regions_around(members[0]).first().copied().filter(|_| self.is_loose && self.chance(90));
+        let scope = if let Some(region) = region {
+            region
+        } else if self.chance(if self.is_crowded { 85 } else { 55 }) {
+            self.chart.parent(members[0])
+        } else {
+            ROOT
+        };
         let target = self.state_where(|chart, state| {
             chart.contains(scope, state) && members.iter().all(|&member| !chart.in_different_regions(member, state))
         })?;

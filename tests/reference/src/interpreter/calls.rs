@@ -82,7 +82,7 @@ impl Interpreter<'_> {
         std::mem::take(&mut self.errors).into_iter().next().map_or(Ok(value), Err)
     }
 
-    fn enter_first_states(&mut self, leaf: Option<usize>, departure: Transition) {
+    pub(super) fn enter_first_states(&mut self, leaf: Option<usize>, departure: Transition) {
         self.last_child.clear();
         self.recent.clear();
         self.owed.clear();
@@ -96,7 +96,7 @@ impl Interpreter<'_> {
         });
     }
 
-    fn leave_all(&mut self) {
+    pub(super) fn leave_all(&mut self) {
         let before = self.active_states();
         self.exit(0, &before);
         for signal in std::mem::take(&mut self.queue) {

@@ -8,14 +8,14 @@ use crate::chart::*;
 
 #[derive(Clone, PartialEq)]
 pub struct Countdown {
-    in_ticks: bool,
+    pub in_ticks: bool,
     /// Milliseconds or ticks.
-    left: u64,
-    stands_still: bool,
+    pub left: u64,
+    pub stands_still: bool,
 }
 
 impl Countdown {
-    fn runs(&self, in_ticks: bool) -> bool {
+    pub fn runs(&self, in_ticks: bool) -> bool {
         self.in_ticks == in_ticks && !self.stands_still
     }
 }
@@ -24,9 +24,10 @@ impl Interpreter<'_> {
     /// Runs the expression of the first `defer for` that matches, even if the event then finds no room.
     pub(super) fn evaluate_deadline(&mut self, row: &Row, earlier: &[Match]) {
         let is_first = earlier.iter().all(|it| self.chart.rows[it.row].deadline().is_none());
-        if let Some(deadline) = row.deadline().filter(|deadline| is_first && deadline.is_expression) {
-            self.count("defer for: an expression");
-            self.world.deadline(deadline.length);
+        if let Some(deadline) = row.deadline().filter(|_| is_first) {
+            self.count_if(deadline.is_expression, "defer for: an expression");
+            self.deadline_length =
+                if deadline.is_expression { self.world.deadline(deadline.length) } else { deadline.length };
         }
     }
 
@@ -35,7 +36,7 @@ impl Interpreter<'_> {
         let deadlines: Vec<Option<Deadline>> = deferring.iter().map(|it| self.chart.rows[it.row].deadline()).collect();
         if let (None, Some(first)) = (&self.kept[place].deadline, deadlines.iter().flatten().next()) {
             self.kept[place].deadline =
-                Some(Countdown { in_ticks: first.in_ticks, left: first.length.into(), stands_still: false });
+                Some(Countdown { in_ticks: first.in_ticks, left: self.deadline_length.into(), stands_still: false });
         }
         if let Some(deadline) = &mut self.kept[place].deadline {
             let stands_still = deadlines.iter().any(Option::is_none);

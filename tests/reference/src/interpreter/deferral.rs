@@ -8,7 +8,7 @@ use super::{Interpreter, Message};
 pub struct Kept {
     pub(super) message: Message,
     /// The states of the regions that it is closed to.
-    closed: Vec<usize>,
+    pub(super) closed: Vec<usize>,
     pub deadline: Option<Countdown>,
 }
 

@@ -2,7 +2,7 @@
 
 use super::deferral::Kept;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Ledger {
     /// By the event's number.
     fates: Vec<Option<&'static str>>,

@@ -5,6 +5,7 @@ mod code;
 mod deadlines;
 mod deferral;
 mod events;
+mod free_time;
 mod ledger;
 mod moves;
 mod queries;
@@ -19,6 +20,7 @@ use std::fmt;
 use std::time::Duration;
 
 pub use self::events::Verdict;
+pub use self::free_time::{Call, Move, Phase};
 use crate::chart::*;
 use crate::values::Token;
 use crate::world::{Fault, World};
@@ -86,6 +88,10 @@ pub struct Interpreter<'a> {
     /// Whether a timer has waited, or a tick's own round has run code or moved an event.
     pub has_waited: bool,
     pub tally: Tally,
+    /// Each row that has fired and each state that has been entered, as the prover writes them.
+    pub trace: Vec<String>,
+    /// What the latest deadline's expression has given.
+    deadline_length: u32,
 }
 
 /// Prints as the generated enum does.
@@ -122,6 +128,8 @@ impl<'a> Interpreter<'a> {
             ways: Default::default(),
             has_waited: false,
             tally: Tally::new(),
+            trace: Vec::new(),
+            deadline_length: 0,
         }
     }
 
@@ -156,7 +164,7 @@ impl<'a> Interpreter<'a> {
         self.states_in(visit).into_iter().filter(|&state| self.chart.states[state].children.is_empty()).collect()
     }
 
-    fn active_states(&self) -> Vec<usize> {
+    pub fn active_states(&self) -> Vec<usize> {
         self.states_in(0)
     }
 

@@ -21,6 +21,7 @@ impl Interpreter<'_> {
         self.used.push(matched.row);
         let arm = self.choose_arm(row, Scene::of(matched, &before))?;
         self.firings += 1;
+        self.trace.push(format!("row {} from S{}", matched.row, self.visits[matched.source].state));
         self.count_if(row.trigger == Trigger::AnyEvent, "trigger *: fires");
         self.count_if(row.codes().any(|code| code.sights.contains(&Sight::Dt)), "tick(dt): fires");
         let is_from_a_leaf = self.declared(matched.source).children.is_empty();
@@ -234,7 +235,9 @@ impl Interpreter<'_> {
 
     /// Runs `hooks`, and queues `done` for the leaves in `arrived`, and each state that they have made done.
     pub(super) fn arrive(&mut self, arrived: Id, hooks: impl FnOnce(&mut Self)) {
-        let mut done = Vec::new();
+        let (mut done, states) = (Vec::new(), self.states_in(arrived));
+        self.trace.extend(states.iter().map(|state| format!("enter S{state}")));
+        self.world.arrivals.borrow_mut().extend(states);
         self.collect_done(0, &self.subtree(arrived), &mut done);
         done.retain(|&state| self.chart.rows.iter().any(|row| self.chart.is_done_row_of(row, state)));
         self.owed.extend(&done);

@@ -7,6 +7,7 @@ use super::search::Offer;
 use super::{Id, Interpreter};
 use crate::chart::*;
 
+#[derive(Clone)]
 pub struct Running {
     pub timer: Timer,
     /// The first of its rows, and the member's place in that row.
@@ -59,10 +60,9 @@ impl Interpreter<'_> {
             if !chart.timer_rows(state, *timer).is_empty()
                 && self.visits[visit].timers.iter().all(|running| running.timer != *timer)
             {
-                if timer.is_expression {
-                    self.world.count(timer.length);
-                }
-                self.visits[visit].timers.push(Running::new(*timer, (index, member)));
+                let length = if timer.is_expression { self.world.count(timer.length) } else { timer.length };
+                let running = Running { left: Some(length.into()), ..Running::new(*timer, (index, member)) };
+                self.visits[visit].timers.push(running);
             }
         }
     }
@@ -97,7 +97,7 @@ impl Interpreter<'_> {
         timed.min_by_key(|&(left, ..)| left)
     }
 
-    fn advance(&mut self, dt: Duration) {
+    pub(super) fn advance(&mut self, dt: Duration) {
         self.subtree(0).into_iter().for_each(|visit| self.visits[visit].elapsed += dt);
         self.advance_deadlines(dt);
         self.each_timer(|running| {
@@ -114,6 +114,17 @@ impl Interpreter<'_> {
             return;
         }
         self.start_timers_from_a_status();
+        self.update(dt);
+        self.move_clocks(dt);
+        self.try_pending_timers();
+
+        let guards = self.counted("guard");
+        self.has_waited |= self.round() || self.counted("guard") > guards;
+        self.expire_by_ticks();
+        self.try_tick_rows(dt);
+    }
+
+    pub(super) fn update(&mut self, dt: Duration) {
         let bindings = Bindings { dt, ..Bindings::default() };
         self.follow_up(|interpreter| {
             let active = interpreter.active_states();
@@ -122,12 +133,10 @@ impl Interpreter<'_> {
             }
             interpreter.count_tick();
         });
-        self.move_clocks(dt);
-        self.try_pending_timers();
+    }
 
-        let guards = self.counted("guard");
-        self.has_waited |= self.round() || self.counted("guard") > guards;
-        self.expire_by_ticks();
+    pub(super) fn try_tick_rows(&mut self, dt: Duration) {
+        let bindings = Bindings { dt, ..Bindings::default() };
         if !self.is_done(0) {
             self.follow_up(|interpreter| {
                 let found = interpreter.search(Offer { bindings, ..Offer::default() });
@@ -186,7 +195,7 @@ impl Interpreter<'_> {
         });
     }
 
-    fn try_timer(&mut self, visit: Id, index: usize) {
+    pub(super) fn try_timer(&mut self, visit: Id, index: usize) {
         let timer = self.visits[visit].timers[index].timer;
         let spend = |interpreter: &mut Self, has_fired: bool| {
             let waits = !has_fired && !timer.repeats;

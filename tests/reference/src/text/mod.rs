@@ -2,6 +2,7 @@
 
 mod code;
 mod parts;
+mod taped;
 
 pub use parts::{prefixed_names, renamed, without_prefixes};
 
@@ -80,6 +81,11 @@ impl Chart {
     }
 
     fn row_text(&self, row: &Row, is_async: bool) -> String {
+        self.gated_row_text(row, None, is_async)
+    }
+
+    /// `gate` comes before the row's own guard.
+    fn gated_row_text(&self, row: &Row, gate: Option<String>, is_async: bool) -> String {
         let mut text = match &row.source {
             Source::Any => "*".to_owned(),
             Source::List(states) => names(states),
@@ -89,8 +95,9 @@ impl Chart {
             text += &format!(" except {}", names(&row.except));
         }
         text += &format!(" + {}", self.trigger_text(row));
-        if let Some(guard) = &row.guard {
-            text += &format!(" if {}", self.guard_text(guard));
+        let guards = Vec::from_iter(gate.into_iter().chain(row.guard.as_ref().map(|guard| self.guard_text(guard))));
+        if !guards.is_empty() {
+            text += &format!(" if {}", guards.join(" && "));
         }
         if let Some(attempt) = &row.attempt {
             text += &format!(" try {}", self.attempt_text(attempt, is_async));

@@ -162,7 +162,7 @@ fn packed_table(cx: &Context) -> TokenStream {
     let rows: Vec<usize> = model.rows.iter().map(|row| pack_row(cx, pack, row)).gather();
     let [nodes, arrows] = pack.chart(&Chart::of(model));
     let name = spelling::text(&cx.names.machine);
-    let fields = vec![
+    let mut fields = vec![
         pack.text(&name),
         pack.text(&model.machine.attributes.doc),
         pack.list(states),
@@ -174,6 +174,12 @@ fn packed_table(cx: &Context) -> TokenStream {
         nodes,
         arrows,
     ];
+    let rules = model.rules.iter().map(|rule| {
+        let fields = vec![pack.text(&rule.written.text()), pack.text(&rule.written.attributes.doc)];
+        pack.record(fields)
+    });
+    let rules: Vec<usize> = rules.gather();
+    fields.extend((!rules.is_empty()).then(|| pack.list(rules)));
     pack.words[0] = pack.record(fields);
 
     let bytes: Vec<u8> = pack.words.iter().concat_map(|&word| (word as u32).to_le_bytes()).gather();

@@ -13,7 +13,7 @@ use crate::escape::escaped;
 use crate::lean::Lean;
 use crate::model::{EventId, Model, Row, StateId, Trigger, Use};
 use crate::spelling;
-use crate::syntax::{Attributes, Wording};
+use crate::syntax::{Attributes, Rule, Wording};
 
 /// A longer list is cut short, so that docs grow in line with the table.
 pub const LISTED: usize = 48;
@@ -105,6 +105,10 @@ impl Links<'_> {
         let named = &row.written.named;
         let sources = if row.is_wildcard { escaped("*") } else { self.alternatives(&named.names) };
         if named.except.is_empty() { sources } else { format!("{sources} except {}", self.alternatives(&named.except)) }
+    }
+
+    pub fn rule(self, rule: &Rule) -> String {
+        code(&rule.worded(&|name| self.alternatives(std::slice::from_ref(name)), &|text| escaped(text)))
     }
 
     pub fn trigger(self, row: &Row) -> String {

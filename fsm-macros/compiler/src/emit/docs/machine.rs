@@ -25,6 +25,7 @@ pub fn page(links: Links, details: &dyn Fn(StateId) -> String) -> String {
     let sections = [
         ("Diagram", if is_drawn { picture(links.model) } else { String::new() }),
         ("Parts", parts(links)),
+        ("Rules", rules(links)),
         ("Transitions", rows(links, "Trigger", &|row| !row.is_hook() && !is_timer(row))),
         ("Hooks", rows(links, "Hook", &Row::is_hook)),
         ("Timers", rows(links, "Timer", &is_timer)),
@@ -90,6 +91,31 @@ fn parts(links: Links) -> String {
         let text = code(&format!("use {name}{}", escaped(&(written.arguments_text() + &placement))));
         Item { cells: vec![text], comment: links.comment(&written.attributes, &links.names.machine) }
     }))
+}
+
+fn rules(links: Links) -> String {
+    let model = links.model;
+    let rules = model.rules.iter().map(|rule| Item {
+        cells: vec![links.rule(&rule.written)],
+        comment: links.comment(&rule.written.attributes, &links.names.machine),
+    });
+    let states: Vec<StateId> = model.tree.ids().filter(|&it| model.tree[it].attributes.exhaustive.is_some()).gather();
+    let events = model.events.iter().filter(|event| event.declared.attributes.exhaustive.is_some());
+    let events = events.map(|event| code(&escaped(&event.name))).gather::<Vec<_>>().join(", ");
+    let exhaustive = [
+        model.machine.attributes.exhaustive.map(|_| "Every event has a row in every state.".to_owned()),
+        (!states.is_empty()).then(|| format!("Every event has a row in {}.", links.states(&states))),
+        (!events.is_empty()).then(|| format!("Every state has a row that names {events}.")),
+    ];
+    let exhaustive = exhaustive.into_iter().flatten().map(|text| Item { cells: vec![text], comment: String::new() });
+    let (list, lead) = (
+        lists::list(rules.chain(exhaustive)),
+        match links.names.is_part {
+            true => "The compiler proves these in each machine that uses the part, whatever the guards say.",
+            false => "The compiler has proved these for every run from the start, whatever the guards say.",
+        },
+    );
+    if list.is_empty() { list } else { format!("{lead}\n\n{list}") }
 }
 
 fn picture(model: &Model) -> String {

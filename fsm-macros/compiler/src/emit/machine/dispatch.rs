@@ -12,6 +12,7 @@ use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::{Function, Role, Signatures};
 use crate::emit::observe::{errors, reports, searches};
+use crate::lower::{HANDLE, Phase};
 
 fn rejection(cx: &Context) -> TokenStream {
     let private = &cx.names.private;
@@ -35,24 +36,26 @@ fn offer_event(cx: &Context, routines: &mut Routines, new_queue: Option<&TokenSt
     }
 }
 
-/// The same where the search can act or decline. The kept events have their turn first.
+/// The same where the search can act or decline.
 fn submit_event(cx: &Context, routines: &mut Routines) -> TokenStream {
     let errors = submitting::may_hold_up(cx).then(|| quote!(let errors = call.errors();));
-    let (round, submit) = (
-        settling::round(cx, routines).into_iter(),
-        submitting::submit(cx, routines, &quote!(Caller), &quote!(call.errors() != errors)),
-    );
-    let (rejection, settle) = (rejection(cx), settling::settle_quietly(cx, routines, Some(&quote!(offer.fired))));
-    quote! {
-        #errors
-        #(let _ = #round;)*
-        let mut event = #SOME(event);
-        let offer = #submit;
-        // A `reject(error)` may have taken the event, but then the call returns that error.
-        if let (#SOME(reason), #SOME(event)) = (offer.rejection(), event) { return #rejection; }
-        #settle
-        #OK(())
-    }
+    let phases = HANDLE.map(|phase| match phase {
+        Phase::Round => settling::round(cx, routines).map(|round| quote!(let _ = #round;)),
+        Phase::Event => {
+            let submit = submitting::submit(cx, routines, &quote!(Caller), &quote!(call.errors() != errors));
+            let (rejection, settle) =
+                (rejection(cx), settling::settle_quietly(cx, routines, Some(&quote!(offer.fired))));
+            Some(quote! {
+                let mut event = #SOME(event);
+                let offer = #submit;
+                // A `reject(error)` may have taken the event, but then the call returns that error.
+                if let (#SOME(reason), #SOME(event)) = (offer.rejection(), event) { return #rejection; }
+                #settle
+            })
+        }
+        Phase::Update | Phase::Timers | Phase::Expiry | Phase::TickRows => None,
+    });
+    quote!(#errors #(#phases)* #OK(()))
 }
 
 /// A call that does what `try_handle` does, once it has caught up on any `done` that is owed.

@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
+use crate::analyse::keeping;
 use crate::emit::common::context::Context;
 use crate::emit::common::kept_events::{phantom_arm, variant};
 use crate::emit::common::names::{self, CLONE, ITERATOR, NONE, OPTION, SOME, STR, USIZE};
@@ -56,11 +57,9 @@ pub fn field(cx: &Context) -> Option<TokenStream> {
     cx.plan.kept.first()?;
     let (private, event, active, bytes) = (&cx.names.private, kept_enum(cx), cx.states.active_type(), set_size(cx));
     let deadline = if has_deadlines(cx) { quote!(#OPTION<#private::Deadline>) } else { quote!(()) };
-    let room = number(cx.model.machine.options.defer.unwrap_or(DEFAULT_ROOM));
+    let room = number(keeping::room(cx.model));
     Some(quote!(kept: #private::Kept<#event, #active, #deadline, #room, #bytes>,))
 }
-
-const DEFAULT_ROOM: usize = 8;
 
 /// `derives` are those of the core.
 pub fn definition(cx: &Context, derives: &TokenStream) -> Output {
@@ -139,7 +138,7 @@ pub fn conversions(cx: &Context, routines: &mut Routines) -> [TokenStream; 2] {
 }
 
 fn is_replaced(cx: &Context, event: EventId) -> bool {
-    has_deadlines(cx) && cx.model.event(event).declared.payload.is_none()
+    has_deadlines(cx) && keeping::can_replace(cx.model, event)
 }
 
 pub fn check_room(cx: &Context, event: EventId) -> TokenStream {

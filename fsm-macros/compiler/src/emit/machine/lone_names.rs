@@ -10,7 +10,8 @@ use crate::emit::common::context::Context;
 use crate::emit::common::names::{NONE, SOME};
 use crate::emit::common::pieces::number;
 use crate::findings::listed;
-use crate::model::{EventId, Row};
+use crate::lean::Lean;
+use crate::model::{EventId, Model, Row};
 use crate::rust::{FieldTest, tokens};
 use crate::spelling;
 
@@ -53,4 +54,10 @@ fn binds_or_panics(cx: &Context, FieldTest { names, .. }: &FieldTest, pattern: &
 
 fn is_match(pattern: &TokenStream) -> TokenStream {
     quote!((match event { #[allow(unused_variables)] #pattern => true, _ => false }))
+}
+
+/// A part's hosts and the prover take a lone name in a pattern for a binding. This is an error if it is a constant.
+pub fn must_bind(model: &Model) -> TokenStream {
+    let names = model.rows.iter().concat_map(Row::lone_names);
+    names.map(|(_, name)| quote!(#[allow(warnings, unused_variables)] const _: () = { let #name @ _ = (); };)).gather()
 }

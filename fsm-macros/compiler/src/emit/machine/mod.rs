@@ -55,6 +55,7 @@ mod view;
 pub use definition::definition;
 pub use drive::drive;
 pub use enums::{enums, enums_of_part, misplaced_groups};
+pub use lone_names::must_bind;
 pub use part_events::conversions;
 pub use status::status;
 pub use storage::definitions;

@@ -7,7 +7,7 @@ use quote::{ToTokens, format_ident, quote};
 
 use super::moves;
 use super::rows::{self, Trying};
-use crate::analyse::together::{lanes_left, sharing_payload};
+use crate::analyse::together::{claims, sharing_payload};
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{ERR, NONE, OK, SOME, ident};
 use crate::emit::common::pieces::{first_of, number, range};
@@ -15,7 +15,7 @@ use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::{Function, Role};
 
 use crate::lean::Lean;
-use crate::lower::{Member, Move, Need, When};
+use crate::lower::Member;
 use crate::model::{EventId, ROOT};
 use crate::ordered::{Map, Set};
 use crate::spelling;
@@ -136,7 +136,7 @@ pub fn runs(cx: &Context, routines: &mut Routines, members: &[&Member]) -> Vec<R
     let rows = members.chunk_by(|a, b| a.row.index == b.row.index);
     let spread_rows: Set<usize> = rows.filter(|row| is_joint(cx, row)).map(|row| row[0].row.index).gather();
     let spread_row = |member: &Member| Some(member.row.index).filter(|row| spread_rows.contains(row));
-    let claim = |member: &Member| (source(member), claims(cx, member), spread_row(member));
+    let claim = |member: &Member| (source(member), claims(cx.plan, member), spread_row(member));
     let mut start = 0;
     let runs = members.chunk_by(|a, b| claim(a) == claim(b)).map(|run| {
         let (members, source) = (start..start + run.len(), range(source(run[0])));
@@ -197,18 +197,10 @@ fn match_on_lane(cx: &Context, tried: &[Try<'_>], variant: &impl ToTokens, other
     quote!(match #leaf { #(#arms)* _ => #otherwise })
 }
 
-/// The lanes that `member` claims, each range with the condition under which it does. Only a `pop` has several.
-fn claims(cx: &Context, member: &Member) -> Vec<(When, Range<usize>)> {
-    match &member.moves[..] {
-        [Move { need: Some(Need::Saved(parents)), .. }] if parents.len() > 1 => {
-            parents.iter().map(|&parent| (When::HasSaved(parent), cx.plan.slots.lanes.of(parent))).gather()
-        }
-        _ => vec![(When::Always, lanes_left(cx.plan, member))],
-    }
-}
-
 fn claimed_lanes(cx: &Context, routines: &mut Routines, member: &Member) -> TokenStream {
-    first_of(claims(cx, member).into_iter().map(|(when, lanes)| (moves::condition(cx, routines, when), range(lanes))))
+    first_of(
+        claims(cx.plan, member).into_iter().map(|(when, lanes)| (moves::condition(cx, routines, when), range(lanes))),
+    )
 }
 
 /// Gives `call` the event. If it is `shared` with a later row, or may be kept, that is a copy.

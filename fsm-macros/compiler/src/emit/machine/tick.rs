@@ -16,12 +16,12 @@ use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::{Function, Role};
 use crate::emit::observe::{errors, reports, searches};
 use crate::lean::Lean;
-use crate::lower::Member;
+use crate::lower::{Member, Phase, TICK};
 use crate::model::ROOT;
 use crate::syntax::{Delay, Hook};
 
 fn counts_ticks(timer: &TimerPlan) -> bool {
-    matches!(timer.timer.delay, Delay::Ticks(_) | Delay::TicksFrom(_))
+    timer.timer.delay.counts_ticks()
 }
 
 pub fn time_methods(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
@@ -87,20 +87,21 @@ fn tick(cx: &Context, routines: &mut Routines) -> TokenStream {
         Some(round) => quote!(if #catch_up { tick.fired = true; let _ = #round; } #stop),
         None => quote!(tick.fired |= #catch_up; #stop),
     });
-    let update = passes::visit_inside(cx, routines, Pass::Hooks(Hook::Update), ROOT);
-    let after_update = update.as_ref().and(new_queue.as_ref()).map(|_| {
-        let settle = settling::settle(cx, routines, None, note);
-        quote!(#settle #stop)
+    let count_deadlines = kept::has_deadlines(cx).then(|| quote!(machine.kept.count_tick();));
+    let phases = TICK.map(|phase| match phase {
+        Phase::Update => Some(update(cx, routines, stop.as_ref())),
+        Phase::Timers => Some(pass_time(cx, routines)),
+        Phase::Round => round.as_ref().map(|round| quote!(tick.fired |= #round;)),
+        Phase::Expiry => {
+            let expire = kept::expire(cx, routines, &quote!(Round));
+            round.as_ref().map(|_| quote!(#expire #stop))
+        }
+        Phase::TickRows => {
+            let rows = tick_rows(cx, routines).map(|rows| searches::reported(cx, rows));
+            rows.map(|rows| settling::settle(cx, routines, Some(&rows), note))
+        }
+        Phase::Event => None,
     });
-    let timers = pass_time(cx, routines);
-    let count_down = cx.plan.schedule.timers.iter().any(counts_ticks).then(|| quote!(machine.time.count_down();));
-    let (count_deadlines, expire) = (
-        kept::has_deadlines(cx).then(|| quote!(machine.kept.count_tick();)),
-        kept::expire(cx, routines, &quote!(Round)),
-    );
-    let round = round.map(|round| quote!(tick.fired |= #round; #expire #stop));
-    let rows = tick_rows(cx, routines).map(|rows| searches::reported(cx, rows));
-    let rows = rows.map(|rows| settling::settle(cx, routines, Some(&rows), note));
     let report = cx.signatures.result(&quote!(tick.report()));
     quote! {
         #mutable
@@ -112,16 +113,21 @@ fn tick(cx: &Context, routines: &mut Routines) -> TokenStream {
         #new_queue
         #count_deadlines
         #catch_up
-        #update
-        machine.time.count_tick();
-        #count_down
-        #after_update
-        #timers
-        #round
-        #rows
+        #(#phases)*
         #sample
         #report
     }
+}
+
+/// `stop` ends the tick if the machine has finished.
+fn update(cx: &Context, routines: &mut Routines, stop: Option<&TokenStream>) -> TokenStream {
+    let hooks = passes::visit_inside(cx, routines, Pass::Hooks(Hook::Update), ROOT);
+    let settle = hooks.as_ref().and(cx.signatures.new_queue.as_ref()).map(|_| {
+        let settle = settling::settle(cx, routines, None, &quote!(tick.fired |=));
+        quote!(#settle #stop)
+    });
+    let count_down = cx.plan.schedule.timers.iter().any(counts_ticks).then(|| quote!(machine.time.count_down();));
+    quote!(#hooks machine.time.count_tick(); #count_down #settle)
 }
 
 /// Advances the clocks and fires the timers. Most ticks have no timer to try, so that code is a function of its own.

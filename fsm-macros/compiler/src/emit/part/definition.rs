@@ -1,6 +1,5 @@
 //! The part's type, which is also the `self` of its rows.
 
-use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::emit::common::context::Context;
@@ -8,9 +7,7 @@ use crate::emit::common::names::{BOOL, ITERATOR, Names, STR, U32};
 use crate::emit::common::pieces::{Output, number};
 use crate::emit::common::table::place_of;
 use crate::emit::docs::{documented, links_to_parts};
-use crate::emit::machine::clock_methods;
-use crate::lean::Lean;
-use crate::model::Row;
+use crate::emit::machine::{clock_methods, must_bind};
 
 pub fn definition(cx: &Context, page: &str) -> Output {
     let (Names { core, private, visibility, declared, machine: name, state, .. }, model) = (cx.names, cx.model);
@@ -19,7 +16,7 @@ pub fn definition(cx: &Context, page: &str) -> Output {
     let (places, rows) =
         (model.rows.iter().map(place_of).map(|[file, line]| quote!((#file, #line))), number(model.rows.len()));
     let links = links_to_parts(model);
-    let lone_names: TokenStream = model.rows.iter().map(must_bind).gather();
+    let lone_names = must_bind(model);
     Output {
         items: quote! {
             #attributes #links
@@ -49,11 +46,4 @@ pub fn definition(cx: &Context, page: &str) -> Output {
             #lone_names
         },
     }
-}
-
-/// A host takes a lone name in a pattern for a binding. This is an error if it is a constant.
-fn must_bind(row: &Row) -> TokenStream {
-    row.lone_names()
-        .map(|(_, name)| quote!(#[allow(warnings, unused_variables)] const _: () = { let #name @ _ = (); };))
-        .gather()
 }

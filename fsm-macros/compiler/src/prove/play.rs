@@ -1,0 +1,117 @@
+//! One situation while it is played on, and what is noted about that.
+
+use super::choices::{Answer, Chooser, Question};
+use super::situation::{Frames, Situation};
+use super::slice::{Slice, Trial};
+use crate::analyse::Plan;
+use crate::lower::{Done, Member};
+use crate::model::{EventId, Row, StateId, Tree};
+use crate::rust::Code;
+
+pub struct Play<'a, 'p> {
+    pub plan: &'a Plan<'a>,
+    pub tree: &'a Tree,
+    pub slice: &'p Slice<'a>,
+    pub frames: &'p mut Frames,
+    pub chooser: &'p mut dyn Chooser,
+    pub now: Situation,
+    pub passage: Passage,
+    /// Whether the table has left something open since the play began.
+    pub has_branched: bool,
+    /// For the budget.
+    pub work: usize,
+    /// Only for a run that will be shown.
+    pub notes: Option<Vec<Note<'a>>>,
+}
+
+/// What lies between two situations.
+#[derive(Default)]
+pub struct Passage {
+    /// Calls, and timers or deadlines after the first of their tick. A run is as long as it has of these.
+    pub steps: usize,
+    /// Guards, errors and kept events. Of two runs of one length, the one with fewer reads better.
+    pub detours: usize,
+    /// Entered or resumed, in the order of their hooks.
+    pub entered: Vec<StateId>,
+    /// Whether it depends on kept events that the slice does not list.
+    pub is_assumed: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Note<'a> {
+    /// The caller or time has done this.
+    Began(Answer),
+    Raised(EventId),
+    Offered(EventId),
+    /// The member's pattern, guard and attempt have said this, or its scrutinee has failed.
+    Asked(&'a Member<'a>, Answer),
+    /// With its arm.
+    Fired(&'a Member<'a>, usize),
+    Failed(&'a Member<'a>, &'a Code),
+    Entered(StateId),
+    Kept(&'a Member<'a>),
+    NoRoom(EventId),
+    Expired(EventId),
+}
+
+impl<'a, 'p> Play<'a, 'p> {
+    pub fn new(
+        plan: &'a Plan<'a>,
+        slice: &'p Slice<'a>,
+        frames: &'p mut Frames,
+        chooser: &'p mut dyn Chooser,
+        now: Situation,
+    ) -> Self {
+        let (tree, passage) = (plan.tree, Passage::default());
+        Self { plan, tree, slice, frames, chooser, now, passage, has_branched: false, work: 0, notes: None }
+    }
+
+    pub fn note(&mut self, note: Note<'a>) {
+        if let Some(notes) = &mut self.notes {
+            notes.push(note);
+        }
+    }
+
+    /// For what the user's code decides.
+    pub fn branch(&mut self, question: Question, options: &[Answer]) -> Answer {
+        let answer = self.chooser.choose(question, options);
+        self.has_branched = true;
+        self.passage.detours += 1;
+        if matches!(answer, Answer::Error) {
+            self.passage.detours += 2;
+            self.now.progress.has_failed |= self.now.progress.round.is_some();
+        }
+        answer
+    }
+
+    /// Any one of `options`, for what a rough slice does not know.
+    pub fn unknown(&mut self, options: &[usize]) -> usize {
+        let mut answers = Vec::new();
+        for &option in options {
+            answers.push(Answer::Number(option));
+        }
+        if let Answer::Number(number) = self.branch(Question::Unknown, &answers) { number } else { options[0] }
+    }
+
+    /// What the pattern, the guard and the attempt say. The attempt runs only if the row `would_fire`.
+    pub fn ask(&mut self, Trial { member, can_miss }: Trial<'a>, would_fire: bool) -> Answer {
+        if !can_miss {
+            return Answer::Yes;
+        }
+        let (row, all) = (member.row, [Answer::No, Answer::Yes, Answer::Error]);
+        let options = &all[..2 + usize::from(would_fire && row.attempt_can_fail())];
+        let answer = self.branch(Question::Matches(member.id), options);
+        self.note(Note::Asked(member, answer));
+        answer
+    }
+
+    pub fn is_excepted(&mut self, row: &Row) -> bool {
+        self.work += row.except.len();
+        !row.except.is_empty() && row.except.iter().any(|&state| self.now.is_active(state))
+    }
+
+    pub fn is_done(&mut self, state: StateId) -> bool {
+        self.work += self.tree[state].leaves.len();
+        Done::of(self.tree, state).holds(&|leaf| Some(self.now.is_active(leaf))) == Some(true)
+    }
+}

@@ -1,0 +1,8 @@
+//! The prover against a plain search, on one generated table in each test. `docs/testing.md` says how to run more.
+
+mod check;
+mod exhaustive;
+#[macro_use]
+mod player;
+
+include!(concat!(env!("OUT_DIR"), "/proofs.rs"));
