@@ -1,8 +1,10 @@
-//! A platformer hero: parents, regions, a tag and the stack.
+//! A platformer hero: parents, regions, a tag, the stack and rules.
 
 fsm_core::fsm! {
     /// A hero whose gun works whatever the legs do.
     #[cfg_attr(feature = "game", fsm(inspect, serde))]
+    #[fsm(explore)]
+    #[derive(Clone)]
     pub machine Hero(body: &mut Body, input: &Input);
     #[derive(Clone, Copy, Debug)]
     events Down, Up, Attack, Cast, Fire, Recoil, Hit(u32);
@@ -18,6 +20,13 @@ fsm_core::fsm! {
         final Dead,
     }
     tag Invincible = SkillB | Knockback;
+
+    /// Nothing freezes the hero or jams the gun, and nobody is invincible for good.
+    can reach Stand | Dead;
+    can reach Ready | Dead;
+    can reach Dead;
+    never SkillB before SkillA;
+    never Climb before Air;
 
     Moves except Invincible + Hit(damage) if damage >= *hp => Dead;
     Moves except Invincible + Hit(damage) => push Knockback do *hp -= damage;
@@ -55,7 +64,7 @@ fsm_core::fsm! {
 pub const JUMP: f32 = 8.0;
 
 /// What physics knows about the hero.
-#[derive(Default)]
+#[derive(Clone, Default)]
 #[cfg_attr(feature = "game", derive(serde::Serialize, serde::Deserialize))]
 pub struct Body {
     pub vx: f32,
@@ -65,7 +74,7 @@ pub struct Body {
 }
 
 /// The controls that are held.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Input {
     pub x: f32,
     pub jump: bool,

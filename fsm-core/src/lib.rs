@@ -25,11 +25,13 @@
 
 #[cfg(feature = "postcard")]
 extern crate alloc;
-#[cfg(feature = "inspect")]
+#[cfg(any(feature = "inspect", feature = "explore"))]
 extern crate std;
 
 mod by_items;
 pub mod drive;
+#[cfg(feature = "explore")]
+pub mod explore;
 mod failed;
 mod history;
 mod inbox;
@@ -108,12 +110,12 @@ pub use unknown_name::UnknownName;
 /// | `pub part Name(params);` | In place of `machine`: a piece of table for other tables to use. |
 /// | `use Part(args);` | Puts a part here. With `in Parent` or `as Leaf` before the `;`, inside that state. |
 ///
-/// `#[cfg(…)]` switches off a state, an event, a tag, a row or a `use`.
+/// `#[cfg(…)]` switches off a state, an event, a tag, a row, a rule or a `use`.
 ///
 /// Options go in `#[fsm(…)]` before `machine`: `clock`, `stack = N`, `history = N`, `defer = N`, `force`, `status`,
-/// `drive`, `module = name`, `svg` and `allow(…)`; and `serde`, `trace` and `inspect`, which need the cargo features
-/// `serde`, `tracing` and `inspect`. `#[fsm(no_inspect)]` on a datum, an event, a field or the `error` line keeps its
-/// value from the inspector.
+/// `drive`, `module = name`, `svg`, `exhaustive`, `explore` and `allow(…)`; and `serde`, `trace` and `inspect`, which
+/// need the cargo features `serde`, `tracing` and `inspect`. `#[fsm(no_inspect)]` on a datum, an event, a field or the
+/// `error` line keeps its value from the inspector.
 ///
 /// # Rows
 ///
@@ -132,6 +134,19 @@ pub use unknown_name::UnknownName;
 /// | Hook | `enter`, `exit`, `suspend`, `resume`, `update(dt)`, `transition(t)`, in the trigger's place |
 /// | Target | `B`, `B(args)`, `P(args) { B }`, `stay`, `push B`, `pop`, `history P`, `deep history P`, `match … { … }` |
 /// | Not firing | `reject`, `reject(error)`, `defer`, `defer for 150ms`, `defer for 6 ticks`, in the target's place |
+///
+/// # Rules
+///
+/// The compiler proves these for every run, whatever the guards say, or shows a shortest run that breaks one.
+///
+/// | Rule | Holds if |
+/// | --- | --- |
+/// | `never A & B;` | No call ends with both active. |
+/// | `never A before B;`, `never A after B;` | No run enters `A` before it has entered `B`; or once it has. |
+/// | `can reach A \| B;` | Wherever a call ends, some run still leads to one of them. |
+/// | `#[fsm(exhaustive)]` | On the machine, a state or an event: no pair of state and event lacks a row. |
+///
+/// The module `explore`, behind the cargo feature of that name, checks the real guards and actions in a test.
 ///
 /// # What it generates
 ///

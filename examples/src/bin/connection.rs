@@ -12,6 +12,11 @@ fsm_core::fsm! {
         final GaveUp,
     }
 
+    never Online before Greeting;
+    /// It gets back online after any failure or `Close`, until it gives up.
+    can reach Online | GaveUp;
+    can reach Offline | GaveUp;
+
     Offline + Connect => match network.dial() {
         Ok(socket) => Greeting(socket) do socket.send("hello"),
         Err(_) if *failures >= 3 => GaveUp,

@@ -101,3 +101,23 @@ fn requests_wait_for_the_end_of_the_frame_and_the_gun_leaves_the_legs_alone() {
     game.run(1);
     assert!(game.hero.active_states().eq([HeroState::Spell, HeroState::Cooling]));
 }
+
+/// A crouch charges without end, so no search could see every situation.
+#[test]
+fn random_play_uses_every_row_and_leaves_no_living_hero_without_health() {
+    use HeroEvent::{Attack, Cast, Down, Fire, Hit, Up};
+    use fsm_core::explore::{Explorer, changes};
+    Explorer::new(|| (Game::new().body, Input::default()), |_| Hero::default())
+        .events([Down, Up, Attack, Cast, Fire, Hit(25)])
+        .ticks([FRAME])
+        .changes(changes!(
+            |(body, input)| body.on_ground ^= true,
+            body.at_wall ^= true,
+            input.jump ^= true,
+            input.x = 1.0 - input.x
+        ))
+        .invariant(|hero, _| hero.state_data().hp != Some(&0))
+        .limit(100_000)
+        .walk()
+        .assert_covered();
+}

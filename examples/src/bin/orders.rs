@@ -7,12 +7,17 @@ fsm_core::fsm! {
     #[fsm(status)]
     machine Order(id: i64, db: &Connection);
     error Box<dyn Error>;
-    events Pay(String), Ship(String);
+    events Pay(String), #[fsm(exhaustive)] Ship(String);
     states {
         Open(cents: u32) { Unpaid(patience: Duration), Paid(card: String) },
         final Shipped(cents: u32, tracking: String),
         final Expired,
     }
+
+    never Shipped before Paid;
+    never Expired after Paid;
+    /// Every order can end.
+    can reach Shipped | Expired;
 
     Unpaid + Pay(card) try charge(db, id, *cents, &card)? => Paid(card);
     Unpaid + after(*patience) => Expired;

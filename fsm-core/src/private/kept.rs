@@ -60,6 +60,12 @@ impl<K: KeptEvent, A: Copy + Eq, D: DeadlineSlot, const N: usize, const BYTES: u
         self.entries.iter().filter_map(|entry| Some((entry.event.as_ref()?, entry.deadline.get())))
     }
 
+    #[cfg(feature = "explore")]
+    pub fn hash_without_payloads(&self, hasher: &mut impl Hasher) {
+        hasher.write_usize(self.count());
+        self.entries.iter().for_each(|it| (it.event.as_ref().map(K::index), it.deadline, it.closed).hash(hasher));
+    }
+
     pub fn clear(&mut self) {
         self.settled = 0;
         while self.entries.pop_front().is_some() {}

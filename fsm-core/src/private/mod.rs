@@ -24,7 +24,7 @@ mod resumed;
 #[cfg(feature = "serde")]
 pub mod save;
 mod search;
-#[cfg(any(feature = "serde", feature = "inspect"))]
+#[cfg(any(feature = "serde", feature = "inspect", feature = "explore"))]
 pub(crate) mod shape;
 mod stack;
 mod tick;
@@ -57,13 +57,15 @@ pub(crate) use progress::Progress;
 pub use proof::{Proof, Provable, held, held_mut};
 pub use queue::{Queue, Signal};
 pub use search::{Picks, Search};
-#[cfg(any(feature = "serde", feature = "inspect"))]
+#[cfg(any(feature = "serde", feature = "inspect", feature = "explore"))]
 pub use shape::{Frame, Length, Shape, Spot, StateShape, TimerShape};
 pub use stack::{Saved, Stack, next_among, saved_leaves};
 pub use tick::{Tick, ZeroBeats};
 pub use time::{Clock, Time};
 pub use unpacked::{Part, Unpacked};
 
+#[cfg(feature = "explore")]
+pub use crate::explore::__hooks as explore;
 #[cfg(feature = "inspect")]
 pub use crate::inspect::__watch::{self as watch, Watch};
 pub use crate::newer_std::cold_path;

@@ -1,4 +1,4 @@
-//! Where a machine keeps each state's parts, for saving, loading and inspecting it.
+//! Where a machine keeps each state's parts, for saving, loading, inspecting and exploring it.
 
 use core::ops::Range;
 use core::time::Duration;
@@ -178,7 +178,14 @@ impl Spot<'_> {
         self.shape().clock.map(|slot| self.frame.clocks[slot - self.frame.offsets[1]])
     }
 
+    /// The timer's slot, and the next if that has its period.
+    pub(crate) fn slots(&self, timer: &TimerShape) -> &[Timer] {
+        let slots = &self.frame.timers[timer.slot - self.frame.offsets[2]..];
+        &slots[..1 + usize::from(matches!(slots.get(1), Some(Timer::Period { .. })))]
+    }
+
+    #[cfg(any(feature = "serde", feature = "inspect"))]
     pub(crate) fn progress(self, timer: &TimerShape) -> super::Progress {
-        super::Progress::of(&self.frame.timers[timer.slot - self.frame.offsets[2]..])
+        super::Progress::of(self.slots(timer))
     }
 }

@@ -2,6 +2,7 @@
 
 mod awaiting;
 mod bounds;
+mod explorer;
 mod formats;
 mod generics;
 mod inspector;

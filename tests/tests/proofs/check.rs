@@ -20,18 +20,17 @@ pub fn check(seed: u64, cut_rows: &[usize], player: Player) {
     // The test harness shows what is printed only if the test fails.
     println!("{text}");
     crate::exhaustive::check(&chart);
-    let maze = Maze::of(&taped);
-    let reached = maze.as_ref().map_or_else(|| Vec::from_iter(1..chart.states.len()), Maze::reached);
-    let rules = fsm_reference::rules(&chart, &reached, seed);
+    let Some(maze) = Maze::of(&taped) else { return record(&Tally::from([("tables too large to search plainly", 1)])) };
+    let rules = fsm_reference::rules(&chart, &maze.reached(), seed);
     let proofs = |rules: &[Rule]| {
         fsm_compiler::proofs(lexed(&(text.clone() + &String::from_iter(rules.iter().map(Rule::to_string))))).unwrap()
     };
     let mut count = |what| *tally.entry(what).or_default() += 1;
-    count(if maze.is_some() { "tables searched" } else { "tables too large for the plain search" });
+    count("tables searched");
     let mut holding = Vec::new();
     // Rules share their work, so each is proved alone too.
-    for (rule, [shared, _]) in rules.iter().zip(proofs(&rules)).filter(|_| maze.is_some()) {
-        let (maze, [alone, rough]) = (maze.as_ref().unwrap(), proofs(std::slice::from_ref(rule)).remove(0));
+    for (rule, [shared, _]) in rules.iter().zip(proofs(&rules)) {
+        let [alone, rough] = proofs(std::slice::from_ref(rule)).remove(0);
         let shortest = maze.shortest_breach(rule);
         println!("{rule} takes {shortest:?}\n  alone: {alone:?}\n  shared: {shared:?}\n  rough: {rough:?}");
         for (proof, is_rough) in [(alone, false), (shared, false), (rough, true)] {
@@ -56,6 +55,11 @@ pub fn check(seed: u64, cut_rows: &[usize], player: Player) {
         holding.extend(shortest.is_none().then_some(rule));
     }
     (0..4).for_each(|script| assert_kept_in_real_time(&chart, &holding, 4 * seed + script));
+    record(&tally);
+}
+
+/// For `many.sh` to add up.
+fn record(tally: &Tally) {
     if let Some(path) = std::env::var_os("FSM_TALLY") {
         let lines = String::from_iter(tally.iter().map(|(what, times)| format!("{times}\t{what}\n")));
         std::fs::File::options().append(true).open(path).unwrap().write_all(lines.as_bytes()).unwrap();

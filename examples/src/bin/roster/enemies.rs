@@ -3,7 +3,8 @@
 
 fsm_core::fsm! {
     /// Bites, and nothing more.
-    #[fsm(drive)]
+    #[fsm(drive, explore)]
+    #[derive(Clone)]
     pub machine Slime(world: &mut World);
     states Fighting(hp: u32 = 4) { Wobble, Bite }, final Gone;
 
@@ -17,7 +18,8 @@ fsm_core::fsm! {
 
 fsm_core::fsm! {
     /// Answers a sword at once, unless its guard is down.
-    #[fsm(drive)]
+    #[fsm(drive, explore)]
+    #[derive(Clone)]
     pub machine Knight(world: &mut World);
     states Fighting(hp: u32 = 8) { Guard, Slash }, final Gone;
 
@@ -33,7 +35,8 @@ fsm_core::fsm! {
 
 fsm_core::fsm! {
     /// Follows a quick attack with a slow one, and runs when badly hurt.
-    #[fsm(drive)]
+    #[fsm(drive, explore)]
+    #[derive(Clone)]
     pub machine Wolf(world: &mut World);
     states Fighting(hp: u32 = 14) { Circle, Snap, Maul }, final Gone;
 
@@ -50,7 +53,8 @@ fsm_core::fsm! {
 
 fsm_core::fsm! {
     /// Leaves when its quiver is empty.
-    #[fsm(drive)]
+    #[fsm(drive, explore)]
+    #[derive(Clone)]
     pub machine Archer(world: &mut World);
     states Fighting(hp: u32 = 12, arrows: u32 = 2) { Nock, Shoot }, final Gone;
 
@@ -65,7 +69,8 @@ fsm_core::fsm! {
 
 fsm_core::fsm! {
     /// Gets up again, until its bones are burnt.
-    #[fsm(drive)]
+    #[fsm(drive, explore)]
+    #[derive(Clone)]
     pub machine Skeleton(world: &mut World);
     states Fighting(hp: u32 = 4) { Chop }, Bones, final Gone;
 
@@ -80,7 +85,8 @@ fsm_core::fsm! {
 
 fsm_core::fsm! {
     /// The boss. At half health it takes to the air, where no sword reaches it.
-    #[fsm(drive)]
+    #[fsm(drive, explore)]
+    #[derive(Clone)]
     pub machine Dragon(world: &mut World);
     states Fighting(hp: u32 = 20) { Grounded { Claw, Tail }, Flying { Soar, Breath } }, final Gone;
 

@@ -1,3 +1,5 @@
+use fsm_core::explore::{Explorable, Explorer, Report, TakesEvents, TakesTicks};
+
 use super::*;
 
 /// What happens when one enemy fights alone.
@@ -79,4 +81,38 @@ fn a_debug_build_can_skip_the_first_phase() {
     let mut dragon = Dragon::new(world);
     dragon.handle(DragonEvent::SkipPhase, world);
     assert_eq!(dragon.state(), DragonState::Soar);
+}
+
+/// Every order of blows and quarter seconds. The news only grow, so they are left out of the key.
+fn explored<M, E>(new: fn(&mut World) -> M, health: fn(&M) -> Option<&u32>) -> Report
+where
+    M: Explorable + TakesEvents<E, World> + TakesTicks<World> + Clone,
+    E: From<HurtableEvent>,
+{
+    Explorer::new(World::new, new)
+        .events([Sword, Fire, Frost].map(HurtableEvent::Hit))
+        .ticks([Duration::from_millis(250)])
+        .invariant(|enemy, _| health(enemy) != Some(&0))
+        .search_by(|world| world.hero_hp)
+}
+
+#[test]
+fn no_enemy_fights_on_without_health_and_each_uses_all_its_rows() {
+    explored(Slime::new, |it| it.state_data().hp).assert_proved().assert_covered();
+    explored(Knight::new, |it| it.state_data().hp).assert_proved().assert_covered();
+    explored(Wolf::new, |it| it.state_data().hp).assert_proved().assert_covered();
+    explored(Archer::new, |it| it.state_data().hp).assert_proved().assert_covered();
+    explored(Skeleton::new, |it| it.state_data().hp).assert_proved().assert_covered();
+    let cheats: &[&str] = if cfg!(debug_assertions) { &["Grounded + SkipPhase"] } else { &[] };
+    explored(Dragon::new, |it| it.state_data().hp).assert_proved().assert_covered_except(cheats);
+}
+
+#[test]
+fn the_archer_never_does_more_harm_than_its_quiver_holds() {
+    Explorer::new(World::new, Archer::new)
+        .events([Sword, Fire, Frost].map(HurtableEvent::Hit))
+        .ticks([Duration::from_millis(250)])
+        .invariant(|_, world| world.hero_hp >= 100 - 2 * 3)
+        .search_by(|world| world.hero_hp)
+        .assert_proved();
 }

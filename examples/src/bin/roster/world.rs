@@ -1,5 +1,6 @@
 //! What the enemies act on, and what the hero hits them with.
 
+#[derive(Clone)]
 pub struct World {
     pub hero_hp: u32,
     /// What has happened since it was last emptied.

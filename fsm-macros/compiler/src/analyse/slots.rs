@@ -16,6 +16,9 @@ pub struct Slots {
     /// One lane for each leaf that can be active at once.
     pub lanes: Layout,
     pub clocks: Layout,
+    /// The states whose clock the table's code can read.
+    #[cfg_attr(not(feature = "explore"), expect(dead_code))]
+    pub read_clocks: Vec<StateId>,
     pub timers: Layout,
     /// The slot of each of the plan's timers.
     pub timer_slots: Vec<usize>,
@@ -107,6 +110,9 @@ impl Slots {
             per_state(&|state| keeps_time && is_first_leaf(state) || state != ROOT && read.contains(&state)),
         );
 
+        let read_clocks =
+            tree.ids().filter(|&it| read.contains(&it) || read.contains(&ROOT) && is_first_leaf(it)).gather();
+
         let (mut counts, mut timers_of) = (vec![0; tree.states.len()], vec![Vec::new(); tree.states.len()]);
         let mut offsets = Vec::new();
         for (index, timer) in schedule.timers.iter().enumerate() {
@@ -128,6 +134,7 @@ impl Slots {
             keeps_time,
             lanes,
             clocks,
+            read_clocks,
             timers,
             timer_slots,
             timers_of,

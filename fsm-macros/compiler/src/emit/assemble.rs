@@ -39,6 +39,8 @@ pub fn generate<'a>(
         super::serde::saves(cx, routines),
         #[cfg(feature = "inspect")]
         super::observe::watched_impl(cx, routines),
+        #[cfg(feature = "explore")]
+        super::observe::explored_impls(cx, routines),
     ];
     machine::part_arguments::define_checks(cx, routines);
     let conversions = machine::conversions(cx);

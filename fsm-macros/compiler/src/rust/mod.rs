@@ -16,6 +16,8 @@ mod grammar_of_expressions;
 mod grammar_of_items;
 mod grammar_of_patterns;
 mod grammar_of_types;
+#[cfg(feature = "explore")]
+pub(crate) mod holding;
 mod hygiene;
 mod pattern;
 mod reader;

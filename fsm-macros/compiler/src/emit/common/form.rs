@@ -68,7 +68,8 @@ impl Lookup {
         let machine = &plan.model.machine;
         let is_only_a_leaf = !plan.slots.keeps_time && !plan.slots.stores(ROOT) && !plan.model.can_bypass_table();
         let can_refuse = machine.error.is_some() || plan.model.rows.iter().any(|row| response(row) == Response::Reject);
-        let is_watched = machine.options.trace || machine.options.inspect || plan.model.has_transition_hook();
+        let is_observed = machine.options.trace || machine.options.inspect || machine.options.explore;
+        let is_watched = is_observed || plan.model.has_transition_hook();
         let is_plain = !has_queue && !can_refuse && !machine.is_async && !is_watched;
         is_only_a_leaf && is_plain && !plan.model.rows.iter().any(|row| row.takes_payload)
     }

@@ -16,5 +16,5 @@ pub mod signatures;
 pub mod states;
 pub mod table;
 pub mod traits;
-#[cfg(any(feature = "serde", feature = "inspect"))]
+#[cfg(any(feature = "serde", feature = "inspect", feature = "explore"))]
 pub mod walk;

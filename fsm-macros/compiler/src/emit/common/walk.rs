@@ -1,4 +1,4 @@
-//! The machine's shape, and a walk over its active and saved states. Saving and inspecting share them.
+//! The machine's shape, and a walk over its active and saved states. Saving, inspecting and exploring share them.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
@@ -15,11 +15,11 @@ use crate::spelling;
 use crate::syntax::{Datum, Delay};
 
 /// A datum, and a reference to its value.
-type Held<'a> = (&'a Datum, TokenStream);
+pub type Held<'a> = (&'a Datum, TokenStream);
 
 #[derive(Clone, Copy)]
 pub enum StackOrder {
-    #[cfg_attr(not(feature = "serde"), expect(dead_code))]
+    #[cfg_attr(not(any(feature = "serde", feature = "explore")), expect(dead_code))]
     OldestFirst,
     #[cfg_attr(not(feature = "inspect"), expect(dead_code))]
     NewestFirst,

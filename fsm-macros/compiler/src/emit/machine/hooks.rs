@@ -14,6 +14,7 @@ use crate::emit::common::context::Context;
 use crate::emit::common::pieces::{Access, number, optional};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::{Function, Role};
+use crate::emit::observe::coverage;
 use crate::lean::Lean;
 use crate::lower::{Condition, Member, conditions};
 use crate::model::{EventId, Row};
@@ -91,7 +92,8 @@ pub fn with_conditions(cx: &Context, member: &Member, borrows: Borrows) -> Token
     let (holders, input) = (bindings::declare(member), payloads::bind_input(cx, row, Access::Mutable));
     let carried = Carried::to_firing(row).unpack(cx, &bindings::held_for_firing(member));
     let acts = user_code::acts(cx, row, &member.moves[0].row_acts, &Map::new());
-    quote!(#holders if #(#tests)&&* { #input #carried #acts })
+    let used = coverage::report_use(cx, row);
+    quote!(#holders if #(#tests)&&* { #used #input #carried #acts })
 }
 
 /// Runs the action and the `raise`s of a hook, or of a row that needs neither payload nor data.
@@ -102,8 +104,10 @@ pub fn effect_call(
     seen: &TokenStream,
     places: &Places,
 ) -> TokenStream {
+    let report = coverage::report_use(cx, member.row);
     if !member.row.origin.is_own() {
-        return part_rows::act(cx, routines, member, 0, (seen, places));
+        let act = part_rows::act(cx, routines, member, 0, (seen, places));
+        return quote!(#report #act);
     }
     let (row, given) = (member.row, payloads::input(cx, member.row).map(|(name, _)| name));
     let patterns = if given.is_some() { row.patterns() } else { Vec::new() };
@@ -117,7 +121,7 @@ pub fn effect_call(
     let (wanted, input) = (Wanted::new(row.effect.code(), &patterns), payloads::input_parameter(cx, row));
     let piece = Piece { role: Role::Action, part: "", code: row.effect.code().gather(), wanted, input, output: None };
     let call = guards::call(cx, routines, member, (seen, places), piece, &body);
-    quote!(#call;)
+    quote!(#report #call;)
 }
 
 /// Runs the `transition` hooks. `before` is an `Option` of the leaves, and `fired` the row, if there is one.

@@ -14,6 +14,7 @@ use crate::emit::common::context::Context;
 use crate::emit::common::names::{BOOL, SOME, ident};
 use crate::emit::common::pieces::Access;
 use crate::emit::common::routines::Routines;
+use crate::emit::observe::coverage;
 use crate::lean::Lean;
 use crate::lower::{Course, Keep, Member, Position, Step, Task, tasks};
 use crate::model::{Arm, StateId};
@@ -215,7 +216,8 @@ impl InPlace<'_, '_> {
             Some(quote!((|| { #lint_levels { #scope #holds } })()))
         });
         let guard = in_place.or_else(|| guards::guard(cx, self.routines, hook, &seen, places));
-        hooks::if_hook_applies(cx, hook, &seen, guard, effect)
+        let report = coverage::report_use(cx, hook.row);
+        hooks::if_hook_applies(cx, hook, &seen, guard, quote!(#report #effect))
     }
 
     /// A call borrows each variable whole. So `code` that may share one with the arm is written out instead, if it

@@ -20,6 +20,7 @@ use crate::emit::common::names::{ERR, OK, SOME};
 use crate::emit::common::pieces::{Access, first_of};
 use crate::emit::common::routines::{Likeness, Routines};
 use crate::emit::common::signatures::{Function, Role};
+use crate::emit::observe::coverage;
 use crate::emit::observe::errors::{Clause, blame};
 use crate::emit::observe::{reports, searches};
 use crate::lean::Lean;
@@ -199,9 +200,12 @@ pub fn announced(
     event: Option<EventId>,
     call: TokenStream,
 ) -> TokenStream {
+    let (used, leaves) = (coverage::report_use(cx, member.row), coverage::report_leaves(cx));
     let report = reports::report_firing(cx, routines, member, event);
+    let report = used.map_or(report.clone(), |used| Some(quote!(#used #leaves #report)));
     let hooks = hooks::announce(cx, routines, &quote!(#SOME(from)), Some((member, event)));
     let from = (cx.model.machine.options.trace || hooks.is_some()).then(|| quote!(let from = machine.active;));
+    let from = quote!(#leaves #from);
     if member.row.scrutinee_can_fail() {
         let blame = blame(cx, member.row, Clause::Scrutinee);
         quote!({ #from let result = #call; #blame call.ok(result).is_some() && { #report #hooks true } })

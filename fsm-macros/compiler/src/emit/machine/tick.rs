@@ -14,7 +14,7 @@ use crate::emit::common::names::{BOOL, DURATION, OK, OPTION, RESULT, SOME, U16, 
 use crate::emit::common::pieces::{Access, duration, number};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::{Function, Role};
-use crate::emit::observe::{errors, reports, searches};
+use crate::emit::observe::{coverage, errors, reports, searches};
 use crate::lean::Lean;
 use crate::lower::{Member, Phase, TICK};
 use crate::model::ROOT;
@@ -42,6 +42,8 @@ pub fn time_methods(cx: &Context, routines: &mut Routines) -> Option<TokenStream
     let timer = quote!(machine.time.time_to_next_timer());
     let soonest = if kept::has_deadlines(cx) { quote!(machine.kept.sooner(#timer)) } else { timer };
     let owed = cx.form.can_owe_done.then(|| quote!(if !machine.owed.is_empty() { return #SOME(#DURATION::ZERO); }));
+    let read = coverage::report_clock_read(cx);
+    let constness = read.is_none().then(|| quote!(const));
     Some(quote! {
         /// Moves time on by `dt`: runs `update` hooks, fires the timers that are due, then tries the `tick` rows.
         #errors
@@ -52,17 +54,17 @@ pub fn time_methods(cx: &Context, routines: &mut Routines) -> Option<TokenStream
         /// The time since [`state`](Self::state) was entered.
         #[inline]
         #[must_use]
-        pub const fn elapsed(&self) -> #DURATION { #shared machine.time.clocks[0].elapsed() }
+        pub #constness fn elapsed(&self) -> #DURATION { #shared #read machine.time.clocks[0].elapsed() }
 
         /// The ticks since [`state`](Self::state) was entered.
         #[inline]
         #[must_use]
-        pub const fn ticks(&self) -> #U32 { #shared machine.time.clocks[0].ticks() }
+        pub #constness fn ticks(&self) -> #U32 { #shared #read machine.time.clocks[0].ticks() }
 
         /// Whether no tick has been counted since [`state`](Self::state) was entered.
         #[inline]
         #[must_use]
-        pub const fn just_entered(&self) -> #BOOL { Self::ticks(self) == 0 }
+        pub #constness fn just_entered(&self) -> #BOOL { Self::ticks(self) == 0 }
 
         /// The time until a timer or a deadline is due. Those in ticks, and timers that wait, do not count.
         #[inline]

@@ -1,9 +1,9 @@
-//! Tells the inspector how a search for a row goes. Without the option `inspect`, nothing here adds anything.
+//! Tells the inspector how a search for a row goes. A table that is not observed gets nothing from here.
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::values;
+use super::{coverage, values};
 use crate::emit::common::context::Context;
 use crate::emit::common::event_index::event_index;
 use crate::emit::common::names::ident;
@@ -47,6 +47,6 @@ fn can_miss_payload(row: &Row) -> bool {
 
 /// For a `reject` or a `defer` that has matched.
 pub fn report_match(cx: &Context, row: &Row) -> Option<TokenStream> {
-    let (watch, index) = (values::watch(cx)?, number(row.index));
-    Some(quote!(#watch::matched(&machine.watch, #index);))
+    let (index, used) = (number(row.index), coverage::report_use(cx, row));
+    values::watch(cx).map(|watch| quote!(#watch::matched(&machine.watch, #index); #used)).or(used)
 }
