@@ -37,3 +37,14 @@ pub fn deep(levels: usize) -> String {
     let open = each(levels - 1, " ", |level| format!("P{level} {{"));
     format!("states Out, {open} In {}; Out + Go => In; In + Go => Out;", "}".repeat(levels - 1))
 }
+
+/// Regions of four states in a ring, each with an event of its own. If they `are_tied`, each can finish the machine.
+pub fn rings(regions: usize, are_tied: bool) -> String {
+    let region = |r: usize| format!("R{r} {{ {} }}", each(4, ", ", |s| format!("R{r}S{s}")));
+    let rows = |r: usize| each(4, " ", |s| format!("R{r}S{s} + E{r} => R{r}S{};", (s + 1) % 4));
+    let (end, ties) = match are_tied {
+        true => (", final End", each(regions, " ", |r| format!("R{r}S3 + Quit{r} => End;"))),
+        false => ("", String::new()),
+    };
+    format!("states parallel All {{ {} }}{end};\n{}\n{ties}", each(regions, ", ", region), each(regions, "\n", rows))
+}

@@ -3,6 +3,7 @@
 pub const STATES: usize = 8_192;
 pub const EVENTS: usize = 8_192;
 pub const ROWS: usize = 32_768;
+pub const RULES: usize = 1_024;
 /// Levels of states within states.
 pub const DEPTH: usize = 64;
 /// Leaves that are active at once.
@@ -37,7 +38,7 @@ const WORK: usize = 12_000_000;
 /// Steps for one rule. It is tried exactly with the first, then roughly, and then exactly up to the last.
 pub const QUICK_PROOF: usize = 1_000_000;
 pub const ROUGH_PROOF: usize = 8_000_000;
-pub const EXACT_PROOF: usize = 24_000_000;
+pub const EXACT_PROOF: usize = 32_000_000;
 
 /// Counts analysis work, so that a table that explodes is refused instead of hanging the build.
 #[derive(Default)]

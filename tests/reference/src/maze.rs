@@ -10,7 +10,7 @@ use crate::tape::Tape;
 use crate::world::World;
 
 /// Past this many moves, a chart is given up.
-const MOST_MOVES: usize = 60_000;
+const MOST_MOVES: usize = 30_000;
 
 pub struct Maze<'a> {
     chart: &'a Chart,

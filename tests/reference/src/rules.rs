@@ -72,8 +72,14 @@ pub fn ruled(seed: u64) -> Chart {
     (chart.stack, chart.defer) = (small(chart.stack), small(chart.defer));
     (chart.has_parcels, chart.is_audited, chart.force, chart.history) = (false, false, false, None);
     chart.states.iter_mut().for_each(|state| state.datum = None);
+    let defers = chart.rows.iter().any(Row::defers);
     for (index, row) in chart.rows.iter_mut().enumerate() {
         row.codes_mut().for_each(|code| code.sights.clear());
+        // Each guard doubles the search, and these could only end a round.
+        if matches!(row.trigger, Trigger::Hooks(_)) && row.effect.raises.is_empty() && !(defers && index % 3 == 0) {
+            (row.guard, row.attempt) = (None, None);
+            row.codes_mut().for_each(|code| code.failure = None);
+        }
         // The prover cannot know that `()` always passes.
         row.attempt.iter_mut().for_each(|attempt| attempt.gives = Gain::Bool);
         for (jump, _) in &mut row.arms {

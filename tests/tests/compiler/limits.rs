@@ -32,6 +32,7 @@ fn past_a_limit_there_is_one_error_that_names_it() {
         (format!("states {};", states(8_193)), "8193 states and tags, and the limit is 8192"),
         (format!("states A; events {};", states(8_193)), "8193 events, and the limit is 8192"),
         (format!("states A; {}", "A + Go => A;".repeat(32_769)), "32769 rows, and the limit is 32768"),
+        (format!("states A; {}", "can reach A;".repeat(1_025)), "1025 rules, and the limit is 1024"),
         (format!("states {}; {} + {} => S0;", states(300), list("S", 300), list("E", 300)), "or 65535 rows"),
         (format!("states parallel P {{ {} }};", states(513)), "513 regions active at once"),
         (format!("states A(n: {}u8);", "&".repeat(501)), "more than 500 tokens"),

@@ -10,6 +10,7 @@ mod limits;
 mod manual;
 mod parts;
 mod robustness;
+mod rules;
 mod steps;
 
 /// Those of the last table in `tables`.

@@ -113,3 +113,17 @@ pub fn conditions() {
     });
     compare_checks("Distinct conditions", &sources);
 }
+
+pub fn rules() {
+    let hero = include_str!("../../../../examples/src/hero.rs").replace("//!", "//");
+    let is_rule = |line: &&str| ["never ", "can reach "].iter().any(|lead| line.trim_start().starts_with(lead));
+    let without = String::from_iter(hero.split_inclusive('\n').filter(|line| !is_rule(line)));
+    compare_checks("The hero", &[("No rules", without), ("Five rules", hero)]);
+
+    let library = |table: String| format!("fsm_core::fsm! {{ pub machine; {table} }}");
+    let sources = [
+        ("No rule", library(large::rings(12, false))),
+        ("A rule about two", library(large::rings(12, false) + "can reach R0S3 | R7S3;")),
+    ];
+    compare_checks("Twelve regions of four states", &sources);
+}

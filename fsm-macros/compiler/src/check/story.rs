@@ -42,9 +42,10 @@ pub fn tell(plan: &Plan, run: &Run) -> Story {
     });
     let timers_in = |step: &RunStep| step.active.iter().map(|state| plan.slots.timers_of[state.0].len()).sum::<usize>();
     let is_a_race = |pair: &[RunStep]| {
-        let is_timed =
-            pair[1].notes.iter().any(|note| matches!(note, Note::Began(Answer::Timer(_)) | Note::Expired(_)));
-        is_timed && timers_in(&pair[0]) + pair[0].kept.len() > 1
+        pair[1].notes.iter().any(|note| match note {
+            Note::Began(Answer::Timer(_)) => timers_in(&pair[0]) > 1,
+            note => matches!(note, Note::Expired(_)),
+        })
     };
     Story { lines, reads_code, orders_timers: run.steps.windows(2).any(is_a_race) }
 }

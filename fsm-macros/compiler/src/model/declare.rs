@@ -12,7 +12,12 @@ use crate::rust::tokens;
 use crate::syntax::{self, Datum};
 use crate::{limits, spelling};
 
-pub fn declare(mut table: syntax::Table, tags: &[syntax::Tag], rows: usize, findings: &mut Findings) -> Option<Model> {
+pub fn declare(
+    mut table: syntax::Table,
+    tags: &[syntax::Tag],
+    [rows, rules]: [usize; 2],
+    findings: &mut Findings,
+) -> Option<Model> {
     if table.is_garbled {
         return None;
     }
@@ -40,6 +45,7 @@ pub fn declare(mut table: syntax::Table, tags: &[syntax::Tag], rows: usize, find
         (tree.states.len() - 1 + tags.len(), limits::STATES, "states and tags"),
         (events.len(), limits::EVENTS, "events"),
         (rows, limits::ROWS, "rows"),
+        (rules, limits::RULES, "rules"),
     ];
     if let Some((count, limit, what)) = counts.into_iter().find(|(count, limit, _)| count > limit) {
         findings.add(

@@ -44,7 +44,7 @@ pub fn build(mut table: syntax::Table, budget: &mut Budget, findings: &mut Findi
     let (tags, rows) = (std::mem::take(&mut table.tags), std::mem::take(&mut table.rows));
     findings.ok(parts::check_generics(&mut table))?;
     let (broken_rows, rules) = (table.broken_rows.clone(), std::mem::take(&mut table.rules));
-    let mut model = declare(table, &tags, rows.len(), findings)?;
+    let mut model = declare(table, &tags, [rows.len(), rules.len()], findings)?;
     resolve(&mut model, tags, rules, rows, &broken_rows, budget, findings)?;
     payloads::note_taken_payloads(&mut model);
     Some(model)

@@ -5,11 +5,10 @@ use std::collections::VecDeque;
 use super::calls::{calls, play_on};
 use super::choices::{Answer, Choice, Odometer, Question};
 use super::play::{Passage, Play};
-use super::situation::{Frames, Situation};
+use super::situation::{Frames, Outline, Situation};
 use super::slice::Slice;
 use crate::analyse::Plan;
 use crate::lean::Lean;
-use crate::model::StateId;
 use crate::ordered::Map;
 
 pub struct Graph<'a> {
@@ -28,8 +27,8 @@ pub struct Graph<'a> {
 
 #[derive(Default)]
 pub struct Node {
-    /// The active states, if a call ends here.
-    pub at_rest: Option<Vec<StateId>>,
+    /// Only if a call ends here.
+    pub at_rest: Option<Outline>,
     pub edges: Vec<Edge>,
     /// Whether it has all its edges.
     pub is_expanded: bool,
@@ -97,7 +96,7 @@ impl<'a> Graph<'a> {
         let (count, distance) = (self.nodes.len(), base + steps);
         let node = *self.known.get_or_insert_with(situation.key(), || count);
         if node == count {
-            let at_rest = situation.is_at_rest().then(|| situation.active());
+            let at_rest = situation.is_at_rest().then(|| situation.outline());
             self.nodes.push(Node { at_rest, distance: usize::MAX, ..Node::default() });
             self.work += 16;
         }

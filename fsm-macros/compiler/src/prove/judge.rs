@@ -47,8 +47,8 @@ pub fn bad_ends(graph: &Graph, rule: &Rule, trust: Trust) -> Vec<bool> {
     let is_bad = |(index, node): (usize, &Node)| match (&node.at_rest, &hopeful) {
         (None, _) => false,
         (Some(_), Some(hopeful)) => !hopeful[index],
-        (Some(active), None) => {
-            rule.written.claim == Claim::NeverTogether && rule.lists.iter().all(|list| has_any(list, active))
+        (Some(outline), None) => {
+            rule.written.claim == Claim::NeverTogether && rule.lists.iter().all(|list| has_any(list, &outline.active))
         }
     };
     graph.nodes.iter().enumerate().map(is_bad).gather()
@@ -60,7 +60,7 @@ fn leads_to(graph: &Graph, goals: &Set<StateId>, trust: Trust) -> Vec<bool> {
     // How many more of its edges must lead there.
     let mut wanted = Vec::new();
     for (index, node) in graph.nodes.iter().enumerate() {
-        let mut is_goal = !node.is_expanded || node.at_rest.as_ref().is_some_and(|active| has_any(goals, active));
+        let mut is_goal = !node.is_expanded || node.at_rest.as_ref().is_some_and(|it| has_any(goals, &it.active));
         for edge in &node.edges {
             if !is_goal && counts(edge, trust) {
                 is_goal = has_any(goals, &edge.passage.entered);

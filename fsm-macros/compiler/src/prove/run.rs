@@ -4,7 +4,7 @@ use super::calls::{is_finished, step};
 use super::choices::{Answer, Script};
 use super::judge::{Path, follow_order};
 use super::play::{Note, Play};
-use super::situation::{Frames, Mark, Situation};
+use super::situation::{Frames, Mark, Outline, Situation};
 use super::slice::Slice;
 use crate::analyse::Plan;
 use crate::lean::Lean;
@@ -36,12 +36,12 @@ pub struct RunStep<'a> {
     pub kept: Vec<EventId>,
 }
 
-/// `None` if the whole table does not do the same, which only a rough slice allows. `is_bad_end` gets the active states.
+/// `None` if the whole table does not do the same, which only a rough slice allows.
 pub fn replay<'a>(
     plan: &'a Plan<'a>,
     (rule, slice): (&Rule, &Slice),
     path: &Path,
-    is_bad_end: &dyn Fn(&[StateId]) -> bool,
+    is_bad_end: &dyn Fn(&Outline) -> bool,
 ) -> Option<Run<'a>> {
     let (whole, mut frames, mut script) = (Slice::whole(plan), Frames::new(), Script { left: &path.choices });
     let mut play = Play::new(plan, &whole, &mut frames, &mut script, Situation::unstarted());
@@ -56,7 +56,7 @@ pub fn replay<'a>(
             Err(place) => break Some(entered[place]),
         }
         if play.now.is_at_rest() && (play.passage.steps >= path.steps || is_finished(&play)) {
-            is_bad_end(&play.now.active()).then_some(())?;
+            is_bad_end(&play.now.outline()).then_some(())?;
             break None;
         }
     };

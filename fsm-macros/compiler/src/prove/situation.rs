@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::analyse::Signal;
+use crate::lean::Lean;
 use crate::lower::{Phase, Position};
 use crate::model::{EventId, ROOT, StateId, Tree};
 use crate::ordered::Map;
@@ -50,6 +51,14 @@ pub struct Kept {
 pub struct Deadline {
     pub in_ticks: bool,
     pub stands_still: bool,
+}
+
+/// What a rough slice and the whole table agree on.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Outline {
+    pub active: Vec<StateId>,
+    /// Each active parent, once for each state that it has saved.
+    pub stacks: Vec<StateId>,
 }
 
 /// How far a call has come.
@@ -172,6 +181,11 @@ impl Situation {
 
     pub fn active(&self) -> Vec<StateId> {
         active_in(&self.marks)
+    }
+
+    pub fn outline(&self) -> Outline {
+        let saved = self.marks.iter().filter(|mark| mark.frame().is_some());
+        Outline { active: self.active(), stacks: saved.map(|mark| mark.state).gather() }
     }
 
     /// Bytes that differ for any two situations.

@@ -38,7 +38,7 @@ pub struct Slice<'a> {
     /// By state: whether it matters which of its children is active. The others count as leaves.
     pub follows: Vec<bool>,
     /// By state: whether it, or one inside it, matters.
-    watches: Vec<bool>,
+    pub watches: Vec<bool>,
     /// By member.
     pub includes: Vec<bool>,
     /// By source, and then by occasion, in table order.
@@ -94,14 +94,8 @@ impl<'a> Slice<'a> {
         lists.binary_search_by(|(other, _)| other.cmp(&occasion)).map_or(&[], |place| &lists[place].1)
     }
 
-    /// Whether what holds in this slice holds in `other`.
-    pub fn contains(&self, other: &Self) -> bool {
-        let covers = |own: &[bool], others: &[bool]| own.iter().zip(others).all(|(own, other)| own >= other);
-        covers(&self.watches, &other.watches) && covers(&self.includes, &other.includes)
-    }
-
-    pub fn size(&self) -> usize {
-        self.follows.iter().chain(&self.includes).filter(|is_in| **is_in).count()
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.precision == other.precision && self.watches == other.watches && self.includes == other.includes
     }
 }
 

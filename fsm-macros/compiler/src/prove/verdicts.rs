@@ -3,12 +3,13 @@
 use super::graph::Graph;
 use super::judge::{Trust, bad_ends, is_broken, shortest};
 use super::run::{Run, replay};
+use super::situation::Outline;
 use super::slice::{Precision, Slice};
 use crate::analyse::Plan;
 use crate::lean::Lean;
 use crate::limits::{EXACT_PROOF, QUICK_PROOF, ROUGH_PROOF};
 use crate::model::{EventId, Rule, StateId};
-use crate::ordered::{Map, Set, sort_by_key};
+use crate::ordered::{Map, Set};
 use crate::syntax::Claim;
 
 pub enum Verdict<'a> {
@@ -29,29 +30,23 @@ pub struct Extent {
 
 /// One for each rule, in order.
 pub fn verdicts<'a>(plan: &'a Plan<'a>) -> Vec<Verdict<'a>> {
-    let rules = plan.model.rules.iter().enumerate();
-    let mut rules: Vec<_> = rules.map(|(index, rule)| (index, rule, slice_for(plan, rule, Precision::Exact))).gather();
-    // The graph of a large slice then serves the rules within it.
-    sort_by_key(&mut rules, |(_, _, slice)| usize::MAX - slice.size());
-    let (mut prover, mut verdicts) = (Prover { plan, graphs: Vec::new(), has_refused: false }, Map::new());
-    for (index, rule, slice) in rules {
-        verdicts.insert(index, prover.decide(rule, slice));
-    }
-    verdicts.into_values().gather()
+    let mut prover = Prover { plan, graphs: Vec::new(), has_refused: false };
+    plan.model.rules.iter().map(|rule| prover.decide(rule)).gather()
 }
 
 /// What the rough slice alone says, so that tests can check that on small tables.
 pub fn rough_verdict<'a>(plan: &'a Plan<'a>, rule: &Rule) -> Verdict<'a> {
     let mut graph = Graph::new(plan, slice_for(plan, rule, Precision::Rough));
     graph.grow(ROUGH_PROOF);
-    if holds_roughly(&graph, rule) {
-        return Verdict::Holds;
-    }
-    breach_from_rough(plan, &graph, rule).map_or(Verdict::Skipped, Verdict::Broken)
+    judge_roughly(plan, &graph, rule).unwrap_or(Verdict::Skipped)
+}
+
+fn named(rule: &Rule) -> impl Iterator<Item = StateId> {
+    rule.lists.iter().concat_map(Set::iter).copied()
 }
 
 fn slice_for<'a>(plan: &'a Plan<'a>, rule: &Rule, precision: Precision) -> Slice<'a> {
-    Slice::new(plan, &rule.lists.iter().concat_map(Set::iter).copied().gather::<Vec<_>>(), precision)
+    Slice::new(plan, &named(rule).gather::<Vec<_>>(), precision)
 }
 
 struct Prover<'a> {
@@ -65,8 +60,8 @@ struct Prover<'a> {
 const GRAPHS_KEPT: usize = 4;
 
 impl<'a> Prover<'a> {
-    fn decide(&mut self, rule: &Rule, slice: Slice<'a>) -> Verdict<'a> {
-        let mut exact = self.graph_for(slice);
+    fn decide(&mut self, rule: &Rule) -> Verdict<'a> {
+        let mut exact = self.graph_for(rule, Precision::Exact);
         let verdict = self.decide_on(rule, &mut exact);
         self.has_refused |= matches!(verdict, Verdict::TooLarge(_));
         self.graphs.push(exact);
@@ -74,12 +69,17 @@ impl<'a> Prover<'a> {
         verdict
     }
 
-    fn graph_for(&mut self, slice: Slice<'a>) -> Graph<'a> {
+    /// An exact graph that is complete serves any rule about states that it watches. Another must be of the same slice.
+    fn graph_for(&mut self, rule: &Rule, precision: Precision) -> Graph<'a> {
         let serves = |graph: &Graph| {
-            let is_alike = graph.slice.precision == slice.precision && graph.slice.contains(&slice);
-            is_alike && (graph.is_complete() && slice.precision == Precision::Exact || slice.contains(&graph.slice))
+            let is_finished = graph.is_complete() && graph.slice.precision == Precision::Exact;
+            is_finished && named(rule).all(|state| graph.slice.watches[state.0])
         };
-        match self.graphs.iter().position(serves) {
+        if let Some(place) = self.graphs.iter().position(serves) {
+            return self.graphs.remove(place);
+        }
+        let slice = slice_for(self.plan, rule, precision);
+        match self.graphs.iter().position(|graph| graph.slice.is_same(&slice)) {
             Some(place) => self.graphs.remove(place),
             None => Graph::new(self.plan, slice),
         }
@@ -94,16 +94,13 @@ impl<'a> Prover<'a> {
         if self.has_refused {
             return Verdict::Skipped;
         }
-        let (slice, mut fallback) = (slice_for(plan, rule, Precision::Rough), None);
-        let extent = extent(plan, &exact.slice);
-        if !slice.counted.is_empty() || !slice.keepable.is_empty() {
-            let mut rough = self.graph_for(slice);
+        let (extent, mut fallback) = (extent(plan, &exact.slice), None);
+        if !extent.stacks.is_empty() || !extent.kept.is_empty() {
+            let mut rough = self.graph_for(rule, Precision::Rough);
             rough.grow(ROUGH_PROOF);
-            let holds = holds_roughly(&rough, rule);
-            fallback =
-                if holds { Some(Verdict::Holds) } else { breach_from_rough(plan, &rough, rule).map(Verdict::Broken) };
+            fallback = judge_roughly(plan, &rough, rule);
             self.graphs.push(rough);
-            if holds {
+            if matches!(fallback, Some(Verdict::Holds)) {
                 return Verdict::Holds;
             }
         }
@@ -130,26 +127,27 @@ fn judge_exactly<'a>(plan: &'a Plan<'a>, graph: &Graph, rule: &Rule, is_last: bo
     replay(plan, (rule, &graph.slice), &path, &|_| !is_order).map(Verdict::Broken)
 }
 
-/// A machine's runs are all in the graph. And `clear_deferred` opens to it each way that needs no kept event.
-fn holds_roughly(graph: &Graph, rule: &Rule) -> bool {
-    graph.is_complete() && !is_broken(graph, rule, &bad_ends(graph, rule, Trust::Sure))
-}
-
-/// A breach that the machine has too.
-fn breach_from_rough<'a>(plan: &'a Plan<'a>, graph: &Graph, rule: &Rule) -> Option<Run<'a>> {
-    (graph.is_complete() || rule.written.claim != Claim::CanReach).then_some(())?;
-    // The machine may have other stacks than the path does, so its active states alone must settle it.
-    let mut is_bad: Map<&[StateId], bool> = Map::new();
-    for (node, is_bad_end) in graph.nodes.iter().zip(bad_ends(graph, rule, Trust::Possible)) {
-        node.at_rest.iter().for_each(|active| *is_bad.get_or_insert_with(active, || true) &= is_bad_end);
+/// The graph has all of the machine's runs, and more. So a breach counts only if the machine can repeat it.
+fn judge_roughly<'a>(plan: &'a Plan<'a>, graph: &Graph, rule: &Rule) -> Option<Verdict<'a>> {
+    // After `clear_deferred`, the machine can take each way that needs no kept event.
+    if graph.is_complete() && !is_broken(graph, rule, &bad_ends(graph, rule, Trust::Sure)) {
+        return Some(Verdict::Holds);
     }
-    let is_bad_end = |active: &[StateId]| {
-        let seen: Vec<StateId> =
-            active.iter().copied().filter(|&it| graph.slice.follows[plan.tree.parent(it).0]).gather();
-        is_bad.get(&&seen[..]) == Some(&true)
+    (graph.is_complete() || rule.written.claim != Claim::CanReach).then_some(())?;
+    // The machine may have saved other states than the path assumes, so its outline alone must settle it.
+    let mut is_bad: Map<&Outline, bool> = Map::new();
+    for (node, is_bad_end) in graph.nodes.iter().zip(bad_ends(graph, rule, Trust::Possible)) {
+        node.at_rest.iter().for_each(|outline| *is_bad.get_or_insert_with(outline, || true) &= is_bad_end);
+    }
+    let is_bad_end = |Outline { active, stacks }: &Outline| {
+        let follows = &graph.slice.follows;
+        let active = active.iter().copied().filter(|&state| follows[plan.tree.parent(state).0]).gather();
+        is_bad.get(&&Outline { active, stacks: stacks.iter().copied().filter(|it| follows[it.0]).gather() })
+            == Some(&true)
     };
-    let bad_ends: Vec<bool> = graph.nodes.iter().map(|node| node.at_rest.as_deref().is_some_and(is_bad_end)).gather();
+    let bad_ends: Vec<bool> = graph.nodes.iter().map(|node| node.at_rest.as_ref().is_some_and(is_bad_end)).gather();
     replay(plan, (rule, &graph.slice), &shortest(graph, rule, &bad_ends, Trust::Sure)?, &is_bad_end)
+        .map(Verdict::Broken)
 }
 
 fn extent(plan: &Plan, slice: &Slice) -> Extent {

@@ -354,7 +354,7 @@ fn misplaced(name: &Ident) -> Option<Finding> {
         ),
         "exhaustive" => (
             "`exhaustive` goes on the `machine` line, on one state, or on one event",
-            "for example, `states Idle, #[fsm(exhaustive)] Online { … };`",
+            "for example, `#[fsm(exhaustive)] machine;` or `states Idle, #[fsm(exhaustive)] Online { … };`",
         ),
         _ => return None,
     };
