@@ -63,6 +63,7 @@ fn options(seed: u64, chart: &Chart, is_lean: bool) -> Vec<&'static str> {
         11 | 19 | 23 => vec!["async"],
         _ => Vec::new(),
     };
+    options.extend((seed % 11 == 3).then_some("explore"));
     options.extend((seed % 3 == 1).then_some("status"));
     options.extend((seed % 7 < 3 && !chart.has_error && !options.contains(&"async")).then_some("drive"));
     options

@@ -36,7 +36,7 @@ macro_rules! __changes {
         [$($crate::explore::Change::__new(
             ::core::stringify!($context),
             ::core::stringify!($change),
-            |#[allow(unused_variables)] $context| _ = $change,
+            |#[allow(unused_variables)] $context| { $change; },
         )),+]
     };
 }

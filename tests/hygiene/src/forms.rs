@@ -85,7 +85,7 @@ pub mod everything {
 /// The same with every option, awaited.
 pub mod awaited {
     use super::Body;
-    everything!(#[fsm(force, history = 2, serde, trace, inspect)] pub async machine);
+    everything!(#[fsm(force, history = 2, serde, trace, explore, inspect)] pub async machine);
 }
 
 /// A private machine that is never used.
@@ -98,7 +98,7 @@ mod unused {
 }
 
 ::renamed::fsm! {
-    #[fsm(serde, inspect)]
+    #[fsm(serde, explore, inspect)]
     #[derive(Clone, Debug)]
     pub machine Cache<'a, T: ::core::clone::Clone, const N: usize, W>(out: &mut W) where W: ::core::iter::Extend<T>;
     events Put(T), Name(&'a str), Flush;
@@ -156,7 +156,7 @@ pub mod in_and_out {
 /// The same with every option, awaited.
 pub mod in_and_out_awaited {
     use super::Body;
-    in_and_out!(#[fsm(force, history = 2, status, serde, trace, inspect)] pub async machine);
+    in_and_out!(#[fsm(force, history = 2, status, serde, trace, explore, inspect)] pub async machine);
 }
 
 ::renamed::fsm! {

@@ -24,7 +24,7 @@ pub mod in_scope {
     }
 
     ::renamed::fsm! {
-        #[fsm(force, history = 1, serde, trace, inspect)]
+        #[fsm(force, history = 1, serde, trace, explore, inspect)]
         pub machine;
         events Go(u8), Back;
         states parallel P { Left { A(n: u8 = pick()), B }, Right { C, D } };
@@ -38,7 +38,7 @@ pub mod in_scope {
 /// Parameters, data and bindings that are named like our variables, fields and methods.
 pub mod variables {
     ::renamed::fsm! {
-        #[fsm(force, history = 1, serde, trace, inspect)]
+        #[fsm(force, history = 1, serde, trace, explore, inspect)]
         pub machine(machine: &mut u8, event: u8, queue: u8, dt: u8, state: u8, r#type: u8, holder: u8, name: u8);
         events Go(u8), Tell { payload: u8, event: u8, holder: u8, from: u8 }, Back;
         states {

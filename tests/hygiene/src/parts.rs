@@ -57,7 +57,7 @@ const fn checked(value: u32) -> Result<Option<u32>, u8> {
 
 ::renamed::fsm! {
     /// A public host of a private part.
-    #[fsm(drive, status, trace, inspect, force, history = 2)]
+    #[fsm(drive, status, trace, explore, inspect, force, history = 2)]
     #[derive(::core::clone::Clone, ::core::fmt::Debug)]
     pub machine Lamp(total: &mut u32);
     #[cfg(not(target_os = "none"))]

@@ -238,6 +238,14 @@ fn the_readme_shows_the_error_that_its_rule_gets() {
 }
 
 #[test]
+fn so_does_the_manual() {
+    let page = std::fs::read_to_string(repository().join("docs/rules.md")).unwrap();
+    let between = |start: &str, end: &str| page.split_once(start).unwrap().1.split_once(end).unwrap().0;
+    let message = messages(&between("fsm! {", "\n}").replace(" raise Stun", "")).remove(0).replace('\n', "\n       ");
+    assert!(format!("error: {message}").starts_with(between("```text\n", "\n```")), "{message}");
+}
+
+#[test]
 fn rules_are_in_the_docs_and_the_table() {
     let table =
         "#[fsm(exhaustive)] machine; states A, B; * + Go => B; /** <b>Why</b> */ never A after B; can reach A | B";

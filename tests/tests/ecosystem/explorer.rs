@@ -192,8 +192,10 @@ fsm! {
     Up + enter if capacity == 0 do sent[0] = 9;
 }
 
-fn line() -> Explorer<'static, Line, (String, usize, &'static str, Box<[u8]>)> {
-    let start = |(wire, capacity, greeting, sent): &mut (String, usize, &str, Box<[u8]>)| {
+type LineContext = (String, usize, &'static str, Box<[u8]>);
+
+fn line() -> Explorer<'static, Line, LineContext> {
+    let start = |(wire, capacity, greeting, sent): &mut LineContext| {
         pollster::block_on(Line::new(wire, *capacity, greeting, sent)).unwrap()
     };
     Explorer::new(|| (String::new(), 1, "hi", Box::from([0])), start)

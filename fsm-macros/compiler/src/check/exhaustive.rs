@@ -71,7 +71,7 @@ fn report(plan: &Plan, mark: Span, scope: StateId, missing: &[(EventId, Vec<Stat
         (Rows::Any, _) => format!("{count} pairs of state and event have no row that always matches"),
     };
     for (event, leaves) in missing.iter().take(SHOWN) {
-        let more = (leaves.len() > SHOWN).then(|| format!(" and {} more", leaves.len() - SHOWN)).unwrap_or_default();
+        let more = if leaves.len() > SHOWN { format!(" and {} more", leaves.len() - SHOWN) } else { String::new() };
         let names = leaves.iter().take(SHOWN).map(|&leaf| format!("`{}`", tree[leaf].name)).gather::<Vec<_>>();
         message += &format!("\n  `{}` is missing in {}{more}", name_of(*event), names.join(", "));
     }
