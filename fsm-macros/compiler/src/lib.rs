@@ -30,4 +30,4 @@ mod views;
 pub use emit::Reader;
 pub use findings::{Finding, Findings, Lint, Place};
 pub use pipeline::{Compiled, compile, expand};
-pub use views::{Proof, layouts, proofs, steps, svg, ways};
+pub use views::{Probe, Proof, layouts, probes, proofs, steps, svg, ways};

@@ -9,7 +9,8 @@ use crate::layout::{Drawing, Graph};
 use crate::lean::Lean;
 use crate::limits::Budget;
 use crate::lower::{Reading, listing, lower};
-use crate::prove::{Answer, Note, Verdict, rough_verdict, verdicts};
+use crate::model::Rule;
+use crate::prove::{Answer, Note, Verdict, calls_in_slice, rough_verdict, verdicts};
 use crate::rust::tokens;
 use crate::{diagram, model};
 
@@ -46,7 +47,7 @@ pub fn svg(table: TokenStream) -> Option<String> {
 }
 
 /// What the prover says of a rule.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub enum Proof {
     Holds,
     /// `trace` has each call, timer and deadline of the run, each row that fires and each state that is entered.
@@ -58,12 +59,28 @@ pub enum Proof {
     Undecided,
 }
 
-/// For each rule: the verdict, and that of its rough slice alone.
-pub fn proofs(table: TokenStream) -> Option<Vec<[Proof; 2]>> {
-    with_plan(table, |plan| {
-        let both = verdicts(plan).into_iter().zip(&plan.model.rules).map(|(it, rule)| [it, rough_verdict(plan, rule)]);
-        both.map(|both| both.map(|verdict| proof(plan, verdict))).gather()
-    })
+/// The verdict on each rule.
+pub fn proofs(table: TokenStream) -> Option<Vec<Proof>> {
+    with_plan(table, |plan| verdicts(plan).into_iter().map(|verdict| proof(plan, verdict)).gather())
+}
+
+/// What the prover makes of one rule on its way to a verdict. States go by their numbers.
+pub struct Probe {
+    /// That of the rough slice alone.
+    pub rough: Proof,
+    /// By state: whether the exact slice follows its children.
+    pub follows: Vec<bool>,
+    /// The active states before and after each call in that slice.
+    pub calls: Vec<[Vec<usize>; 2]>,
+}
+
+pub fn probes(table: TokenStream) -> Option<Vec<Probe>> {
+    let probe = |plan: &Plan, rule: &Rule| {
+        let (follows, calls) = calls_in_slice(plan, rule);
+        let calls = calls.into_iter().map(|call| call.map(|states| states.iter().map(|state| state.0).gather()));
+        Probe { rough: proof(plan, rough_verdict(plan, rule)), follows, calls: calls.gather() }
+    };
+    with_plan(table, |plan| plan.model.rules.iter().map(|rule| probe(plan, rule)).gather())
 }
 
 fn proof(plan: &Plan, verdict: Verdict) -> Proof {

@@ -257,7 +257,7 @@ impl Chart {
     }
 
     pub fn contains(&self, outer: usize, inner: usize) -> bool {
-        self.lineage(inner).contains(&outer)
+        inner == outer || inner != ROOT && self.contains(outer, self.parent(inner))
     }
 
     pub fn is_region(&self, state: usize) -> bool {

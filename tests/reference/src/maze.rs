@@ -82,6 +82,23 @@ impl<'a> Maze<'a> {
         Vec::from_iter(BTreeSet::from_iter(doors.flat_map(|door| door.entered.iter().copied())))
     }
 
+    /// The active states before and after each call.
+    pub fn calls(&self) -> BTreeSet<[&[usize]; 2]> {
+        let (mut calls, mut seen_from) = (BTreeSet::new(), vec![None; self.rooms.len()]);
+        for (start, before) in self.rooms.iter().enumerate().filter(|(_, room)| room.phase == Phase::Rest) {
+            let mut pending = vec![before];
+            while let Some(room) = pending.pop() {
+                for door in room.doors.iter().filter(|door| seen_from[door.to].replace(start) != Some(start)) {
+                    match &self.rooms[door.to] {
+                        after if after.phase == Phase::Rest => _ = calls.insert([&before.active[..], &after.active]),
+                        midway => pending.push(midway),
+                    }
+                }
+            }
+        }
+        calls
+    }
+
     /// By room: whether a call that ends there breaks `rule`.
     fn bad_ends(&self, rule: &Rule) -> Vec<bool> {
         let mut is_bad = Vec::from_iter(self.rooms.iter().map(|room| rule.is_broken_by_ending_in(&room.active)));

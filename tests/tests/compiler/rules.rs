@@ -93,6 +93,21 @@ fn a_kept_event_can_expire_find_no_room_or_be_cleared() {
 }
 
 #[test]
+fn a_round_starts_again_once_a_kept_event_is_taken() {
+    let table = "machine; states Start, Early, Ready, Between, End; Start + Go => Early raise A raise B raise On;
+        Early + A | B => defer; Early + On => Ready; Ready + A => defer; Ready + B => Between; Between + A => End;";
+    check(table, &[("never Between;", None)]);
+}
+
+#[test]
+fn a_rough_proof_does_not_count_on_luck_with_a_stack() {
+    let table = "states Start, Home, Trap, Help; Start + A => Home; Start + B => Trap;
+        Home | Trap + Ask => push Help; Help + Back => pop; can reach Home; can reach Home | Trap;";
+    let probes = fsm_compiler::probes(fsm_tests::compiled::lexed(table)).unwrap();
+    assert_eq!(Vec::from_iter(probes.iter().map(|it| it.rough == fsm_compiler::Proof::Holds)), [false, true]);
+}
+
+#[test]
 fn groups_and_alternatives_stand_for_any_of_their_states() {
     let table = "machine; states parallel P { Legs { Stand, Air { Jump, Fall } }, Gun { Ready, Hot } };
         tag Busy = Fall | Hot; Stand + Up => Jump; Jump + Up => Fall; Ready except Air + Fire => Hot;";

@@ -1,10 +1,10 @@
 //! Runs every check on the rules of one generated table.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::time::Duration;
 
-use fsm_compiler::Proof;
+use fsm_compiler::{Probe, Proof, probes, proofs};
 use fsm_reference::{Call, Chart, Interpreter, Maze, Replay, Rule, Step, World};
 use fsm_tests::compiled::lexed;
 
@@ -22,34 +22,37 @@ pub fn check(seed: u64, cut_rows: &[usize], player: Player) {
     crate::exhaustive::check(&chart);
     let Some(maze) = Maze::of(&taped) else { return record(&Tally::from([("tables too large to search plainly", 1)])) };
     let rules = fsm_reference::rules(&chart, &maze.reached(), seed);
-    let proofs = |rules: &[Rule]| {
-        fsm_compiler::proofs(lexed(&(text.clone() + &String::from_iter(rules.iter().map(Rule::to_string))))).unwrap()
-    };
+    let table = |rules: &[Rule]| lexed(&(text.clone() + &String::from_iter(rules.iter().map(Rule::to_string))));
     let mut count = |what| *tally.entry(what).or_default() += 1;
     count("tables searched");
-    let mut holding = Vec::new();
-    // Rules share their work, so each is proved alone too.
-    for (rule, [shared, _]) in rules.iter().zip(proofs(&rules)) {
-        let [alone, rough] = proofs(std::slice::from_ref(rule)).remove(0);
-        let shortest = maze.shortest_breach(rule);
-        println!("{rule} takes {shortest:?}\n  alone: {alone:?}\n  shared: {shared:?}\n  rough: {rough:?}");
-        for (proof, is_rough) in [(alone, false), (shared, false), (rough, true)] {
+    let (calls, mut holding) = (maze.calls(), Vec::new());
+    let results = proofs(table(&rules)).unwrap().into_iter().zip(probes(table(&rules)).unwrap());
+    for (rule, (shared, probe)) in rules.iter().zip(results) {
+        // Rules share their work, so each is proved alone too.
+        let (alone, shortest) =
+            (proofs(table(std::slice::from_ref(rule))).unwrap().remove(0), maze.shortest_breach(rule));
+        println!("{rule} takes {shortest:?}\n  alone: {alone:?}\n  shared: {shared:?}\n  rough: {:?}", probe.rough);
+        assert_same_calls(&chart, &probe, &calls);
+        let is_left_out = |state: usize| !chart.states[state].children.is_empty() && !probe.follows[state];
+        count(if (0..chart.states.len()).any(is_left_out) { "slices that leave states out" } else { "whole slices" });
+        count(match probe.rough {
+            Proof::Holds => "roughly: holds",
+            Proof::Broken { .. } => "roughly: broken",
+            Proof::Undecided => "roughly: undecided",
+        });
+        let mut distinct = vec![(alone, false), (shared, false), (probe.rough, true)];
+        distinct.dedup_by(|later, earlier| later.0 == earlier.0);
+        for (proof, is_rough) in distinct {
             match proof {
                 Proof::Holds => assert_eq!(shortest, None, "a broken rule is said to hold"),
                 Proof::Undecided => assert!(is_rough, "a small table is refused"),
-                Proof::Broken { length, ref trace } => {
+                Proof::Broken { length, trace } => {
                     assert!(shortest == Some(length) || is_rough && shortest.is_some(), "the run is no shortest one");
-                    let replay = maze.replay(rule, trace).expect("the reference has no such run");
+                    let replay = maze.replay(rule, &trace).expect("the reference has no such run");
                     assert_breaks(&taped, rule, &replay, player);
                     count("runs replayed on the compiled machine");
                 }
             }
-            count(match (proof, is_rough) {
-                (Proof::Holds, true) => "roughly: holds",
-                (Proof::Broken { .. }, true) => "roughly: broken",
-                (Proof::Undecided, _) => "roughly: undecided",
-                (_, false) => continue,
-            });
         }
         count(if shortest.is_some() { "rules that are broken" } else { "rules that hold" });
         holding.extend(shortest.is_none().then_some(rule));
@@ -64,6 +67,16 @@ fn record(tally: &Tally) {
         let lines = String::from_iter(tally.iter().map(|(what, times)| format!("{times}\t{what}\n")));
         std::fs::File::options().append(true).open(path).unwrap().write_all(lines.as_bytes()).unwrap();
     }
+}
+
+/// A wrong step seldom changes a verdict, so the slice must also make just the moves that the reference does.
+fn assert_same_calls(chart: &Chart, probe: &Probe, calls: &BTreeSet<[&[usize]; 2]>) {
+    let seen = |states: &[usize]| Vec::from_iter(states.iter().copied().filter(|&it| probe.follows[chart.parent(it)]));
+    let moves =
+        |calls: Vec<[Vec<usize>; 2]>| BTreeSet::from_iter(calls.into_iter().filter(|[before, after]| before != after));
+    let (made, expected) = (moves(probe.calls.clone()), moves(calls.iter().map(|call| call.map(seen)).collect()));
+    let (extra, missing) = (Vec::from_iter(made.difference(&expected)), Vec::from_iter(expected.difference(&made)));
+    assert!(extra.is_empty() && missing.is_empty(), "the slice has {extra:?} and lacks {missing:?}");
 }
 
 /// The compiled machine must do what the reference did, and so break the rule.

@@ -10,6 +10,7 @@ mod graph;
 mod judge;
 mod moves;
 mod play;
+mod probes;
 mod run;
 mod search;
 mod situation;
@@ -21,5 +22,6 @@ mod tests;
 
 pub use choices::Answer;
 pub use play::Note;
+pub use probes::{calls_in_slice, rough_verdict};
 pub use run::{Run, RunStep};
-pub use verdicts::{Extent, Verdict, rough_verdict, verdicts};
+pub use verdicts::{Extent, Verdict, verdicts};

@@ -34,18 +34,11 @@ pub fn verdicts<'a>(plan: &'a Plan<'a>) -> Vec<Verdict<'a>> {
     plan.model.rules.iter().map(|rule| prover.decide(rule)).gather()
 }
 
-/// What the rough slice alone says, so that tests can check that on small tables.
-pub fn rough_verdict<'a>(plan: &'a Plan<'a>, rule: &Rule) -> Verdict<'a> {
-    let mut graph = Graph::new(plan, slice_for(plan, rule, Precision::Rough));
-    graph.grow(ROUGH_PROOF);
-    judge_roughly(plan, &graph, rule).unwrap_or(Verdict::Skipped)
-}
-
 fn named(rule: &Rule) -> impl Iterator<Item = StateId> {
     rule.lists.iter().concat_map(Set::iter).copied()
 }
 
-fn slice_for<'a>(plan: &'a Plan<'a>, rule: &Rule, precision: Precision) -> Slice<'a> {
+pub fn slice_for<'a>(plan: &'a Plan<'a>, rule: &Rule, precision: Precision) -> Slice<'a> {
     Slice::new(plan, &named(rule).gather::<Vec<_>>(), precision)
 }
 
@@ -128,7 +121,7 @@ fn judge_exactly<'a>(plan: &'a Plan<'a>, graph: &Graph, rule: &Rule, is_last: bo
 }
 
 /// The graph has all of the machine's runs, and more. So a breach counts only if the machine can repeat it.
-fn judge_roughly<'a>(plan: &'a Plan<'a>, graph: &Graph, rule: &Rule) -> Option<Verdict<'a>> {
+pub fn judge_roughly<'a>(plan: &'a Plan<'a>, graph: &Graph, rule: &Rule) -> Option<Verdict<'a>> {
     // After `clear_deferred`, the machine can take each way that needs no kept event.
     if graph.is_complete() && !is_broken(graph, rule, &bad_ends(graph, rule, Trust::Sure)) {
         return Some(Verdict::Holds);

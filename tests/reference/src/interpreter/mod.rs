@@ -147,9 +147,13 @@ impl<'a> Interpreter<'a> {
 
     /// `visit` and the active visits inside it, in declared order.
     fn subtree(&self, visit: Id) -> Vec<Id> {
-        std::iter::once(visit)
-            .chain(self.visits[visit].children.iter().flat_map(|&child| self.subtree(child)))
-            .collect()
+        let (mut found, mut pending) = (Vec::with_capacity(16), Vec::with_capacity(16));
+        pending.push(visit);
+        while let Some(visit) = pending.pop() {
+            found.push(visit);
+            pending.extend(self.visits[visit].children.iter().rev());
+        }
+        found
     }
 
     fn lineage(&self, visit: Id) -> Vec<Id> {
@@ -173,7 +177,11 @@ impl<'a> Interpreter<'a> {
     }
 
     fn visit_of(&self, state: usize) -> Option<Id> {
-        self.subtree(0).into_iter().find(|&visit| self.visits[visit].state == state)
+        if state == ROOT {
+            return Some(0);
+        }
+        let siblings = &self.visits[self.visit_of(self.chart.parent(state))?].children;
+        siblings.iter().copied().find(|&visit| self.visits[visit].state == state)
     }
 
     fn declared(&self, visit: Id) -> &'a State {
