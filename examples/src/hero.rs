@@ -21,10 +21,11 @@ fsm_core::fsm! {
     }
     tag Invincible = SkillB | Knockback;
 
-    /// Nothing freezes the hero or jams the gun, and nobody is invincible for good.
-    can reach Stand | Dead;
-    can reach Ready | Dead;
+    /// Nobody is invincible for good.
     can reach Dead;
+    /// No row refills the health by entering `Alive` afresh, or cools the gun by entering `Gun`.
+    never Alive after Alive;
+    never Gun after Gun;
     never SkillB before SkillA;
     never Climb before Air;
 

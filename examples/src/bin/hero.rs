@@ -102,9 +102,22 @@ fn requests_wait_for_the_end_of_the_frame_and_the_gun_leaves_the_legs_alone() {
     assert!(game.hero.active_states().eq([HeroState::Spell, HeroState::Cooling]));
 }
 
+/// Whether three seconds on the ground with no key held end every move and cool the gun.
+#[cfg(test)]
+fn comes_to_rest(hero: Hero) -> bool {
+    let mut game = Game { hero, ..Game::new() };
+    for _ in 0..30 {
+        game.body.vy = 0.0;
+        game.run(1);
+    }
+    let is_resting =
+        matches!(game.hero.state(), HeroState::Stand | HeroState::Crouch) && game.hero.is_in(HeroState::Ready);
+    is_resting || game.hero.is_finished()
+}
+
 /// A crouch charges without end, so no search could see every situation.
 #[test]
-fn random_play_uses_every_row_and_leaves_no_living_hero_without_health() {
+fn random_play_uses_every_row_and_never_jams_the_hero() {
     use HeroEvent::{Attack, Cast, Down, Fire, Hit, Up};
     use fsm_core::explore::{Explorer, changes};
     Explorer::new(|| (Game::new().body, Input::default()), |_| Hero::default())
@@ -117,7 +130,8 @@ fn random_play_uses_every_row_and_leaves_no_living_hero_without_health() {
             input.x = 1.0 - input.x
         ))
         .invariant(|hero, _| hero.state_data().hp != Some(&0))
-        .limit(100_000)
+        .invariant(|hero, _| comes_to_rest(hero.clone()))
+        .limit(20_000)
         .walk()
         .assert_covered();
 }

@@ -18,6 +18,8 @@ pub struct Record {
     pub leaves: Vec<bool>,
     pub read_clocks: Vec<bool>,
     pub has_new_read: bool,
+    /// What an invariant does with a clone of the machine is no part of a run.
+    is_checking: bool,
 }
 
 /// Records until it is dropped. An invariant may run an explorer of its own, so the outer record is put back then.
@@ -27,7 +29,14 @@ impl Recording {
     pub fn start(description: &'static Description) -> Self {
         let (rows, leaves) = (description.table.rows().len(), description.table.states().len());
         let [rows, leaves, read_clocks] = [rows, leaves, leaves].map(|count| vec![false; count]);
-        Self(RECORD.replace(Some(Record { description, rows, leaves, read_clocks, has_new_read: false })))
+        Self(RECORD.replace(Some(Record {
+            description,
+            rows,
+            leaves,
+            read_clocks,
+            has_new_read: false,
+            is_checking: false,
+        })))
     }
 
     pub fn with<T>(&self, read: impl FnOnce(&mut Record) -> T) -> T {
@@ -48,12 +57,20 @@ fn note(description: &'static Description, change: impl FnOnce(&mut Record)) {
     });
 }
 
+/// `check` must not unwind.
+pub(super) fn while_checking<T>(description: &'static Description, check: impl FnOnce() -> T) -> T {
+    note(description, |record| record.is_checking = true);
+    let result = check();
+    note(description, |record| record.is_checking = false);
+    result
+}
+
 pub fn row_is_used(description: &'static Description, row: usize) {
-    note(description, |record| record.rows[row] = true);
+    note(description, |record| record.rows[row] |= !record.is_checking);
 }
 
 pub fn leaves_are_active<S: Leaf, const REST: usize>(description: &'static Description, active: Active<S, REST>) {
-    note(description, |record| active.leaves().for_each(|leaf| record.leaves[leaf.index()] = true));
+    note(description, |record| active.leaves().for_each(|leaf| record.leaves[leaf.index()] |= !record.is_checking));
 }
 
 pub fn clock_is_read(description: &'static Description, leaf: impl Leaf) {

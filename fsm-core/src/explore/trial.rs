@@ -9,6 +9,7 @@ use std::vec::Vec;
 
 use super::machine::Explorable;
 use super::panics::caught;
+use super::recorder::while_checking;
 use super::report::Failure;
 use super::script::{self, Step};
 
@@ -61,7 +62,7 @@ impl<M: Explorable, C> Trial<'_, M, C> {
 
     pub fn check(&self, machine: &M, context: &C) -> Result<(), Fault> {
         for (index, Invariant { holds, place }) in self.invariants.iter().enumerate() {
-            let message = match caught(|| holds(machine, context)) {
+            let message = match while_checking(M::__description(), || caught(|| holds(machine, context))) {
                 Ok(true) => continue,
                 Ok(false) => format!("the invariant at {}:{} does not hold", place.file(), place.line()),
                 Err(panic) => format!("an invariant panics{panic}"),

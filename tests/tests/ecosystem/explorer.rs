@@ -88,6 +88,12 @@ fn what_no_run_reaches_is_listed_with_its_place() {
 }
 
 #[test]
+fn what_an_invariant_does_with_a_clone_is_not_reached() {
+    let report = gun().depth(1).invariant(|gun, _| _ = gun.clone().handle(GunEvent::Fire, &mut 10)).search();
+    assert_eq!(unreached(&report)[..2], ["Jammed", "Ready + Fire if *ammo > 9 => Jammed"]);
+}
+
+#[test]
 fn a_search_that_is_cut_short_is_no_proof() {
     let harmless =
         || Explorer::new(|| 2, Gun::new).events([GunEvent::Reload]).changes(changes!(|ammo| *ammo = (*ammo + 1) % 8));
