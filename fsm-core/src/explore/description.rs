@@ -15,4 +15,5 @@ pub struct Description {
     pub parameters: &'static [(&'static str, &'static str)],
     pub is_async: bool,
     pub has_error: bool,
+    pub keeps_time: bool,
 }

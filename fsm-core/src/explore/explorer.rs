@@ -31,6 +31,8 @@ pub struct Explorer<'a, M, C> {
     depth: Option<usize>,
     horizon: Option<u32>,
     seed: u64,
+    /// Whether the machine has a `tick`, and nothing has been said about it.
+    lacks_ticks: bool,
 }
 
 /// What an invariant returns: a `bool`, or `()` if it asserts.
@@ -60,8 +62,16 @@ impl<'a, M: Explorable + 'a, C: 'a> Explorer<'a, M, C> {
             let mut context = context();
             (machine(&mut context), context)
         });
-        let trial = Trial { start, steps: Vec::new(), invariants: Vec::new(), forbids_errors: false };
-        Self { trial, limit: SITUATIONS, depth: None, horizon: None, seed: 0 }
+        let trial =
+            Trial { start, steps: Vec::new(), invariants: Vec::new(), assumptions: Vec::new(), forbids_errors: false };
+        Self {
+            trial,
+            limit: SITUATIONS,
+            depth: None,
+            horizon: None,
+            seed: 0,
+            lacks_ticks: M::__description().keeps_time,
+        }
     }
 
     /// Adds events that can come at any time: the machine's own, or those of a part.
@@ -78,10 +88,13 @@ impl<'a, M: Explorable + 'a, C: 'a> Explorer<'a, M, C> {
     }
 
     /// Adds ticks of these lengths. Few and long ones keep a search small.
+    ///
+    /// A search of a machine with time is not complete without this call. `ticks([])` says that time stands still.
     pub fn ticks(mut self, lengths: impl IntoIterator<Item = Duration>) -> Self
     where
         M: TakesTicks<C>,
     {
+        self.lacks_ticks = false;
         for dt in lengths {
             let rust = call(M::__description(), "tick", &duration_as_rust(dt));
             self.trial.steps.push(Step { rust, action: Box::new(move |machine, context| machine.__tick(dt, context)) });
@@ -101,6 +114,13 @@ impl<'a, M: Explorable + 'a, C: 'a> Explorer<'a, M, C> {
     pub fn invariant<V: Verdict>(mut self, holds: impl Fn(&M, &C) -> V + 'a) -> Self {
         let holds = Box::new(move |machine: &M, context: &C| holds(machine, context).__holds());
         self.trial.invariants.push(Invariant { holds, place: Location::caller() });
+        self
+    }
+
+    /// Promises that the program never gets into a situation for which `holds` is false. A run ends before such a
+    /// situation, so what is proved holds only under this promise.
+    pub fn assume(mut self, holds: impl Fn(&M, &C) -> bool + 'a) -> Self {
+        self.trial.assumptions.push(Box::new(holds));
         self
     }
 
@@ -168,7 +188,8 @@ impl<'a, M: Explorable + 'a, C: 'a> Explorer<'a, M, C> {
         M: Clone,
         C: Clone,
     {
-        let bounds = Bounds { situations: self.limit, depth: self.depth.unwrap_or(usize::MAX), horizon: self.horizon };
+        let depth = self.depth.unwrap_or(usize::MAX);
+        let bounds = Bounds { situations: self.limit, depth, horizon: self.horizon, lacks_ticks: self.lacks_ticks };
         let recording = Recording::start(M::__description());
         Report::new(M::__description(), search(&self.trial, &bounds, write_context, &recording), &recording)
     }

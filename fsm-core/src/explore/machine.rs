@@ -30,7 +30,7 @@ pub trait Explorable: StateMachine {
 #[diagnostic::on_unimplemented(
     message = "the explorer cannot send events to `{Self}` in the context `{Context}`",
     note = "the context is `()`, the value of the machine's one parameter, or a tuple with a value for each",
-    note = "for a parameter `&T` or `&mut T`, that value is a `T`"
+    note = "for a parameter `&T` or `&mut T`, that value is a `T`; for `&str`, `&[T]` or `&dyn`, it is the reference"
 )]
 pub trait TakesEvents<Event, Context>: Generated {
     /// `Err` describes the table's error.
@@ -46,7 +46,7 @@ pub trait TakesEvents<Event, Context>: Generated {
     message = "the explorer cannot tick `{Self}` in the context `{Context}`",
     note = "a machine without time has no `tick`",
     note = "the context is `()`, the value of the machine's one parameter, or a tuple with a value for each",
-    note = "for a parameter `&T` or `&mut T`, that value is a `T`"
+    note = "for a parameter `&T` or `&mut T`, that value is a `T`; for `&str`, `&[T]` or `&dyn`, it is the reference"
 )]
 pub trait TakesTicks<Context>: Generated {
     #[doc(hidden)]

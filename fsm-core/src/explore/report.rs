@@ -23,9 +23,11 @@ pub struct Outcome {
     pub extent: Extent,
     pub failure: Option<Failure>,
     pub visited: usize,
+    /// The methods whose promises a complete search rests on.
+    pub promises: Vec<&'static str>,
 }
 
-/// How much has been seen. Only `Complete` is a proof, and that only for the given events, ticks and changes.
+/// How much has been seen. Only `Complete` is a proof, and that only for the given steps and assumptions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Extent {
@@ -45,6 +47,8 @@ pub enum Extent {
         /// How far it was followed.
         ticks: u32,
     },
+    /// The machine has time, and was given no [`ticks`](super::Explorer::ticks).
+    NoTicks,
     /// These were random walks.
     #[non_exhaustive]
     Sample {
@@ -107,7 +111,7 @@ impl Report {
         self.outcome.failure.as_ref()
     }
 
-    /// The distinct situations of a search, or the steps of the walks.
+    /// The distinct situations of a search, or the steps that were drawn for the walks.
     #[must_use]
     pub const fn visited(&self) -> usize {
         self.outcome.visited
@@ -198,10 +202,17 @@ impl fmt::Display for Report {
                 "the clock of `{state}` is read, and the search followed it for only {ticks} ticks; \
                  say with `horizon` after how many it makes no more difference"
             )),
+            Extent::NoTicks => {
+                Some("no time has passed; give it some `ticks`, or `ticks([])` if that is meant".to_string())
+            }
             Extent::Sample { seed, walks } => Some(format!("these were {walks} random walks from the seed {seed}")),
         };
         match reason {
-            None => writeln!(f, "`{name}` does not fail in any of its {visited} situations")?,
+            None => {
+                let promises = self.outcome.promises.join(" and ");
+                let given = if promises.is_empty() { promises } else { format!(", given its {promises}") };
+                writeln!(f, "`{name}` does not fail in any situation{given}; it has {visited}")?;
+            }
             Some(reason) => writeln!(f, "`{name}` has not failed, but this is NOT a proof: {reason}")?,
         }
         for (what, list) in [("entered these states", &self.states), ("used these rows", &self.rows)] {

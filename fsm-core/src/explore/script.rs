@@ -39,6 +39,11 @@ macro_rules! __changes {
             |#[allow(unused_variables)] $context| { $change; },
         )),+]
     };
+    ($($other:tt)*) => {
+        ::core::compile_error!(
+            "write `changes!(|context| one_change, another)`, with commas; a change of several statements is a block"
+        )
+    };
 }
 
 impl<C> Change<C> {
@@ -52,22 +57,40 @@ impl<C> Change<C> {
         C: 'a,
     {
         let Self { pattern, expression, apply } = self;
-        let values = Vec::from_iter(description.parameters.iter().map(|(name, _)| format!("&mut {name}")));
-        let values = if let [only] = &values[..] { only.clone() } else { format!("({})", values.join(", ")) };
-        let names = Vec::from_iter(description.parameters.iter().map(|&(name, _)| name));
-        // With the parameters' own names and no `*`, it means the same for the values as for references to them.
-        let words = pattern.trim_matches(['(', ')']).split(',').map(str::trim);
-        let is_direct = words.zip(&names).all(|(word, &name)| word == name || word == "_")
-            && (pattern.contains(',') == (names.len() > 1))
-            && names.iter().any(|name| expression.starts_with(&format!("{name}.")))
-            && !expression.contains(['*', '(']);
-        let rust =
-            if is_direct { expression.to_owned() } else { format!("{{ let {pattern} = {values}; {expression}; }}") };
+        let rust = change_as_rust(description, pattern, expression);
         let action = move |_: &mut M, context: &mut C| {
             apply(context);
             Ok(())
         };
         Step { rust, action: Box::new(action) }
+    }
+}
+
+/// The pasted run has a variable for each parameter, and none for the whole context.
+fn change_as_rust(description: &Description, pattern: &str, expression: &str) -> String {
+    let names = Vec::from_iter(description.parameters.iter().map(|&(name, _)| name));
+    let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let words = Vec::from_iter(pattern.trim_matches(['(', ')']).split(',').map(str::trim));
+    let is_flat = words.len() == names.len() && words.iter().all(|word| word.chars().all(is_in_word));
+    if !is_flat {
+        let values = if let [only] = names[..] { only.to_owned() } else { format!("({})", names.join(", ")) };
+        let change = format!("{{ #[allow(unused_variables)] let {pattern} = &mut all; {expression}; }}");
+        return format!("{values} = {{ let mut all = {values}; {change} all }}");
+    }
+    let is_used = |word: &str| word != "_" && expression.split(|letter| !is_in_word(letter)).any(|it| it == word);
+    let used = Vec::from_iter(words.iter().zip(&names).filter(|(word, _)| is_used(word)));
+    // With the parameters' own names and no `*`, it means the same for the values as for references to them.
+    let is_direct = used.iter().all(|(word, name)| word == name)
+        && names.iter().any(|name| expression.starts_with(&format!("{name}.")))
+        && !expression.contains(['*', '(']);
+    if is_direct {
+        return expression.to_owned();
+    }
+    let (words, values): (Vec<_>, Vec<_>) = used.iter().map(|&(&word, name)| (word, format!("&mut {name}"))).unzip();
+    match (&words[..], &values[..]) {
+        ([], []) => format!("{{ {expression}; }}"),
+        ([word], [value]) => format!("{{ let {word} = {value}; {expression}; }}"),
+        _ => format!("{{ let ({}) = ({}); {expression}; }}", words.join(", "), values.join(", ")),
     }
 }
 

@@ -18,6 +18,7 @@ pub struct Bounds {
     pub situations: usize,
     pub depth: usize,
     pub horizon: Option<u32>,
+    pub lacks_ticks: bool,
 }
 
 pub fn search<M: Explorable + Clone, C: Clone>(
@@ -36,14 +37,14 @@ pub fn search<M: Explorable + Clone, C: Clone>(
             ways: Vec::new(),
             pending: VecDeque::new(),
         };
-        match search.run(bounds, recording) {
-            Ok(None) => {}
-            Ok(Some(extent)) => return Outcome { extent, failure: None, visited: search.seen.len() },
-            Err((run, fault)) => {
-                let failure = Some(trial.failure(&run, fault));
-                return Outcome { extent: Extent::Failure, failure, visited: search.seen.len() };
-            }
-        }
+        let (extent, failure) = match search.run(bounds, recording) {
+            Ok(None) => continue,
+            Ok(Some(extent)) => (extent, None),
+            Err((run, fault)) => (Extent::Failure, Some(trial.failure(&run, fault))),
+        };
+        let promises = [("`horizon`", search.key.past_horizon.is_some()), ("`assume`", !trial.assumptions.is_empty())];
+        let promises = promises.into_iter().filter_map(|(name, is_used)| is_used.then_some(name)).collect();
+        return Outcome { extent, failure, visited: search.seen.len(), promises };
     }
 }
 
@@ -83,13 +84,11 @@ impl<M: Explorable + Clone, C: Clone> Search<'_, '_, M, C> {
             for step in (0..trial.steps.len()).filter(|_| depth < bounds.depth) {
                 let (mut machine, mut context) = (machine.clone(), context.clone());
                 // A key may leave out what an invariant looks at, so even a known situation is checked.
-                let result =
-                    trial.take(step, &mut machine, &mut context).and_then(|()| trial.check(&machine, &context));
+                let result = trial.take(step, &mut machine, &mut context);
                 if recording.with(|record| record.has_new_read) {
                     return Ok(None);
                 }
-                result.map_err(|fault| (self.run_to(here, step), fault))?;
-                if self.is_new(&machine, &context) {
+                if result.map_err(|fault| (self.run_to(here, step), fault))? && self.is_new(&machine, &context) {
                     if self.seen.len() == bounds.situations {
                         return Ok(Some(Extent::Limit));
                     }
@@ -102,6 +101,7 @@ impl<M: Explorable + Clone, C: Clone> Search<'_, '_, M, C> {
         Ok(Some(match self.key.past_horizon.filter(|_| bounds.horizon.is_none()) {
             _ if is_too_deep => Extent::Depth,
             Some(state) => Extent::Horizon { state, ticks: HORIZON },
+            None if bounds.lacks_ticks => Extent::NoTicks,
             None => Extent::Complete,
         }))
     }
@@ -114,7 +114,7 @@ impl<M: Explorable + Clone, C: Clone> Search<'_, '_, M, C> {
         if let Some(ty) = self.key.opaque {
             panic!(
                 "`{}` holds a `{ty}`, which is neither `Hash` nor `Debug`, so a search cannot tell its situations \
-                 apart; derive one of those, or use `walk`",
+                 apart; derive one of those, or use `walk`; for a generic type, put the bound on the `machine` line",
                 M::TABLE.name()
             );
         }

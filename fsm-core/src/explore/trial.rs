@@ -17,6 +17,7 @@ pub struct Trial<'a, M, C> {
     pub start: Box<dyn Fn() -> (M, C) + 'a>,
     pub steps: Vec<Step<'a, M, C>>,
     pub invariants: Vec<Invariant<'a, M, C>>,
+    pub assumptions: Vec<Test<'a, M, C>>,
     pub forbids_errors: bool,
 }
 
@@ -49,18 +50,27 @@ impl<M: Explorable, C> Trial<'_, M, C> {
         self.check(&machine, &context).map(|()| (machine, context))
     }
 
-    /// Takes a step, without a look at the invariants.
-    pub fn take(&self, step: usize, machine: &mut M, context: &mut C) -> Result<(), Fault> {
+    /// Takes a step and checks the invariants. Says whether the run may go on, as the assumptions hold.
+    pub fn take(&self, step: usize, machine: &mut M, context: &mut C) -> Result<bool, Fault> {
         match caught(|| (self.steps[step].action)(machine, context)) {
             Err(panic) => Err(Fault { message: format!("the last step panics{panic}"), kind: Kind::Panic }),
             Ok(Err(error)) if self.forbids_errors => {
                 Err(Fault { message: format!("the last step returns the error {error}"), kind: Kind::Error })
             }
-            Ok(_) => Ok(()),
+            Ok(_) if !self.is_assumed(machine, context)? => Ok(false),
+            Ok(_) => self.check(machine, context).map(|()| true),
         }
     }
 
-    pub fn check(&self, machine: &M, context: &C) -> Result<(), Fault> {
+    fn is_assumed(&self, machine: &M, context: &C) -> Result<bool, Fault> {
+        if self.assumptions.is_empty() {
+            return Ok(true);
+        }
+        while_checking(M::__description(), || caught(|| self.assumptions.iter().all(|holds| holds(machine, context))))
+            .map_err(|panic| Fault { message: format!("an assumption panics{panic}"), kind: Kind::Panic })
+    }
+
+    fn check(&self, machine: &M, context: &C) -> Result<(), Fault> {
         for (index, Invariant { holds, place }) in self.invariants.iter().enumerate() {
             let message = match while_checking(M::__description(), || caught(|| holds(machine, context))) {
                 Ok(true) => continue,
@@ -78,10 +88,9 @@ impl<M: Explorable, C> Trial<'_, M, C> {
             Ok(started) => started,
             Err(fault) => return Some((0, fault)),
         };
-        run.iter().enumerate().find_map(|(place, &step)| {
-            let result = self.take(step, &mut machine, &mut context).and_then(|()| self.check(&machine, &context));
-            Some((place + 1, result.err()?))
-        })
+        let results = run.iter().map(|&step| self.take(step, &mut machine, &mut context));
+        let (place, result) = results.enumerate().find(|(_, result)| !matches!(result, Ok(true)))?;
+        Some((place + 1, result.err()?))
     }
 
     /// Repeats `run`, to say which states each step leads to.

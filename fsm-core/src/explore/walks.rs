@@ -30,9 +30,10 @@ pub fn walk<M: Explorable, C>(trial: &Trial<'_, M, C>, seed: u64, walks: usize, 
             extent: Extent::Failure,
             failure: Some(trial.failure(&run, fault)),
             visited: visited + count,
+            promises: Vec::new(),
         };
     }
-    Outcome { extent: Extent::Sample { seed, walks }, failure: None, visited }
+    Outcome { extent: Extent::Sample { seed, walks }, failure: None, visited, promises: Vec::new() }
 }
 
 /// Takes out stretches of steps, and puts one step in place of several, while the run fails in the same way.

@@ -94,14 +94,24 @@ fn what_an_invariant_does_with_a_clone_is_not_reached() {
 }
 
 #[test]
+fn runs_end_before_what_is_assumed_not_to_happen() {
+    let careful = || gun().assume(|_, ammo| *ammo > 0).invariant(|_, ammo| *ammo > 0);
+    assert_eq!(careful().search().assert_proved().visited(), 2 + 3);
+    assert!(careful().search().to_string().starts_with("`Gun` does not fail in any situation, given its `assume`;"));
+    careful().limit(1_000).walk().assert_no_failure();
+}
+
+#[test]
 fn a_search_that_is_cut_short_is_no_proof() {
-    let harmless =
-        || Explorer::new(|| 2, Gun::new).events([GunEvent::Reload]).changes(changes!(|ammo| *ammo = (*ammo + 1) % 8));
+    let untimed = || Explorer::new(|| 2, Gun::new).events([GunEvent::Reload]);
+    let harmless = || untimed().ticks([]).changes(changes!(|ammo| *ammo = (*ammo + 1) % 8));
     let whole = harmless().limit(8).search();
     assert_eq!((whole.assert_proved().visited(), whole.extent()), (8, Extent::Complete));
-    for (report, extent) in
-        [(harmless().limit(7).search(), Extent::Limit), (harmless().depth(3).search(), Extent::Depth)]
-    {
+    for (report, extent) in [
+        (harmless().limit(7).search(), Extent::Limit),
+        (harmless().depth(3).search(), Extent::Depth),
+        (untimed().search(), Extent::NoTicks),
+    ] {
         assert_eq!(report.assert_no_failure().extent(), extent);
         assert!(complaint(|| _ = report.assert_proved()).contains("NOT a proof"));
     }
@@ -193,7 +203,11 @@ fsm! {
     Down + Send => defer;
     Down + Ping => defer for 2 ticks;
     Down + Note => reject("down");
-    Up + Send(byte) do { std::future::ready(()).await; if usize::from(byte) > capacity { return Err("too large") } sent[0] = byte };
+    Up + Send(byte) do {
+        std::future::ready(()).await;
+        if usize::from(byte) > capacity { return Err("too large") }
+        sent[0] = byte;
+    };
     Up + Ping => stay;
     Up + enter if capacity == 0 do sent[0] = 9;
 }
@@ -210,7 +224,7 @@ fn line() -> Explorer<'static, Line, LineContext> {
 #[test]
 fn it_drives_async_machines_with_errors_and_kept_events() {
     use LineEvent::{Open, Ping, Send};
-    let report = line().events([Open, Send(1), Send(2)]).search();
+    let report = line().events([Open, Send(1), Send(2)]).ticks([]).search();
     // Down with up to two kept. Up with what was sent last, and what an error has left kept.
     assert_eq!(report.assert_proved().visited(), 7 + 2 + 2);
     let rest = ["Down + Ping => defer for 2 ticks", "Down + Note => reject(\"down\")", "Up + Ping => stay"];
@@ -227,7 +241,10 @@ fn it_drives_async_machines_with_errors_and_kept_events() {
 fn payloads_are_written_as_rust() {
     let (text, after) = ("a \"b\"".to_owned(), Duration::from_micros(1_500));
     let note = LineEvent::Note { text, key: Some(Key::Up), after, bytes: vec![1, 2], from: "me" };
-    let expected = r#"LineEvent::Note { text: "a \"b\"".to_owned(), key: Some(Key::Up), after: Duration::new(0, 1500000), bytes: vec![1, 2], from: "me" }"#;
+    let expected = concat!(
+        r#"LineEvent::Note { text: "a \"b\"".to_owned(), key: Some(Key::Up), "#,
+        r#"after: Duration::new(0, 1500000), bytes: vec![1, 2], from: "me" }"#
+    );
     let report = line().events([note]).forbid_errors().search();
     assert!(rust(&report).contains(expected), "{report}");
 }
@@ -267,6 +284,40 @@ fn walks_need_neither_clone_nor_hash_and_shrink_what_fails() {
         );
         assert_eq!(report.to_string(), walk(seed).to_string());
     }
+}
+
+fsm! {
+    #[fsm(explore, allow(dead_end))]
+    machine Scale(left: &mut (u8, u8), right: u8);
+    states Level;
+
+    Level + Weigh do left.1 = right;
+}
+
+/// Checks that `$change` is written as `$pasted`, and that this has the same effect.
+macro_rules! check_change {
+    ($left:ident, $right:ident; [$($change:tt)*] => $($pasted:tt)*) => {{
+        let report = Explorer::new(|| ((0, 0), 0), |(left, right)| Scale::new(left, *right))
+            .changes(changes!($($change)*))
+            .invariant(|_, (left, right)| left.0 + right != 2)
+            .search();
+        let line = rust(&report).lines().nth(1).unwrap().replace(' ', "");
+        assert_eq!(line, stringify!($($pasted)*).replace([' ', '\n'], "") + "//Level");
+        #[allow(unused_mut)]
+        let (mut $left, mut $right) = ((0_u8, 0_u8), 0_u8);
+        $($pasted)*
+        assert_eq!($left.0 + $right, 2);
+    }};
+}
+
+#[test]
+fn changes_are_written_for_variables_named_as_the_parameters() {
+    check_change!(left, right; [|(left, right)| left.0 = 2] => left.0 = 2;);
+    check_change!(left, right; [|(a, b)| *b = 2] => { let b = &mut right; *b = 2; });
+    check_change!(left, right; [|(right, left)| right.0 = *left + 2] =>
+        { let (right, left) = (&mut left, &mut right); right.0 = *left + 2; });
+    check_change!(left, right; [|both| both.1 = 2] => (left, right) =
+        { let mut all = (left, right); { #[allow(unused_variables)] let both = &mut all; both.1 = 2; } all };);
 }
 
 #[derive(Clone)]

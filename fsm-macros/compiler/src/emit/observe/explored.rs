@@ -58,6 +58,7 @@ fn description(cx: &Context, routines: &mut Routines) -> TokenStream {
         quote!((#name, #sign))
     });
     let (table, is_async, has_error) = (table::placed_table(cx, routines), machine.is_async, machine.error.is_some());
+    let keeps_time = cx.plan.slots.keeps_time;
     quote! {
         static #name: #hooks::Description = #hooks::Description {
             table: #table,
@@ -67,6 +68,7 @@ fn description(cx: &Context, routines: &mut Routines) -> TokenStream {
             parameters: &[#(#parameters),*],
             is_async: #is_async,
             has_error: #has_error,
+            keeps_time: #keeps_time,
         };
     }
 }
@@ -182,7 +184,10 @@ fn driving(cx: &Context) -> TokenStream {
     let handling = scope.impl_of(&quote!(#core::explore::TakesEvents<#event, #context> for #machine));
     let ticking = cx.plan.slots.keeps_time.then(|| {
         let head = scope.impl_of(&quote!(#core::explore::TakesTicks<#context> for #machine));
-        quote!(#[doc(hidden)] #head { fn __tick(&mut self, dt: #DURATION, context: &mut #context) -> #outcome { #tick } })
+        quote! {
+            #[doc(hidden)]
+            #head { fn __tick(&mut self, dt: #DURATION, context: &mut #context) -> #outcome { #tick } }
+        }
     });
     quote! {
         #[doc(hidden)]
