@@ -101,7 +101,7 @@ fn drop_arguments(destination: &mut Destination) {
 }
 
 impl Chart {
-    /// The same with all that a proof leaves open up to the world's tape: patterns become guards, and times expressions.
+    /// The same with all that a proof leaves open on the world's tape: patterns become guards, and times expressions.
     pub fn taped(&self) -> Self {
         let mut chart = self.clone();
         for (index, row) in chart.rows.iter_mut().enumerate() {

@@ -31,6 +31,47 @@ fn a_state_that_is_passed_through_is_entered_but_ends_no_call() {
 }
 
 #[test]
+fn a_return_can_skip_the_arms_or_a_raise() {
+    let tables = [
+        "machine; states A, B, C; A + Go => B; B + done => match CODE { _ => C };",
+        "machine; states A, B, C; events Go, N(u8); A + Go => B; B + enter raise N(CODE); B + N => C;",
+        "machine; states A, B, C; events Go, Next, N(u8); A + Go => B raise Next; B + Next raise N(CODE); B + N => C;",
+    ];
+    let codes = [
+        ("{ if x() { return } 1 }", Some("new Go")),
+        ("or_return!(x())", Some("new Go")),
+        ("dbg!(own::or_return![x()])", Some("new Go")),
+        ("x(|| { return 1 })", None),
+        ("if !(matches!(x(), 1)) { 1 } else { unreachable!() }", None),
+    ];
+    for table in tables {
+        for (code, expected) in codes {
+            let table = format!("#[fsm(allow(stray_return))] {}", table.replace("CODE", code));
+            check(&table, &[("never B;", expected)]);
+        }
+    }
+    // In the middle of a move it panics.
+    check(
+        "machine; states A, B, C; events Go, N(u8); A + Go => B raise N(hidden!()); B + N => C;",
+        &[("never B;", None)],
+    );
+}
+
+#[test]
+fn only_macros_that_may_hide_a_return_are_taken_to_fail() {
+    let table = "machine; error E; states A, B, C; A + Go => B do CODE raise Next; B + Next => C;";
+    let plain = ["println!(\"{}\", 1)", "info!(\"?\")", "log::error!(\"no\")", "keep(vec![1])"];
+    let failing = ["println!(\"{}\", x()?)", "error!(\"no\")", "ensure!(x())", "assert!({ return x() })", "own!()"];
+    plain.iter().for_each(|code| check(&table.replace("CODE", code), &[("never B;", None)]));
+    failing.iter().for_each(|code| check(&table.replace("CODE", code), &[("never B;", Some("new Go"))]));
+    // An error leaves the timer to be tried again, where any other `return` spends it.
+    let table = "machine; error E; states A, B; A + after(1s) => match { if x() { CODE } 1 } { _ => B };";
+    for (code, expected) in [("return Err(E)", None), ("bail!(E)", None), ("return Ok(())", Some("new after(1s)"))] {
+        check(&table.replace("CODE", code), &[("can reach B;", expected)]);
+    }
+}
+
+#[test]
 fn a_tick_is_one_call() {
     let table = "machine; states A, B, C; A + after(1s) => B; B + tick => C;";
     check(table, &[("never B;", None), ("never C;", Some("new after(1s)"))]);

@@ -7,7 +7,7 @@ use crate::analyse::gaps::{Rows, gaps};
 use crate::findings::Finding;
 use crate::lean::Lean;
 use crate::limits::{Budget, OverBudget};
-use crate::lower::Member;
+use crate::lower::{Member, Reading, refutable_patterns};
 use crate::model::{EventId, ROOT, StateId, Tree};
 
 /// A longer list of events or of states is cut short.
@@ -89,6 +89,15 @@ fn report(plan: &Plan, mark: Span, scope: StateId, missing: &[(EventId, Vec<Stat
     {
         return finding.help(format!("`{}` does not count; above it, add a row such as `{row}`", member.row.head()));
     }
+    let has_pattern = |member: &&Member| {
+        leaves.iter().any(|&leaf| tree.contains(member.source, leaf))
+            && refutable_patterns(member.row, *event, Reading::NamesBind).is_some()
+    };
+    let finding = if plan.schedule.on_event[event.0].iter().any(has_pattern) {
+        finding.help("the patterns of several rows are not added up; if they cover all, give the last row no pattern")
+    } else {
+        finding
+    };
     let finding = finding.help(format!("below the other rows, add one such as `{row}`"));
     if missing.len() == 1 {
         return finding;

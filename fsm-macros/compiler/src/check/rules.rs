@@ -28,7 +28,7 @@ fn title(rule: &Rule) -> String {
 }
 
 fn broken(plan: &Plan, rule: &Rule, run: &Run) -> Vec<Finding> {
-    let Story { lines, reads_code, orders_timers } = tell(plan, run);
+    let Story { lines, reads_code, orders_timers, suspects_macro } = tell(plan, run);
     let mut message = format!("{} does not hold: {}", title(rule), breach(plan, rule, run));
     lines.iter().for_each(|line| message += &format!("\n  {line}"));
     if reads_code {
@@ -40,6 +40,9 @@ fn broken(plan: &Plan, rule: &Rule, run: &Run) -> Vec<Finding> {
     let mut finding = Finding::new(rule.written.place, message);
     if reads_code || orders_timers {
         finding = finding.help(format!("if your code rules this run out, check the claim with {EXPLORER}"));
+    }
+    if suspects_macro {
+        finding = finding.help("a macro may hide a `return`; if this one does not, call it from a function");
     }
     let is_ended = |state: &&StateId| plan.tree.finishes_machine(**state);
     if let Some(end) = run.steps.last().and_then(|last| last.active.iter().find(is_ended))

@@ -19,6 +19,8 @@ pub struct Story {
     pub reads_code: bool,
     /// Whether it depends on how long timers or deadlines take.
     pub orders_timers: bool,
+    /// Whether it depends on a `return` that a macro may hide.
+    pub suspects_macro: bool,
 }
 
 pub fn tell(plan: &Plan, run: &Run) -> Story {
@@ -47,7 +49,12 @@ pub fn tell(plan: &Plan, run: &Run) -> Story {
             note => matches!(note, Note::Expired(_)),
         })
     };
-    Story { lines, reads_code, orders_timers: run.steps.windows(2).any(is_a_race) }
+    let suspects_macro = notes().any(|note| match *note {
+        Note::Failed(_, code) | Note::Returned(_, code) => code.exits.by_unknown_macro,
+        Note::Asked(member, Answer::Error) => member.row.attempt.iter().any(|code| code.exits.by_unknown_macro),
+        _ => false,
+    });
+    Story { lines, reads_code, orders_timers: run.steps.windows(2).any(is_a_race), suspects_macro }
 }
 
 fn trigger(plan: &Plan, step: &RunStep) -> String {
@@ -103,7 +110,9 @@ fn remarks(plan: &Plan, run: &Run, step: &RunStep) -> String {
                 (event, cause) = (Some(id), Some(format!("then the {kind} {}", name(id))));
                 continue;
             }
-            Note::Asked(member, _) | Note::Fired(member, _) | Note::Failed(member, _) if !run.matters[member.id.0] => {
+            Note::Asked(member, _) | Note::Fired(member, _) | Note::Failed(member, _) | Note::Returned(member, _)
+                if !run.matters[member.id.0] =>
+            {
                 continue;
             }
             Note::Asked(member, answer) => Some(answer_of(member, event, answer)),
@@ -116,6 +125,7 @@ fn remarks(plan: &Plan, run: &Run, step: &RunStep) -> String {
                 member.row.target.arms().get(arm).map(|arm| format!("by the arm `{}`", shortened(&arm.pattern.text)))
             }
             Note::Failed(_, code) => Some(format!("`{}` gives an error", shortened(&code.text))),
+            Note::Returned(_, code) => Some(format!("`{}` returns early", shortened(&code.text))),
             Note::NoRoom(event) => Some(format!("no room to keep {}", name(event))),
             Note::Expired(event) => Some(format!("the kept {} expires", name(event))),
             Note::Entered(_) | Note::Kept(..) => continue,

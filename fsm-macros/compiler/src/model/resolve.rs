@@ -37,6 +37,7 @@ struct Resolver<'a> {
     events: Map<String, EventId>,
     spellings: Spellings,
     unknown: UnknownNames,
+    is_in_rule: bool,
 }
 
 /// Returns `None` if the declarations are too broken to build on, or the table is past a limit.
@@ -75,6 +76,7 @@ fn resolve(
         events,
         spellings: Spellings::default(),
         unknown: UnknownNames::default(),
+        is_in_rule: false,
     };
     resolver.tags(tags);
     resolver.link_uses();
@@ -160,7 +162,9 @@ impl Resolver<'_> {
 
     fn rule(&mut self, written: syntax::Rule) {
         let linked = self.model.references.len();
+        self.is_in_rule = true;
         let lists = each(written.lists.iter().gather(), |list| self.sources(list));
+        self.is_in_rule = false;
         self.model.references.truncate(if written.origin.is_own() { usize::MAX } else { linked });
         let lists = lists.map(|lists| lists.iter().map(|list| list.iter().map(|it| it.state).gather()).gather());
         self.model.rules.extend(lists.map(|lists| Rule { written, lists }));
@@ -179,7 +183,7 @@ impl Resolver<'_> {
     fn named(&mut self, ident: &Ident, keywords: &[&str]) -> Option<Named> {
         let Some(&named) = self.states.get(&spelling::text(ident)) else {
             let is_other_kind = self.events.contains_key(&spelling::text(ident));
-            let sought = Sought { is_event: false, is_other_kind, keywords };
+            let sought = Sought { is_event: false, is_other_kind, is_in_rule: self.is_in_rule, keywords };
             return self.unknown.report(ident, sought, self.model, self.findings).map(|meant| self.states[&meant]);
         };
         let is_leaf = matches!(named, Named::State(state) if self.model.tree[state].is_leaf());
@@ -228,7 +232,8 @@ impl Resolver<'_> {
             self.model.references.push((Namespace::Event, ident.clone()));
             id
         } else if is_declared || spelling::is_reserved(&name) {
-            let sought = Sought { is_event: true, is_other_kind: self.states.contains_key(&name), keywords };
+            let is_other_kind = self.states.contains_key(&name);
+            let sought = Sought { is_event: true, is_other_kind, is_in_rule: false, keywords };
             self.unknown.report(&ident, sought, self.model, self.findings).map(|meant| self.events[&meant])?
         } else {
             check_spelling(&ident, "event", self.findings).then_some(())?;

@@ -19,6 +19,7 @@ pub struct Sought<'a> {
     pub is_event: bool,
     /// It names a state where an event belongs, or the reverse.
     pub is_other_kind: bool,
+    pub is_in_rule: bool,
     /// The keywords that could stand in its place.
     pub keywords: &'a [&'a str],
 }
@@ -52,7 +53,7 @@ impl UnknownNames {
     }
 
     fn explain(&self, word: &str, sought: Sought, model: &Model) -> Unknown {
-        let Sought { is_event, is_other_kind, keywords } = sought;
+        let Sought { is_event, is_other_kind, is_in_rule, keywords } = sought;
         let known: Vec<&str> = match (self.reported.len() < SUGGESTIONS, is_event) {
             (false, _) => Vec::new(),
             (true, true) => model.events.iter().map(|event| event.name.as_str()).gather(),
@@ -71,6 +72,9 @@ impl UnknownNames {
         let (kind, help) = match (name, keyword) {
             _ if is_other_kind && is_event => {
                 (kind, format!("`{word}` is a state; add it to `events` if it is an event too"))
+            }
+            _ if is_other_kind && is_in_rule => {
+                (kind, format!("`{word}` is an event, and a rule is about states; name the one that it leads to"))
             }
             _ if is_other_kind => (kind, format!("`{word}` is an event; a row reads `State + Event => State`")),
             (Some(name), _) => (kind, format!("did you mean `{name}`?")),

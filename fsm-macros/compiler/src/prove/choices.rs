@@ -16,9 +16,11 @@ pub enum Question {
     Arm(MemberId),
     /// Whether the member's next action ends in an error.
     Fails(MemberId),
+    /// Whether a `return` gets out of the payload that the member raises next.
+    Returns(MemberId),
     /// Whether a region is open to a kept event that a rough slice does not follow.
     IsOpen,
-    /// What is on a stack that a rough slice only counts. Only the past decides this, so a run must allow for any answer.
+    /// What is on a stack that a rough slice only counts. The past has decided this, so a run cannot choose.
     Unknown,
 }
 
@@ -27,6 +29,7 @@ pub enum Answer {
     No,
     Yes,
     Error,
+    Return,
     Number(usize),
     Start,
     Handle,

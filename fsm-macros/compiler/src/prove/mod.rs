@@ -6,7 +6,11 @@
 
 mod calls;
 mod choices;
+mod closure;
+mod counted;
+mod events;
 mod graph;
+mod hooks;
 mod judge;
 mod moves;
 mod play;

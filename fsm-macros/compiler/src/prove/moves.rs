@@ -3,12 +3,14 @@
 use std::ops::Range;
 
 use super::choices::{Answer, Question};
-use super::play::{Note, Play};
+use super::closure::Occasion;
+use super::counted::{any_depth, any_saved};
+use super::hooks::{act, run_hooks, visit_in, visit_saved};
+use super::play::{Note, Play, gives_errors};
 use super::situation::{Fact, Frame, Mark, active_in};
-use super::slice::Occasion;
-use crate::analyse::{Plan, Signal, newly_done};
+use crate::analyse::{Signal, newly_done};
 use crate::lean::Lean;
-use crate::lower::{Act, Keep, Member, Move, Need, Position, Route, Step, Task, When, in_visiting_order, tasks};
+use crate::lower::{Keep, Member, Move, Need, Position, Route, Step, When};
 use crate::model::{ROOT, StateId, Target};
 use crate::syntax::{Hook, Recall};
 
@@ -31,14 +33,16 @@ pub fn is_met(play: &Play, need: &Need) -> bool {
 
 /// Fires a member that has matched, unless its scrutinee fails. `spent` is its timer, if that is an `after`.
 pub fn fire<'a>(play: &mut Play<'a, '_>, member: &'a Member<'a>, spent: Option<usize>) {
-    let mut arm = 0;
+    let mut arm = Ok(0);
     if let Target::Match { scrutinee, .. } = &member.row.target {
         let mut options: Vec<Answer> = (0..member.moves.len()).map(Answer::Number).gather();
-        options.extend(member.row.scrutinee_can_fail().then_some(Answer::Error));
-        let Answer::Number(chosen) = play.branch(Question::Arm(member.id), &options) else {
-            return play.note(Note::Failed(member, scrutinee));
+        options.extend(gives_errors(member.row, scrutinee).then_some(Answer::Error));
+        options.extend(scrutinee.exits.otherwise.then_some(Answer::Return));
+        arm = match play.branch(Question::Arm(member.id), &options) {
+            Answer::Number(chosen) => Ok(chosen),
+            Answer::Return => Err(scrutinee),
+            _ => return play.note(Note::Failed(member, scrutinee)),
         };
-        arm = chosen;
     }
     if let Some(timer) = spent {
         let (own, state) = (play.now.own(member.source), member.source);
@@ -46,9 +50,17 @@ pub fn fire<'a>(play: &mut Play<'a, '_>, member: &'a Member<'a>, spent: Option<u
         let place = own.start + play.now.marks[own].iter().take_while(is_before).count();
         play.now.marks.insert(place, Mark { state, fact: Fact::Spent(timer) });
     }
-    play.note(Note::Fired(member, arm));
     play.now.progress.has_fired |= play.slice.keeps_events();
-    make(play, Some(member), &member.moves[arm]);
+    match arm {
+        Ok(arm) => {
+            play.note(Note::Fired(member, arm));
+            make(play, Some(member), &member.moves[arm]);
+        }
+        Err(scrutinee) => {
+            play.note(Note::Returned(member, scrutinee));
+            announce(play);
+        }
+    }
 }
 
 /// The start has no member.
@@ -65,6 +77,11 @@ pub fn make<'a>(play: &mut Play<'a, '_>, member: Option<&'a Member<'a>>, movemen
         replay(play, *step, member, movement, &mut arrived);
         steps = later;
     }
+    announce(play);
+}
+
+/// `transition` hooks raise nothing, but an error in one ends a round of kept events.
+fn announce(play: &mut Play) {
     if play.slice.keeps_events() {
         run_hooks(play, ROOT, Occasion::Transition);
     }
@@ -203,130 +220,7 @@ fn restore(play: &mut Play, parent: StateId) {
     let (stack, child) = (play.now.stack_of(parent), play.now.range_of(play.tree, Position::ChildOf(parent)));
     let mut marks = play.now.marks[stack.end - 1].frame().map_or(Vec::new(), |it| play.frames.marks(it).to_vec());
     if marks.is_empty() {
-        let (plan, top) = (play.plan, play.now.marks[child.start].state);
-        let is_beneath = |state| plan.stacks[&parent].beneath.get(&top).is_some_and(|saved| saved.contains(&state));
-        let saved = any_child(play, parent, &|child| is_beneath(child) && can_lie_at(plan, child, stack.len() - 1));
-        make_up(play, saved, &is_beneath, &mut marks);
+        marks = any_saved(play, play.now.marks[child.start].state, stack.len() - 1);
     }
     replace(play, stack.end - 1..child.end, &marks);
-}
-
-/// Whether `child` can be active while its parent has `depth` saved states.
-fn can_lie_at(plan: &Plan, child: StateId, depth: usize) -> bool {
-    let stack = &plan.stacks[&plan.tree.parent(child)];
-    if depth == 0 { stack.bottom.contains(&child) } else { stack.beneath.get(&child).is_some_and(|it| !it.is_empty()) }
-}
-
-/// If none fits, no machine is in this situation, and any answer will do.
-fn any_depth(play: &mut Play, child: StateId, depths: Range<usize>) -> usize {
-    let options: Vec<usize> = depths.clone().filter(|&depth| can_lie_at(play.plan, child, depth)).gather();
-    if options.is_empty() { depths.start } else { play.unknown(&options) }
-}
-
-fn any_child(play: &mut Play, parent: StateId, fits: &dyn Fn(StateId) -> bool) -> StateId {
-    let children = &play.tree[parent].children;
-    let options: Vec<usize> = children.iter().filter(|&&child| fits(child)).map(|child| child.0).gather();
-    if options.is_empty() { children[0] } else { StateId(play.unknown(&options)) }
-}
-
-/// Adds any marks that a saved `state` can have had, where its stack is only counted.
-fn make_up(play: &mut Play, state: StateId, is_savable: &dyn Fn(StateId) -> bool, marks: &mut Vec<Mark>) {
-    let (plan, slice) = (play.plan, play.slice);
-    marks.push(Mark::active(state));
-    for &timer in &plan.slots.timers_of[state.0] {
-        let is_spendable = !plan.schedule.timers[timer].timer.repeats;
-        if is_spendable && !slice.trials(state, Occasion::Timer(timer)).is_empty() && can_outlast(plan, timer) {
-            marks.extend((play.unknown(&[0, 1]) == 1).then_some(Mark { state, fact: Fact::Spent(timer) }));
-        }
-    }
-    if !slice.follows[state.0] {
-        return;
-    }
-    if plan.tree[state].is_parallel {
-        return plan.tree[state].children.iter().for_each(|&region| make_up(play, region, is_savable, marks));
-    }
-    let child = any_child(play, state, is_savable);
-    let depth = plan.stacks.get(&state).map_or(0, |stack| any_depth(play, child, 0..stack.room + 1));
-    marks.extend(std::iter::repeat_n(Mark { state, fact: Fact::Saved(Frame::UNKNOWN) }, depth));
-    make_up(play, child, is_savable, marks);
-}
-
-/// Whether the timer's state can outlast its firing.
-fn can_outlast(plan: &Plan, timer: usize) -> bool {
-    let timer = &plan.schedule.timers[timer];
-    timer.members.iter().concat_map(|member| &member.moves).any(|it| it.left_for_good(plan.tree, timer.state).is_none())
-}
-
-pub fn visit_in(play: &mut Play, hook: Hook, position: Position) {
-    if play.slice.has_hook[hook as usize] {
-        let marks = play.now.marks[play.now.range_of(play.tree, position)].to_vec();
-        visit(play, hook, &marks);
-    }
-}
-
-fn visit_saved(play: &mut Play, frame: Frame) {
-    if play.slice.has_hook[Hook::Exit as usize] {
-        let marks = play.frames.marks(frame).to_vec();
-        visit(play, Hook::Exit, &marks);
-    }
-}
-
-/// `marks` are those of some siblings, and of the states inside them.
-fn visit(play: &mut Play, hook: Hook, mut marks: &[Mark]) {
-    let mut siblings = Vec::new();
-    while let [first, ..] = marks {
-        let end = play.tree[first.state].end;
-        let (subtree, rest) = marks.split_at(marks.partition_point(|mark| mark.state < end));
-        siblings.push(subtree);
-        marks = rest;
-    }
-    for subtree in in_visiting_order(hook, siblings) {
-        let state = subtree[0].state;
-        let (own, inside) = subtree.split_at(subtree.partition_point(|mark| mark.state == state));
-        play.work += 8;
-        for task in tasks(hook) {
-            match task {
-                Task::VisitChildren => visit(play, hook, inside),
-                Task::DiscardSaved => own.iter().rev().filter_map(Mark::frame).for_each(|it| visit_saved(play, it)),
-                Task::Hooks => run_hooks(play, state, Occasion::Hook(hook, state)),
-                Task::FillData | Task::StartClock | Task::StartTimers => {}
-            }
-        }
-    }
-}
-
-fn run_hooks(play: &mut Play, state: StateId, occasion: Occasion) {
-    for &trial in play.slice.trials(state, occasion) {
-        let (member, movement) = (trial.member, &trial.member.moves[0]);
-        let has_effect = errors_end_a_round(play) || movement.raises().next().is_some();
-        if has_effect && !play.is_excepted(member.row) && play.ask(trial, true) == Answer::Yes {
-            act(play, member, movement);
-        }
-    }
-}
-
-fn errors_end_a_round(play: &Play) -> bool {
-    play.now.progress.round.is_some() && !play.now.progress.has_failed
-}
-
-fn act<'a>(play: &mut Play<'a, '_>, member: &'a Member<'a>, movement: &'a Move<'a>) {
-    for acts in [&movement.own_acts, &movement.row_acts] {
-        play.work += acts.len();
-        for (index, &act) in acts.iter().enumerate() {
-            match act {
-                Act::Run(action) => {
-                    let matters = index + 1 < acts.len() || errors_end_a_round(play);
-                    if matters
-                        && member.row.can_fail_in(action)
-                        && play.branch(Question::Fails(member.id), &[Answer::No, Answer::Error]) == Answer::Error
-                    {
-                        play.note(Note::Failed(member, action));
-                        break;
-                    }
-                }
-                Act::Raise(raise) => play.now.queue.push(Signal::Event(raise.event.id)),
-                Act::Give { .. } | Act::Fail(_) => {}
-            }
-        }
-    }
 }

@@ -48,10 +48,17 @@ pub enum Note<'a> {
     /// With its arm.
     Fired(&'a Member<'a>, usize),
     Failed(&'a Member<'a>, &'a Code),
+    /// A `return` in this scrutinee or payload has skipped the rest of the row.
+    Returned(&'a Member<'a>, &'a Code),
     Entered(StateId),
     Kept(&'a Member<'a>),
     NoRoom(EventId),
     Expired(EventId),
+}
+
+/// Whether `code`, which is the row's attempt, its scrutinee or an action, is taken to fail now and then.
+pub fn gives_errors(row: &Row, code: &Code) -> bool {
+    code.exits.with_error && row.can_fail_in(code)
 }
 
 impl<'a, 'p> Play<'a, 'p> {
@@ -77,8 +84,10 @@ impl<'a, 'p> Play<'a, 'p> {
         let answer = self.chooser.choose(question, options);
         self.has_branched = true;
         self.passage.detours += 1;
-        if matches!(answer, Answer::Error) {
+        if matches!(answer, Answer::Error | Answer::Return) {
             self.passage.detours += 2;
+        }
+        if matches!(answer, Answer::Error) {
             self.now.progress.has_failed |= self.now.progress.round.is_some();
         }
         answer
@@ -99,7 +108,7 @@ impl<'a, 'p> Play<'a, 'p> {
             return Answer::Yes;
         }
         let (row, all) = (member.row, [Answer::No, Answer::Yes, Answer::Error]);
-        let options = &all[..2 + usize::from(would_fire && row.attempt_can_fail())];
+        let options = &all[..2 + usize::from(would_fire && row.attempt.iter().any(|code| gives_errors(row, code)))];
         let answer = self.branch(Question::Matches(member.id), options);
         self.note(Note::Asked(member, answer));
         answer

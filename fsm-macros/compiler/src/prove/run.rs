@@ -68,7 +68,9 @@ pub fn replay<'a>(
     let (mut latest, mut culprit) = (None, None);
     for note in steps.iter().concat_map(|step| &step.notes) {
         match *note {
-            Note::Fired(member, _) | Note::Kept(member) if slice.includes[member.id.0] => latest = Some(member),
+            Note::Fired(member, _) | Note::Returned(member, _) | Note::Kept(member) if slice.includes[member.id.0] => {
+                latest = Some(member)
+            }
             Note::Entered(state) if completes(state) => culprit = latest,
             _ => {}
         }

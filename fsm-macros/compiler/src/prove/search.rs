@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::choices::{Answer, Question};
+use super::closure::Occasion;
 use super::moves::{fire, holds, is_met};
 use super::play::Play;
-use super::slice::{Occasion, Trial};
+use super::slice::Trial;
 use crate::analyse::keeping::{innermost_region, is_closed_by_keeping};
 use crate::analyse::together::{claims, overlap};
 use crate::lower::{Member, Response, response};

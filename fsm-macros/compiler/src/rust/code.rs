@@ -3,6 +3,7 @@
 use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 
+use super::exits::Exits;
 use super::facts::{Facts, Usage, Use};
 use super::formatting::count_formatted;
 use super::grammar_of_expressions::{Braces, constructor_fields, expression, expression_with, statement};
@@ -20,6 +21,7 @@ pub struct Code {
     pub place: Place,
     pub text: String,
     pub facts: Facts,
+    pub exits: Exits,
     /// Every name that may be a variable from outside. To bind one too many is harmless.
     pub mentions: Set<String>,
     /// The first `self`. A receiver must have its hygiene to be visible to it.
@@ -56,7 +58,13 @@ impl Code {
         for (name, span) in names {
             if name == "self" { self_span = self_span.or(Some(span)) } else { mentions.extend([name.clone()]) }
         }
-        Self { place: Place::of(&tokens).unwrap_or(Span::call_site().into()), tokens, text, facts, mentions, self_span }
+        let place = Place::of(&tokens).unwrap_or(Span::call_site().into());
+        let mut code = Self { place, tokens, text, facts, exits: Exits::default(), mentions, self_span };
+        if code.may_return() {
+            code.exits.add(&code.tokens);
+        }
+        code.exits.with_error |= code.facts.question_mark.is_some();
+        code
     }
 
     /// How many of `tokens` belong to the expression that starts there. `is_foreign` knows what may follow it.

@@ -200,6 +200,10 @@ impl Attributes {
 
     /// For the `part` line.
     pub fn of_part(mut self, findings: &mut Findings) -> Self {
+        if let Some(mark) = self.take_flag("exhaustive", findings) {
+            let finding = Finding::new(mark, "`exhaustive` does not go on a `part` line");
+            findings.add(finding.help("put it on the part's states or events, or on the host's state that holds them"));
+        }
         for (name, _) in self.options.drain(..) {
             let finding = Finding::new(&name, format!("`{name}` is an option of a machine, and this is a part"));
             findings.add(misplaced(&name).unwrap_or(finding.help("give it to the machines that use the part")));
