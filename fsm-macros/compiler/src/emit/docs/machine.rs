@@ -112,7 +112,7 @@ fn rules(links: Links) -> String {
         lists::list(rules.chain(exhaustive)),
         match links.names.is_part {
             true => "The compiler proves these in each machine that uses the part, whatever the guards say.",
-            false => "The compiler has proved these for every run from the start, whatever the guards say.",
+            false => "The compiler has proved these from the table, taking each guard to go either way.",
         },
     );
     if list.is_empty() { list } else { format!("{lead}\n\n{list}") }
