@@ -72,6 +72,13 @@ fn only_macros_that_may_hide_a_return_are_taken_to_fail() {
 }
 
 #[test]
+fn an_attempt_that_is_not_run_counts_as_matched() {
+    let table = "machine; states parallel P { L, R { A, B } }; L + Go => P; A + Go TEST => B; A + Go => defer;";
+    check(&table.replace("TEST", "try x()"), &[("never B;", None), ("can reach B;", Some("new"))]);
+    check(&table.replace("TEST", "if y() try x()"), &[("never B;", Some("new Go")), ("can reach B;", None)]);
+}
+
+#[test]
 fn a_tick_is_one_call() {
     let table = "machine; states A, B, C; A + after(1s) => B; B + tick => C;";
     check(table, &[("never B;", None), ("never C;", Some("new after(1s)"))]);

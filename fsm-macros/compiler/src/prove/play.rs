@@ -103,7 +103,8 @@ impl<'a, 'p> Play<'a, 'p> {
     }
 
     /// What the pattern, the guard and the attempt say. The attempt runs only if the row `would_fire`.
-    pub fn ask(&mut self, Trial { member, can_miss }: Trial<'a>, would_fire: bool) -> Answer {
+    pub fn ask(&mut self, trial: Trial<'a>, would_fire: bool) -> Answer {
+        let (member, can_miss) = (trial.member, if would_fire { trial.can_miss } else { trial.can_miss_unattempted });
         if !can_miss {
             return Answer::Yes;
         }

@@ -3,7 +3,7 @@
 use super::closure::{Closure, Occasion};
 use crate::analyse::Plan;
 use crate::lean::Lean;
-use crate::lower::{Known, Member, Position, always_matches};
+use crate::lower::{Condition, Known, Member, Position, conditions};
 use crate::model::{EventId, StateId};
 use crate::ordered::Map;
 use crate::syntax::Hook;
@@ -21,6 +21,17 @@ pub struct Trial<'a> {
     pub member: &'a Member<'a>,
     /// Whether the user's code has a say in whether it matches.
     pub can_miss: bool,
+    /// The same where its attempt is not run.
+    pub can_miss_unattempted: bool,
+}
+
+impl<'a> Trial<'a> {
+    fn of(member: &'a Member<'a>, event: Option<EventId>) -> Self {
+        let mut unsure = conditions(member.row);
+        unsure.retain(|condition| !condition.is_sure(member.row, Known::all_but_code(event)));
+        let can_miss_unattempted = unsure.iter().any(|condition| !matches!(condition, Condition::Attempt));
+        Self { member, can_miss: !unsure.is_empty(), can_miss_unattempted }
+    }
 }
 
 pub struct Slice<'a> {
@@ -74,8 +85,7 @@ impl<'a> Slice<'a> {
         for &(occasion, members) in &closure.occasions {
             for &member in members.iter().filter(|member| closure.includes[member.id.0]) {
                 let event = if let Occasion::Event(event) = occasion { Some(event) } else { None };
-                let can_miss = !always_matches(member.row, Known::all_but_code(event));
-                by_source[member.source.0].get_or_default(occasion).push(Trial { member, can_miss });
+                by_source[member.source.0].get_or_default(occasion).push(Trial::of(member, event));
                 has_time |= matches!(occasion, Occasion::Tick | Occasion::Timer(_) | Occasion::Hook(Hook::Update, _));
                 has_done_rows |= matches!(occasion, Occasion::Done(_));
                 if let Occasion::Hook(hook, _) = occasion {
