@@ -137,7 +137,7 @@ pub use unknown_name::UnknownName;
 ///
 /// # Rules
 ///
-/// The compiler proves these for every run, whatever the guards say, or shows a shortest run that breaks one.
+/// The compiler proves these, taking each guard to go either way, or shows a shortest run that breaks one.
 ///
 /// | Rule | Holds if |
 /// | --- | --- |

@@ -111,7 +111,7 @@ fn rules(links: Links) -> String {
     let (list, lead) = (
         lists::list(rules.chain(exhaustive)),
         match links.names.is_part {
-            true => "The compiler proves these in each machine that uses the part, whatever the guards say.",
+            true => "The compiler proves these in each host of the part, taking each guard to go either way.",
             false => "The compiler has proved these from the table, taking each guard to go either way.",
         },
     );
