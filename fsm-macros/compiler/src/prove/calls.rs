@@ -142,7 +142,8 @@ fn play_phase(play: &mut Play, phase: Phase) {
         play.now.progress.phases = &play.now.progress.phases[1..];
     }
     match phase {
-        Phase::Round => play.now.progress.round = Some(0),
+        // `settle` takes this phase before it can come here.
+        Phase::Round => {}
         Phase::Event => receive(play),
         Phase::Update => visit_in(play, Hook::Update, Position::ChildOf(ROOT)),
         Phase::Timers => pass_time(play),
@@ -162,8 +163,11 @@ fn play_phase(play: &mut Play, phase: Phase) {
     }
 }
 
-fn receive(play: &mut Play) {
-    // Any other event changes nothing, but for the round before it.
+/// The events that can change anything. The first one stands for all that cannot.
+fn events_to_try(play: &Play) -> Vec<Answer> {
+    if play.slice.keeps_events() {
+        return play.plan.model.event_ids().map(Answer::Event).gather();
+    }
     let mut options = vec![Answer::Event(EventId(0))];
     for state in play.now.active() {
         for (occasion, _) in &play.slice.trials[state.0] {
@@ -173,9 +177,11 @@ fn receive(play: &mut Play) {
             }
         }
     }
-    if play.slice.keeps_events() {
-        options = play.plan.model.event_ids().map(Answer::Event).gather();
-    }
+    options
+}
+
+fn receive(play: &mut Play) {
+    let options = events_to_try(play);
     play.work += options.len();
     let chosen @ Answer::Event(event) = play.chooser.choose(Question::Event, &options) else { return };
     play.note(Note::Began(chosen));

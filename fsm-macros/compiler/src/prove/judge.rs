@@ -25,7 +25,7 @@ pub struct Path {
 /// What an order rule makes of `entered`, given whether a state of its second list `has_come` before.
 /// `Err` has the place of the entry that breaks it.
 pub fn follow_order(rule: &Rule, mut has_come: bool, entered: &[StateId]) -> Result<bool, usize> {
-    if !matches!(rule.written.claim, Claim::NeverBefore | Claim::NeverAfter) {
+    if !rule.written.claim.is_order() {
         return Ok(has_come);
     }
     for (place, state) in entered.iter().enumerate() {
@@ -98,7 +98,7 @@ fn spot(node: usize, has_come: bool) -> usize {
 }
 
 pub fn is_broken(graph: &Graph, rule: &Rule, bad_ends: &[bool]) -> bool {
-    if matches!(rule.written.claim, Claim::NeverTogether | Claim::CanReach) {
+    if !rule.written.claim.is_order() {
         return bad_ends.contains(&true);
     }
     let (mut seen, mut pending) = (vec![false; 2 * graph.nodes.len()], vec![(0, false)]);

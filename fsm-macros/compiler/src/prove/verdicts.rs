@@ -116,8 +116,7 @@ fn judge_exactly<'a>(plan: &'a Plan<'a>, graph: &Graph, rule: &Rule, is_last: bo
     let path = shortest(graph, rule, &bad_ends, Trust::Possible)?;
     let is_shortest = graph.is_complete() || path.steps < graph.depth && rule.written.claim != Claim::CanReach;
     (is_shortest || is_last).then_some(())?;
-    let is_order = matches!(rule.written.claim, Claim::NeverBefore | Claim::NeverAfter);
-    replay(plan, (rule, &graph.slice), &path, &|_| !is_order).map(Verdict::Broken)
+    replay(plan, (rule, &graph.slice), &path, &|_| !rule.written.claim.is_order()).map(Verdict::Broken)
 }
 
 /// The graph has all of the machine's runs, and more. So a breach counts only if the machine can repeat it.

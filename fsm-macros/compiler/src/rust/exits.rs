@@ -12,6 +12,8 @@ const PLAIN_MACROS: &str = "assert assert_eq assert_ne cfg column concat dbg deb
     module_path option_env panic pin print println stringify todo trace unimplemented unreachable vec warn write \
     writeln";
 const LOGGERS: [&str; 3] = ["log", "tracing", "defmt"];
+/// The names that crates give to a macro that returns an error.
+pub const BAILING_MACROS: [&str; 2] = ["bail", "ensure"];
 
 #[derive(Clone, Copy, Default)]
 pub struct Exits {
@@ -51,7 +53,7 @@ impl Exits {
             }
             [.., name] => name.to_string(),
         };
-        if name == "bail" || name == "ensure" {
+        if BAILING_MACROS.contains(&name.as_str()) {
             self.with_error = true;
         } else if !spelling::is_keyword(&name) && !PLAIN_MACROS.split(' ').any(|plain| plain == name) {
             *self = Self { with_error: true, otherwise: true, by_unknown_macro: true };

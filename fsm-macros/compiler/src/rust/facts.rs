@@ -20,7 +20,7 @@ pub struct Facts {
     pub question_mark: Option<Span>,
     /// To a macro, it may mean something else.
     pub question_mark_in_macro: Option<Span>,
-    /// The first `bail!` or `ensure!`, the names that crates give to a macro that returns an error.
+    /// The first call of one of the `BAILING_MACROS`.
     pub bails: Option<Span>,
     pub has_call: bool,
     pub calls_a_macro: bool,

@@ -33,7 +33,6 @@ mod tests;
 pub use chain::{Link, chain, chain_of_attempt};
 pub use code::{Code, Setting, text, type_text};
 pub use coverage::is_covered;
-pub use exits::Exits;
 pub use facts::{Facts, Usage, Use};
 pub use field_tests::{FieldTest, field_of, field_tests};
 pub use generics::{Generic, GenericKind, Generics, Predicate};

@@ -2,6 +2,7 @@
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenTree};
 
+use super::exits::BAILING_MACROS;
 use super::facts::{Facts, Usage, Use};
 use super::formatting::format_arguments;
 use super::tokens;
@@ -272,7 +273,7 @@ impl<'a> Reader<'a> {
         let is_there = self.sees("!") && matches!(self.peek(1), Some(TokenTree::Group(_)));
         if is_there {
             let name = self.tokens[..self.at].last().filter(|_| !self.inside.item && !self.inside.closure);
-            let bails = name.filter(|name| ["bail", "ensure"].iter().any(|it| tokens::is_word(Some(name), it)));
+            let bails = name.filter(|name| BAILING_MACROS.iter().any(|it| tokens::is_word(Some(name), it)));
             self.notes.facts.bails = self.notes.facts.bails.or(bails.map(TokenTree::span));
             self.eat_suffix("!");
             self.notes.is_glued = !self.sees_group(Delimiter::Brace);

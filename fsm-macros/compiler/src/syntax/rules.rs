@@ -30,6 +30,13 @@ pub enum Claim {
     CanReach,
 }
 
+impl Claim {
+    /// Whether it is about the order of entries, and not about where calls end.
+    pub fn is_order(self) -> bool {
+        matches!(self, Self::NeverBefore | Self::NeverAfter)
+    }
+}
+
 impl Rule {
     /// Without its `;`.
     pub fn text(&self) -> String {

@@ -202,7 +202,7 @@ pub fn announced(
 ) -> TokenStream {
     let (used, leaves) = (coverage::report_use(cx, member.row), coverage::report_leaves(cx));
     let report = reports::report_firing(cx, routines, member, event);
-    let report = used.map_or(report.clone(), |used| Some(quote!(#used #leaves #report)));
+    let report = used.map(|used| quote!(#used #leaves #report)).or(report);
     let hooks = hooks::announce(cx, routines, &quote!(#SOME(from)), Some((member, event)));
     let from = (cx.model.machine.options.trace || hooks.is_some()).then(|| quote!(let from = machine.active;));
     let from = quote!(#leaves #from);
