@@ -25,6 +25,8 @@ mod spelling;
 pub mod syntax;
 #[cfg(test)]
 mod testing;
+#[cfg(feature = "tool")]
+pub mod tool;
 mod views;
 
 pub use emit::Reader;

@@ -40,6 +40,12 @@ pub const QUICK_PROOF: usize = 1_000_000;
 pub const ROUGH_PROOF: usize = 8_000_000;
 pub const EXACT_PROOF: usize = 32_000_000;
 
+/// The ways in the graph that a handbook plays, and the steps to work them out.
+#[cfg(feature = "tool")]
+pub const PLAYED_WAYS: usize = 100_000;
+#[cfg(feature = "tool")]
+pub const PLAYED_WORK: usize = 100_000_000;
+
 /// Counts analysis work, so that a table that explodes is refused instead of hanging the build.
 #[derive(Default)]
 pub struct Budget {

@@ -18,7 +18,7 @@ use crate::rust::tokens;
 use crate::syntax::Table;
 
 /// rustc is slow to print thousands of messages, and nobody reads them.
-const FINDINGS_SHOWN: usize = 100;
+pub const FINDINGS_SHOWN: usize = 100;
 
 pub struct Compiled {
     items: TokenStream,
@@ -74,7 +74,7 @@ pub fn compile(core: &TokenTree, reader: Reader, tokens: TokenStream) -> Compile
 }
 
 /// The model of a part that has states, with just those.
-fn drawn_part(core: &TokenTree, tokens: &[TokenTree], answers: &Answers) -> Option<Model> {
+pub fn drawn_part(core: &TokenTree, tokens: &[TokenTree], answers: &Answers) -> Option<Model> {
     let findings = &mut Findings::default();
     let table = flatten(core, tokens, answers, findings).ok()?.table;
     model::build(Table { is_for_picture: true, ..table }, &mut Budget::default(), findings)

@@ -8,7 +8,7 @@ use syn::visit::{self, Visit};
 /// Each may import from those before it.
 const ORDER: &str = "ordered lean limits spelling escape findings layout rust syntax expand model lower analyse prove \
     check diagram emit::common emit::docs emit::observe emit::machine emit::part emit::typed emit::serde emit \
-    pipeline views";
+    pipeline views tool";
 
 type Module = Vec<String>;
 

@@ -128,7 +128,7 @@ fn remarks(plan: &Plan, run: &Run, step: &RunStep) -> String {
             Note::Returned(_, code) => Some(format!("`{}` returns early", shortened(&code.text))),
             Note::NoRoom(event) => Some(format!("no room to keep {}", name(event))),
             Note::Expired(event) => Some(format!("the kept {} expires", name(event))),
-            Note::Entered(_) | Note::Kept(..) => continue,
+            Note::Entered(_) | Note::Kept(..) | Note::Detail(_) => continue,
         };
         let is_of_done =
             matches!(note, Note::Asked(it, _) if matches!(it.row.trigger, Trigger::Done | Trigger::Tick(_)));

@@ -26,7 +26,7 @@ struct Column {
 
 /// The SVG, or a sentence that says why there is none.
 pub fn draw(model: &Model, host: Host) -> Result<String, String> {
-    let (tree, name) = (&model.tree, model.machine.name.as_ref().map_or("Machine".to_owned(), spelling::text));
+    let (tree, name) = (&model.tree, model.machine.own_name());
     let too_many = |count: usize, what: &str, limit: usize| {
         let reason = || format!("There is no diagram: {name} has {count} {what}, and at most {limit} are drawn.");
         (count <= limit).then_some(()).ok_or_else(reason)

@@ -10,6 +10,7 @@ use crate::lean::Lean;
 pub enum Host {
     /// Each state links to its `anchor` on the same page.
     Rustdoc,
+    /// Any page of ours that lights states and rows.
     #[cfg_attr(not(feature = "inspect"), expect(dead_code))]
     Inspector,
     File,

@@ -22,6 +22,8 @@ mod tests;
 
 pub use assemble::generate;
 pub use common::names::Names;
+#[cfg(feature = "tool")]
+pub use common::table::packed;
 pub use docs::Reader;
 pub use part::generate_part;
 pub use stand_ins::{error_type, silence_for_hosts, silenced_by, stand_in_events, stand_ins};

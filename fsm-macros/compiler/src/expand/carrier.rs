@@ -43,11 +43,15 @@ impl Carried {
         Some(Self { id: id.to_string(), table: (!table.is_empty()).then(|| Answers::split_off(table)) })
     }
 
+    /// What `read` reads.
+    pub fn to_answer(&self) -> TokenTree {
+        Group::new(Delimiter::Parenthesis, self.tokens()).into()
+    }
+
     fn tokens(&self) -> TokenStream {
         let table = self.table.as_ref().map(|(answers, table)| {
             let parts = answers.parts.iter().filter_map(|part| Self::read(part, Span::call_site()));
-            let parts = parts.map(|part| Group::new(Delimiter::Parenthesis, part.tokens()).into()).gather();
-            Answers { parts, ..answers.clone() }.with_table(table)
+            Answers { parts: parts.map(|part| part.to_answer()).gather(), ..answers.clone() }.with_table(table)
         });
         let id = format_ident!("{}", self.id);
         quote!(#id #table)

@@ -16,6 +16,8 @@ mod switched_off;
 mod tests;
 
 pub use answers::Answers;
+#[cfg(feature = "tool")]
+pub use answers::Question;
 pub use carrier::Carried;
 pub use flatten::{Flat, flatten};
 pub use foreign_types::{LentType, lent_types};

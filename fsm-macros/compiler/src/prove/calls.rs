@@ -5,7 +5,7 @@ use super::closure::Occasion;
 use super::events::{expire, offer, offer_unlisted, submit};
 use super::hooks::visit_in;
 use super::moves::{fire, make};
-use super::play::{Note, Play};
+use super::play::{Detail, Note, Play};
 use super::search::{Closed, give_turn, search};
 use super::situation::{Fact, Kept, Progress};
 use crate::analyse::{Signal, keeping};
@@ -165,7 +165,7 @@ fn play_phase(play: &mut Play, phase: Phase) {
 
 /// The events that can change anything. The first one stands for all that cannot.
 fn events_to_try(play: &Play) -> Vec<Answer> {
-    if play.slice.keeps_events() {
+    if play.slice.keeps_events() || play.slice.is_detailed {
         return play.plan.model.event_ids().map(Answer::Event).gather();
     }
     let mut options = vec![Answer::Event(EventId(0))];
@@ -189,12 +189,15 @@ fn receive(play: &mut Play) {
     if !is_held_up || play.now.kept.iter().all(|kept| kept.event != event) {
         submit(play, event, true);
     } else if play.now.kept.len() < keeping::room(play.plan.model) {
+        play.detail(Detail::HeldUp(event));
         play.now.kept.push(Kept { event, closed: Vec::new(), deadline: None });
+    } else {
+        play.note(Note::NoRoom(event));
     }
 }
 
-/// Timers and deadlines come in any order, or not at all.
-fn pass_time(play: &mut Play) {
+/// The timers and deadlines that can come next, after the answer that none does.
+pub fn moments(play: &Play) -> Vec<Answer> {
     let (plan, mut options) = (play.plan, vec![Answer::No]);
     for state in play.now.active() {
         for &timer in &plan.slots.timers_of[state.0] {
@@ -208,6 +211,12 @@ fn pass_time(play: &mut Play) {
         options.extend(kept.deadline.filter(|it| !it.in_ticks && !it.stands_still).map(|_| Answer::Expiry(place)));
     }
     add_offers(play, &mut options);
+    options
+}
+
+/// Timers and deadlines come in any order, or not at all.
+fn pass_time(play: &mut Play) {
+    let (plan, options) = (play.plan, moments(play));
     play.work += 2 * options.len();
     let (moment, progress) = (play.chooser.choose(Question::Moment, &options), play.now.progress);
     if matches!(moment, Answer::No) {

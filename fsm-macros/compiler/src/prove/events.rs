@@ -2,7 +2,7 @@
 
 use super::closure::Occasion;
 use super::moves::fire;
-use super::play::{Note, Play};
+use super::play::{Detail, Note, Play};
 use super::search::{Closed, Found, search};
 use super::situation::{Deadline, Kept};
 use crate::analyse::keeping::{self, is_closed_by_firing, is_closed_by_keeping};
@@ -17,8 +17,11 @@ pub fn expire(play: &mut Play, place: usize) {
 
 /// Handles a new event, which is the caller's or was raised.
 pub fn submit(play: &mut Play, event: EventId, is_from_caller: bool) {
-    let (model, Found { firing, mut deferring, .. }) =
+    let (model, Found { firing, mut deferring, has_failed }) =
         (play.plan.model, search(play, Occasion::Event(event), Closed::These(&[])));
+    if firing.is_empty() && deferring.is_empty() && !has_failed {
+        play.detail(Detail::Untaken(event));
+    }
     if !deferring.is_empty() && !play.slice.keeps_events() {
         play.passage.is_assumed = true;
         deferring.clear();
@@ -39,8 +42,11 @@ pub fn submit(play: &mut Play, event: EventId, is_from_caller: bool) {
         fire(play, member, None);
     }
     if let Some(&keeper) = deferring.first() {
-        replaced.into_iter().for_each(|place| _ = play.now.kept.remove(place));
         play.note(Note::Kept(keeper));
+        if let Some(place) = replaced {
+            play.now.kept.remove(place);
+            play.detail(Detail::Replacing(event));
+        }
         play.passage.detours += 1;
         play.now.kept.push(Kept { event, closed: Vec::new(), deadline: None });
         defer(play, play.now.kept.len() - 1, &deferring);
@@ -58,6 +64,9 @@ pub fn offer(play: &mut Play, place: usize) {
         defer(play, place, &found.deferring);
     } else {
         play.now.kept.remove(place);
+        if found.firing.is_empty() {
+            play.detail(Detail::Untaken(event));
+        }
     }
     play.now.progress.round = Some(if found.firing.is_empty() { place + usize::from(stays) } else { 0 });
     for member in found.firing {

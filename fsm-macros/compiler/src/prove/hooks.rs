@@ -2,7 +2,7 @@
 
 use super::choices::{Answer, Question};
 use super::closure::Occasion;
-use super::play::{Note, Play, gives_errors};
+use super::play::{Detail, Note, Play, gives_errors};
 use super::situation::{Frame, Mark};
 use crate::analyse::Signal;
 use crate::lower::{Act, Member, Move, Position, Task, in_visiting_order, tasks};
@@ -40,7 +40,10 @@ fn visit(play: &mut Play, hook: Hook, mut marks: &[Mark]) {
             match task {
                 Task::VisitChildren => visit(play, hook, inside),
                 Task::DiscardSaved => own.iter().rev().filter_map(Mark::frame).for_each(|it| visit_saved(play, it)),
-                Task::Hooks => run_hooks(play, state, Occasion::Hook(hook, state)),
+                Task::Hooks => {
+                    play.detail(Detail::Visiting(hook, state));
+                    run_hooks(play, state, Occasion::Hook(hook, state));
+                }
                 Task::FillData | Task::StartClock | Task::StartTimers => {}
             }
         }
@@ -50,7 +53,7 @@ fn visit(play: &mut Play, hook: Hook, mut marks: &[Mark]) {
 pub fn run_hooks(play: &mut Play, state: StateId, occasion: Occasion) {
     for &trial in play.slice.trials(state, occasion) {
         let (member, movement) = (trial.member, &trial.member.moves[0]);
-        let has_effect = errors_end_a_round(play) || movement.raises().next().is_some();
+        let has_effect = play.slice.is_detailed || errors_end_a_round(play) || movement.raises().next().is_some();
         if has_effect && !play.is_excepted(member.row) && play.ask(trial, true) == Answer::Yes {
             act(play, member, movement);
         }
@@ -65,6 +68,7 @@ pub fn act<'a>(play: &mut Play<'a, '_>, member: &'a Member<'a>, movement: &'a Mo
     for acts in [&movement.own_acts, &movement.row_acts] {
         play.work += acts.len();
         for (index, &act) in acts.iter().enumerate() {
+            play.detail(Detail::Acting(member, act));
             match act {
                 Act::Run(action) => {
                     let matters = index + 1 < acts.len() || errors_end_a_round(play);

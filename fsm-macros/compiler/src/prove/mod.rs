@@ -14,6 +14,8 @@ mod hooks;
 mod judge;
 mod moves;
 mod play;
+#[cfg(feature = "tool")]
+pub mod playbook;
 mod probes;
 mod run;
 mod search;

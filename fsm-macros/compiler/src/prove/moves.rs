@@ -82,7 +82,7 @@ pub fn make<'a>(play: &mut Play<'a, '_>, member: Option<&'a Member<'a>>, movemen
 
 /// `transition` hooks raise nothing, but an error in one ends a round of kept events.
 fn announce(play: &mut Play) {
-    if play.slice.keeps_events() {
+    if play.slice.keeps_events() || play.slice.is_detailed {
         run_hooks(play, ROOT, Occasion::Transition);
     }
 }

@@ -1,12 +1,13 @@
 //! One situation while it is played on, and what is noted about that.
 
 use super::choices::{Answer, Chooser, Question};
-use super::situation::{Frames, Situation};
+use super::situation::{Frame, Frames, Situation};
 use super::slice::{Slice, Trial};
 use crate::analyse::Plan;
-use crate::lower::{Done, Member};
+use crate::lower::{Act, Done, Member};
 use crate::model::{EventId, Row, StateId, Tree};
 use crate::rust::Code;
+use crate::syntax::Hook;
 
 pub struct Play<'a, 'p> {
     pub plan: &'a Plan<'a>,
@@ -54,6 +55,26 @@ pub enum Note<'a> {
     Kept(&'a Member<'a>),
     NoRoom(EventId),
     Expired(EventId),
+    Detail(#[cfg_attr(not(feature = "tool"), expect(dead_code))] Detail<'a>),
+}
+
+/// What has no say in any rule.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "tool"), expect(dead_code))]
+pub enum Detail<'a> {
+    /// The user's code is asked something, while the machine has these marks.
+    Asking(Frame),
+    /// The state has its turn in a step that runs this kind of hook.
+    Visiting(Hook, StateId),
+    Acting(&'a Member<'a>, Act<'a>),
+    /// A `reject` row has matched.
+    Rejecting(&'a Member<'a>),
+    /// No row has taken or kept the event.
+    Untaken(EventId),
+    /// It takes the place of a kept one of its name.
+    Replacing(EventId),
+    /// It is kept behind one of its name that an error has held up.
+    HeldUp(EventId),
 }
 
 /// Whether `code`, which is the row's attempt, its scrutinee or an action, is taken to fail now and then.
@@ -79,8 +100,18 @@ impl<'a, 'p> Play<'a, 'p> {
         }
     }
 
+    pub fn detail(&mut self, detail: Detail<'a>) {
+        if self.slice.is_detailed {
+            self.note(Note::Detail(detail));
+        }
+    }
+
     /// For what the user's code decides.
     pub fn branch(&mut self, question: Question, options: &[Answer]) -> Answer {
+        if self.slice.is_detailed {
+            let marks = self.frames.of(&self.now.marks);
+            self.detail(Detail::Asking(marks));
+        }
         let answer = self.chooser.choose(question, options);
         self.has_branched = true;
         self.passage.detours += 1;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::choices::{Answer, Question};
 use super::closure::Occasion;
 use super::moves::{fire, holds, is_met};
-use super::play::Play;
+use super::play::{Detail, Play};
 use super::slice::Trial;
 use crate::analyse::keeping::{innermost_region, is_closed_by_keeping};
 use crate::analyse::together::{claims, overlap};
@@ -53,7 +53,8 @@ pub fn search<'a>(play: &mut Play<'a, '_>, occasion: Occasion, closed: Closed) -
                 left.push(leaves);
             }
             (Answer::Yes, Response::Defer) => found.deferring.push(member),
-            (Answer::Yes, Response::Fire | Response::Reject) => {}
+            (Answer::Yes, Response::Reject) => play.detail(Detail::Rejecting(member)),
+            (Answer::Yes, Response::Fire) => {}
             _ => continue,
         }
         matched.push(lanes);

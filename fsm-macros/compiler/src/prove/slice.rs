@@ -4,7 +4,7 @@ use super::closure::{Closure, Occasion};
 use crate::analyse::Plan;
 use crate::lean::Lean;
 use crate::lower::{Condition, Known, Member, Position, conditions};
-use crate::model::{EventId, StateId};
+use crate::model::{EventId, Row, StateId};
 use crate::ordered::Map;
 use crate::syntax::Hook;
 
@@ -52,6 +52,8 @@ pub struct Slice<'a> {
     pub keepable: Vec<EventId>,
     /// The parents whose stack is only counted.
     pub counted: Vec<StateId>,
+    /// Whether every hook is played and each `Detail` is noted, for a reader who is shown all that runs.
+    pub is_detailed: bool,
 }
 
 impl<'a> Slice<'a> {
@@ -67,13 +69,22 @@ impl<'a> Slice<'a> {
     }
 
     pub fn whole(plan: &'a Plan<'a>) -> Self {
+        Self::with_hooks(plan, |row| row.later_code().any(|it| row.can_fail_in(it)) || row.raised().next().is_some())
+    }
+
+    #[cfg(feature = "tool")]
+    pub fn detailed(plan: &'a Plan<'a>) -> Self {
+        Self { has_hook: [true; Hook::ALL.len()], is_detailed: true, ..Self::with_hooks(plan, |_| true) }
+    }
+
+    /// All states and rows, and those hooks that `matter`.
+    fn with_hooks(plan: &'a Plan<'a>, matter: fn(&Row) -> bool) -> Self {
         let mut closure = Closure::new(plan);
         closure.watches.fill(true);
         closure.follows = plan.tree.states.iter().map(|state| !state.is_leaf()).gather();
         closure.events.extend(plan.model.event_ids());
         for member in plan.live_members() {
-            let can_fail = member.row.later_code().any(|code| member.row.can_fail_in(code));
-            closure.includes[member.id.0] = !member.row.is_hook() || can_fail || member.row.raised().next().is_some();
+            closure.includes[member.id.0] = !member.row.is_hook() || matter(member.row);
         }
         Self::of(closure, Precision::Exact)
     }
@@ -107,6 +118,7 @@ impl<'a> Slice<'a> {
             has_done_rows,
             has_time: has_time && plan.slots.keeps_time,
             keepable,
+            is_detailed: false,
         }
     }
 

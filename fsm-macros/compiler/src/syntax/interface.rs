@@ -81,6 +81,11 @@ impl Event {
 }
 
 impl Machine {
+    /// That of its type.
+    pub fn own_name(&self) -> String {
+        self.name.as_ref().map_or("Machine".to_owned(), spelling::text)
+    }
+
     /// `HeroState` for the machine `Hero`, and `State` for one without a name.
     pub fn type_name(&self, suffix: &str) -> String {
         self.name.as_ref().map(spelling::text).unwrap_or_default() + suffix

@@ -9,7 +9,7 @@ use super::routines::Routines;
 use crate::diagram::{Caption, Chart, Kind};
 use crate::lean::Lean;
 use crate::lower::{Response, response};
-use crate::model::{PLAIN, ROOT, Row, StateId, Trigger};
+use crate::model::{Model, PLAIN, ROOT, Row, StateId, Tree, Trigger};
 use crate::ordered::{Map, Set};
 use crate::rust::Code;
 use crate::spelling;
@@ -135,10 +135,17 @@ pub fn table(cx: &Context, routines: &mut Routines) -> Ident {
 }
 
 fn packed_table(cx: &Context) -> TokenStream {
-    let (model, private) = (cx.model, &cx.names.private);
+    let (private, (text, bytes)) = (&cx.names.private, packed(cx.model));
+    let words = Literal::byte_string(&bytes);
+    quote!(&#private::table(#text, #words))
+}
+
+/// Its text and its words.
+pub fn packed(model: &Model) -> (String, Vec<u8>) {
+    let tree = &model.tree;
     let pack = &mut Packer { words: vec![0], ..Packer::default() };
     let mut rows_of_event = vec![Vec::new(); model.events.len()];
-    let mut offers = vec![Set::new(); cx.tree.states.len()];
+    let mut offers = vec![Set::new(); tree.states.len()];
     for (index, row) in model.rows.iter().enumerate() {
         for event in row.events() {
             rows_of_event[event.0].push(index);
@@ -147,7 +154,7 @@ fn packed_table(cx: &Context) -> TokenStream {
         }
     }
     let offers: Vec<usize> = offers.into_iter().map(|offers| pack.list(offers)).gather();
-    let states: Vec<usize> = cx.tree.ids().map(|state| pack_state(cx, pack, state, offers[state.0])).gather();
+    let states: Vec<usize> = tree.ids().map(|state| pack_state(tree, pack, state, offers[state.0])).gather();
     let events = model.events.iter().zip(rows_of_event).map(|(event, rows)| {
         let fields = vec![pack.text(&event.name), pack.text(&event.declared.attributes.doc), pack.list(rows)];
         pack.record(fields)
@@ -159,18 +166,17 @@ fn packed_table(cx: &Context) -> TokenStream {
         pack.record(fields)
     });
     let tags: Vec<usize> = tags.gather();
-    let rows: Vec<usize> = model.rows.iter().map(|row| pack_row(cx, pack, row)).gather();
+    let rows: Vec<usize> = model.rows.iter().map(|row| pack_row(tree, pack, row)).gather();
     let [nodes, arrows] = pack.chart(&Chart::of(model));
-    let name = spelling::text(&cx.names.machine);
     let mut fields = vec![
-        pack.text(&name),
+        pack.text(&model.machine.own_name()),
         pack.text(&model.machine.attributes.doc),
         pack.list(states),
         pack.list(events),
         pack.list(tags),
         pack.list(rows),
         offers[ROOT.0],
-        pack.states(cx.tree.leaves.iter().copied()),
+        pack.states(tree.leaves.iter().copied()),
         nodes,
         arrows,
     ];
@@ -182,20 +188,19 @@ fn packed_table(cx: &Context) -> TokenStream {
     fields.extend((!rules.is_empty()).then(|| pack.list(rules)));
     pack.words[0] = pack.record(fields);
 
-    let bytes: Vec<u8> = pack.words.iter().concat_map(|&word| (word as u32).to_le_bytes()).gather();
-    let (text, words) = (&pack.text, Literal::byte_string(&bytes));
-    quote!(&#private::table(#text, #words))
+    let bytes = pack.words.iter().concat_map(|&word| (word as u32).to_le_bytes()).gather();
+    (std::mem::take(&mut pack.text), bytes)
 }
 
-fn pack_state(cx: &Context, pack: &mut Packer, id: StateId, offers: usize) -> usize {
-    let state = &cx.tree[id];
+fn pack_state(tree: &Tree, pack: &mut Packer, id: StateId, offers: usize) -> usize {
+    let state = &tree[id];
     let fields = vec![
         pack.text(&state.name),
         pack.text(&state.attributes.doc),
         pack.states(state.parent),
         pack.states(state.children.iter().copied()),
         pack.texts(state.data.iter().map(|datum| spelling::text(&datum.name))),
-        usize::from(cx.tree.is_initial(id)) | usize::from(state.is_final) << 1 | usize::from(state.is_parallel) << 2,
+        usize::from(tree.is_initial(id)) | usize::from(state.is_final) << 1 | usize::from(state.is_parallel) << 2,
         state.leaves.start,
         state.leaves.end,
         id.0 - 1,
@@ -204,7 +209,7 @@ fn pack_state(cx: &Context, pack: &mut Packer, id: StateId, offers: usize) -> us
     pack.record(fields)
 }
 
-fn pack_row(cx: &Context, pack: &mut Packer, row: &Row) -> usize {
+fn pack_row(tree: &Tree, pack: &mut Packer, row: &Row) -> usize {
     let kind = match row.trigger {
         Trigger::Events(_) => 0,
         Trigger::Timer(_) => 1,
@@ -214,7 +219,7 @@ fn pack_row(cx: &Context, pack: &mut Packer, row: &Row) -> usize {
     };
     let raises = row.effect.raises.iter().map(|raise| PLAIN.raised(raise));
     let sources = if row.is_wildcard {
-        cx.tree[ROOT].children.clone()
+        tree[ROOT].children.clone()
     } else {
         row.sources.iter().map(|source| source.state).gather()
     };
