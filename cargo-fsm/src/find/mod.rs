@@ -1,0 +1,18 @@
+//! Finds the tables that a build has, without building it.
+//!
+//! `walk` reads a crate's modules, `crates` does that for each target and its dependencies, `names` follows imports,
+//! and `program` gives each table the answers that rustc would give it.
+
+mod choose;
+mod crates;
+mod macros;
+mod names;
+mod outline;
+mod program;
+mod table;
+mod walk;
+
+pub use macros::{TEXT_MACROS, names_of_the_macro};
+pub use program::Program;
+pub use table::{Entry, Origin, Table};
+pub use walk::{Files, walk};

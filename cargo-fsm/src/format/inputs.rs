@@ -1,0 +1,125 @@
+//! The files to format, each with the rustfmt that applies to it.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::{Context, Result, ensure};
+use cargo_metadata::{MetadataCommand, Package};
+
+use super::calls::Names;
+use super::rustfmt::Rustfmt;
+use crate::cargo::Workspace;
+use crate::cli::{Build, Fmt};
+use crate::find::{Files, names_of_the_macro, walk};
+use crate::shell::Shell;
+use crate::source::SourceFile;
+
+/// For a file that belongs to no package.
+const EDITION: &str = "2024";
+
+pub struct Input {
+    pub file: Rc<SourceFile>,
+    pub names: Rc<Names>,
+    pub rustfmt: usize,
+}
+
+#[derive(Default)]
+struct Gathered {
+    inputs: Vec<Input>,
+    seen: HashSet<PathBuf>,
+    rustfmts: Vec<Rustfmt>,
+    /// By the text of the nearest `rustfmt.toml`, and the edition.
+    numbers: HashMap<(Option<String>, String), usize>,
+    packages: Vec<Package>,
+}
+
+pub fn gather(options: &Fmt, build: &Build, shell: &Shell) -> Result<(Vec<Input>, Vec<Rustfmt>)> {
+    let (mut gathered, here) = (Gathered::default(), std::env::current_dir()?);
+    if options.stdin {
+        ensure!(options.files.len() < 2, "`--stdin` takes one FILE at most, which says where the text belongs");
+        let text = std::io::read_to_string(std::io::stdin()).context("cannot read standard input")?;
+        let name = options.files.first().map_or("<stdin>".to_owned(), |path| path.display().to_string());
+        gathered.add_lone(SourceFile::new(here.join(&name), name, text))?;
+    } else if options.files.is_empty() {
+        gathered.add_packages(&Workspace::unresolved(build)?, shell)?;
+    } else {
+        for path in &options.files {
+            SourceFile::read(path, &here)
+                .and_then(|file| gathered.add_lone(file))
+                .unwrap_or_else(|it| shell.error(&it));
+        }
+    }
+    Ok((gathered.inputs, gathered.rustfmts))
+}
+
+impl Gathered {
+    /// rustfmt looks for its settings from `root` upwards.
+    fn add(&mut self, file: Rc<SourceFile>, names: Rc<Names>, root: &Path, edition: &str) -> Result<()> {
+        if !self.seen.insert(file.path.clone()) {
+            return Ok(());
+        }
+        let folder = root.ancestors().find(|it| it.is_dir()).unwrap_or(root);
+        let mut settings =
+            folder.ancestors().flat_map(|it| [".rustfmt.toml", "rustfmt.toml"].map(|name| it.join(name)));
+        let key = (settings.find_map(|path| std::fs::read_to_string(path).ok()), edition.to_owned());
+        if !self.numbers.contains_key(&key) {
+            self.rustfmts.push(Rustfmt::new(folder, edition)?);
+        }
+        let rustfmt = *self.numbers.entry(key).or_insert(self.rustfmts.len() - 1);
+        self.inputs.push(Input { file, names, rustfmt });
+        Ok(())
+    }
+
+    fn add_lone(&mut self, file: Rc<SourceFile>) -> Result<()> {
+        let package = self.package_of(&file.path);
+        let edition = package.as_ref().map_or(EDITION, |package| package.edition.as_str());
+        let others = package.as_ref().map(other_crates).unwrap_or_default();
+        let names = Names { of_the_macro: ["fsm".to_owned()].into(), other_crates: others, is_sure: true };
+        self.add(file.clone(), names.into(), &file.path, edition)
+    }
+
+    /// A manifest that is half typed does not keep a file from being formatted.
+    fn package_of(&mut self, file: &Path) -> Option<Package> {
+        let manifest = Workspace::manifest_above(file).ok()?;
+        if self.packages.iter().all(|package| package.manifest_path != manifest) {
+            self.packages.extend(MetadataCommand::new().no_deps().manifest_path(&manifest).exec().ok()?.packages);
+        }
+        self.packages.iter().find(|package| package.manifest_path == manifest).cloned()
+    }
+
+    fn add_packages(&mut self, workspace: &Workspace, shell: &Shell) -> Result<()> {
+        let mut files = Files::named_from(workspace.root());
+        shell.begin_work("Reading", workspace.selected.len());
+        for package in &workspace.selected {
+            shell.step(&package.name);
+            let (folder, mut outlines) =
+                (package.manifest_path.parent().context("a manifest is in no folder")?, Vec::new());
+            for target in &package.targets {
+                match walk(target.src_path.as_ref(), folder.as_ref(), None, &mut files) {
+                    Ok(outline) => outlines.push((target, outline)),
+                    Err(error) => shell.error(&error),
+                }
+            }
+            let mut of_the_macro = names_of_the_macro(&Vec::from_iter(outlines.iter().map(|(_, outline)| outline)));
+            let mut definitions = outlines.iter().flat_map(|(_, outline)| &outline.definitions);
+            if package.name != "fsm-core" && definitions.any(|definition| definition.name == "fsm") {
+                of_the_macro.remove("fsm");
+            }
+            let is_sure = package.dependencies.iter().any(|dependency| dependency.name == "fsm-core");
+            let names = Rc::new(Names { of_the_macro, other_crates: other_crates(package), is_sure });
+            for (target, outline) in outlines {
+                outline.messages.iter().for_each(|message| shell.report(message));
+                for file in outline.files.into_iter().filter(|file| names.may_be_in(&file.text)) {
+                    self.add(file, names.clone(), target.src_path.as_ref(), target.edition.as_str())?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn other_crates(package: &Package) -> BTreeSet<String> {
+    let others = package.dependencies.iter().filter(|dependency| dependency.name != "fsm-core");
+    others.map(|it| it.rename.as_ref().unwrap_or(&it.name).replace('-', "_")).collect()
+}

@@ -1,0 +1,88 @@
+//! Runs the rustfmt that `cargo fmt` would, with the settings that it would have.
+
+use std::io::{Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use tempfile::NamedTempFile;
+
+use super::indent::Style;
+
+/// No row is as wide as this.
+const ENDLESS: i64 = 10_000;
+const WIDTHS: [&str; 9] = [
+    "max_width",
+    "fn_call_width",
+    "attr_fn_like_width",
+    "struct_lit_width",
+    "struct_variant_width",
+    "array_width",
+    "chain_width",
+    "single_line_if_else_max_width",
+    "single_line_let_else_max_width",
+];
+
+pub struct Rustfmt {
+    pub style: Style,
+    pub is_disabled: bool,
+    /// rustup chooses the toolchain by this.
+    folder: PathBuf,
+    settings: NamedTempFile,
+    /// The same without any width.
+    endless_settings: NamedTempFile,
+}
+
+fn command(folder: &Path) -> Command {
+    let mut command = Command::new(std::env::var_os("RUSTFMT").unwrap_or("rustfmt".into()));
+    command.current_dir(folder);
+    command
+}
+
+fn written(settings: &toml::Table) -> Result<NamedTempFile> {
+    let mut file = NamedTempFile::new()?;
+    file.write_all(settings.to_string().as_bytes())?;
+    Ok(file)
+}
+
+impl Rustfmt {
+    pub fn new(folder: &Path, edition: &str) -> Result<Self> {
+        let output = command(folder)
+            .args(["--edition", edition, "--print-config", "current"])
+            .arg(folder.join("lib.rs"))
+            .output();
+        let output = output.context("cannot run rustfmt; `rustup component add rustfmt` installs it")?;
+        ensure!(output.status.success(), "rustfmt has failed: {}", String::from_utf8_lossy(&output.stderr).trim());
+        let mut settings: toml::Table = String::from_utf8(output.stdout)?.parse()?;
+        let number = |key| settings.get(key)?.as_integer()?.try_into().ok().filter(|&number| number > 0);
+        let is_on = |key| settings.get(key).and_then(toml::Value::as_bool) == Some(true);
+        let widths = number("max_width").zip(number("tab_spaces")).context("rustfmt has no width or no indent")?;
+        let style = Style { max_width: widths.0, tab_spaces: widths.1, hard_tabs: is_on("hard_tabs") };
+        let is_disabled = is_on("disable_all_formatting");
+
+        // These would change tokens that the check for the same meaning compares.
+        let reordering = ["reorder_imports", "reorder_modules", "merge_derives", "use_try_shorthand"];
+        settings.extend(reordering.map(|key| (key.to_owned(), false.into())));
+        settings.insert("newline_style".to_owned(), "Unix".into());
+        let usual = written(&settings)?;
+        settings.extend(WIDTHS.map(|key| (key.to_owned(), ENDLESS.into())));
+        Ok(Self {
+            style,
+            is_disabled,
+            folder: folder.to_owned(),
+            settings: usual,
+            endless_settings: written(&settings)?,
+        })
+    }
+
+    /// `None` if rustfmt refuses the text.
+    pub fn format(&self, text: &str, is_endless: bool) -> Result<Option<String>> {
+        let mut input = tempfile::tempfile()?;
+        input.write_all(text.as_bytes())?;
+        input.rewind()?;
+        let settings = if is_endless { &self.endless_settings } else { &self.settings };
+        let output = command(&self.folder).arg("--config-path").arg(settings.path()).stdin(input).output();
+        let output = output.context("cannot run rustfmt")?;
+        Ok(String::from_utf8(output.stdout).ok().filter(|_| output.status.success()))
+    }
+}
