@@ -6,8 +6,8 @@ export default [
   { rules: { 'max-len': ['error', 120] } },
   { files: ['tests/browser/*.js'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {
-    // The page's scripts share one scope, which tsc checks as a whole.
-    files: ['fsm-core/**/*.js'],
+    // A page's scripts share one scope, which tsc checks as a whole.
+    files: ['fsm-core/**/*.js', 'cargo-fsm/**/*.js'],
     languageOptions: { sourceType: 'script' },
     rules: { 'no-undef': 'off', 'no-unused-vars': ['error', { vars: 'local' }] },
   },

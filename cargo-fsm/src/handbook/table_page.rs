@@ -70,7 +70,7 @@ fn rows(book: &Book, table: &Table) -> Markup {
             table {
                 thead { tr { @for title in ["", "In", "On", "Only", "Go to", "And", "Written"] { th scope="col" { (title) } } } }
                 @for (row, written) in table.reflected.rows().zip(&table.rows) {
-                    tbody data-row=(row.index()) {
+                    tbody data-rows=(row.index()) {
                         @if !row.doc().is_empty() { tr { td {} td colspan="6" { (markdown::rendered(row.doc())) } } }
                         tr {
                             th .faint scope="row" { (row.index() + 1) }

@@ -19,7 +19,7 @@ mod world;
 pub use chart::*;
 pub use cuts::{Cut, cut};
 pub use generate::{Step, generate, generate_loose, generate_small, script};
-pub use interpreter::{Call, Interpreter, Move, Tally, Verdict};
+pub use interpreter::{Call, Interpreter, Move, Phase, Tally, Verdict};
 pub use maze::{Maze, Replay};
 pub use rules::{Rule, ruled, rules};
 pub use tape::Tape;

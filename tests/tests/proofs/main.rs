@@ -2,6 +2,7 @@
 
 mod check;
 mod exhaustive;
+mod playbook;
 #[macro_use]
 mod player;
 

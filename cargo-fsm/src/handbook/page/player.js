@@ -14,6 +14,8 @@ function make(tag, className, ...children) {
   return element;
 }
 
+const TIME = 'Let time pass. No clock runs here, so any timer can be next.';
+
 const walk = new Walk(JSON.parse(part('graph').textContent ?? ''));
 
 /** @param {number[]} states */
@@ -24,9 +26,13 @@ const leavesOf = (view) => namesOf(view.active.filter((state) => walk.graph.stat
 
 function showStates() {
   const { view } = walk;
-  const facts = [['active', 'In', leavesOf(view)], ['saved', 'Saved', namesOf(view.saved)], ['kept', 'Kept', view.kept.join(', ')]];
-  const shown = facts.filter(([, , names]) => names).map(([kind, label, names]) => make('span', kind, `${label} `, make('b', '', names), ' '));
-  part('now').replaceChildren(...shown);
+  const fact = (/** @type {string[]} */ ...[kind, label, names]) =>
+    names && make('span', kind, `${label} `, make('b', '', names), ' ');
+  part('now').replaceChildren(
+    fact('active', 'In', leavesOf(view)),
+    fact('saved', 'Saved', namesOf(view.saved)),
+    fact('kept', 'Kept', view.kept.join(', ')),
+  );
   for (const shape of document.querySelectorAll('[data-state]')) {
     const state = Number(shape.getAttribute('data-state'));
     shape.classList.toggle('leaf', walk.graph.states[state].isLeaf);
@@ -49,10 +55,26 @@ function callsSoFar() {
 /** @param {Step[]} call */
 function showRows(call) {
   const fired = call.flatMap(({ lines }) => lines.map(({ row }) => row));
-  for (const element of document.querySelectorAll('[data-rows], [data-row]')) {
-    const rows = ((element.getAttribute('data-rows') ?? element.getAttribute('data-row'))?.match(/\d+/g) ?? []).map(Number);
+  for (const element of document.querySelectorAll('[data-rows]')) {
+    const rows = (element.getAttribute('data-rows')?.match(/\d+/g) ?? []).map(Number);
     element.classList.toggle('fired', rows.some((row) => fired.includes(row)));
     element.classList.toggle('asked', rows.includes(walk.question?.row ?? -1));
+  }
+}
+
+/** A diagram can be larger than its pane. The page itself stays put, so that no button moves from under the pointer. */
+function bringIntoView() {
+  const pane = part('diagram');
+  const before = walk.graph.views[walk.graph.points[(walk.steps.at(-2) ?? walk.last).to][0]];
+  const leaves = [...pane.querySelectorAll('.active.leaf')];
+  const isNew = (/** @type {Element} */ leaf) => !before.active.includes(Number(leaf.getAttribute('data-state')));
+  const shape = pane.querySelector('.asked') ?? leaves.find(isNew) ?? leaves[0];
+  const [inner, outer] = [shape?.getBoundingClientRect(), pane.getBoundingClientRect()];
+  if (inner && (inner.top < outer.top || inner.bottom > outer.bottom)) {
+    pane.scrollTop += (inner.top + inner.bottom - outer.top - outer.bottom) / 2;
+  }
+  if (inner && (inner.left < outer.left || inner.right > outer.right)) {
+    pane.scrollLeft += (inner.left + inner.right - outer.left - outer.right) / 2;
   }
 }
 
@@ -98,11 +120,12 @@ const groupOf = (legend, steps) =>
 
 function showChoices() {
   const { options, question } = walk;
-  const ofKind = (/** @type {string[]} */ ...kinds) => options?.filter(({ button }) => kinds.includes(button?.kind ?? '')) ?? [];
+  const ofKind = (/** @type {string[]} */ ...kinds) =>
+    options?.filter(({ button }) => kinds.includes(button?.kind ?? '')) ?? [];
   const row = question?.row == null ? '' : make('span', 'faint', ` Row ${question.row + 1}`);
   const groups = question
     ? [groupOf([question.question, row, make('code', '', question.code)], ofKind('answer').sort(yesFirst))]
-    : [groupOf(['Send an event'], ofKind('event', 'method')), groupOf(['Let time pass'], ofKind('time'))];
+    : [groupOf(['Send an event'], ofKind('event', 'method')), groupOf([TIME], ofKind('time'))];
   const end = options ? 'Nothing more can happen.' : 'The page has no room for what follows. Undo, or start again.';
   part('choices').className = question ? 'question' : '';
   part('choices').replaceChildren(...(options?.length ? groups : [make('p', 'notice', end)]));
@@ -118,6 +141,7 @@ function show() {
   showStates();
   showChoices();
   showLog();
+  bringIntoView();
   part('link').setAttribute('href', walk.fragment);
   for (const id of ['undo', 'reset']) part(id).setAttribute('aria-disabled', `${walk.steps.length === 1}`);
 }
@@ -135,12 +159,7 @@ function change(act) {
   const lastCall = callsSoFar().at(-1)?.[0].button?.text;
   const next = buttons.find((button) => button.textContent === lastCall) ?? buttons[0] ?? part('undo');
   if (hadFocus) next.focus({ preventScroll: true });
-  // Browsers refuse more than some dozens of these in a few seconds. The link is still right then.
-  try {
-    history.replaceState(null, '', walk.fragment);
-  } catch {
-    return;
-  }
+  history.replaceState(null, '', walk.fragment);
 }
 
 function replay() {

@@ -2,8 +2,8 @@
 
 use super::book::{Button, ButtonKind, Line, LineKind, Prompt};
 use crate::analyse::Plan;
-use crate::lower::{Act, Member, Reading, refutable_patterns};
-use crate::model::{EventId, PLAIN, Target};
+use crate::lower::{Act, Member, MemberId, Reading, refutable_patterns};
+use crate::model::{EventId, PLAIN};
 use crate::prove::choices::{Answer, Choice, Question};
 use crate::prove::play::{Detail, Note};
 use crate::prove::situation::Situation;
@@ -42,7 +42,7 @@ pub fn prompt(plan: &Plan, now: &Situation, earlier: &[Note], question: Question
         code,
         row: Some(member.row.index),
     };
-    let member = |id: crate::lower::MemberId| &plan.lowered.members[id.0];
+    let member = |id: MemberId| &plan.lowered.members[id.0];
     let last_act = earlier.iter().rev().find_map(|note| match note {
         Note::Detail(Detail::Acting(_, act)) => act.code(),
         _ => None,
@@ -53,10 +53,8 @@ pub fn prompt(plan: &Plan, now: &Situation, earlier: &[Note], question: Question
             let (question, code) = conditions(member(id), earlier);
             about(member(id), question, code)
         }
-        Question::Arm(id) => match &member(id).row.target {
-            Target::Match { scrutinee, .. } => about(member(id), "Which arm fits?", scrutinee.text.clone()),
-            Target::Plain(_) => about(member(id), "Which arm fits?", String::new()),
-        },
+        // The scrutinee comes first.
+        Question::Arm(id) => about(member(id), "Which arm fits?", member(id).row.target.code()[0].text.clone()),
         Question::Fails(id) | Question::Returns(id) => about(member(id), "How does this end?", last_act),
         Question::Expires(place) => Prompt {
             question: "Does its deadline fall in this tick?".to_owned(),
@@ -64,7 +62,7 @@ pub fn prompt(plan: &Plan, now: &Situation, earlier: &[Note], question: Question
             row: None,
         },
         Question::Call | Question::Event | Question::Moment | Question::IsOpen | Question::Unknown => {
-            Prompt { question: format!("{question:?}?"), code: String::new(), row: None }
+            unreachable!("the reader's call answers the first three, and only a rough slice asks the others")
         }
     }
 }
@@ -149,14 +147,20 @@ pub fn line(plan: &Plan, call: Answer, note: Note) -> Option<Line> {
             line(LineKind::State, hook.name(), plan.tree[state].name.clone())
         }
         Note::Detail(Detail::Acting(member, Act::Run(action))) => {
-            let hook = format!("run the hook `{}`:", member.row.head());
+            let hook = format!("{}: run", member.row.head());
             of_row(member, LineKind::Action, if member.row.is_hook() { &hook } else { "run" }, action.text.clone())
         }
         Note::Detail(Detail::Acting(member, Act::Raise(raise))) => {
             of_row(member, LineKind::Event, "raise", PLAIN.raised(raise))
         }
         Note::Detail(Detail::Acting(member, Act::Give { state, index, value })) => {
-            of_row(member, LineKind::Value, "set", format!("{} = {}", plan.tree[state].data[index].name, value.text))
+            let state = &plan.tree[state];
+            of_row(
+                member,
+                LineKind::Value,
+                "set",
+                format!("{}.{} = {}", state.name, state.data[index].name, value.text),
+            )
         }
     })
 }
