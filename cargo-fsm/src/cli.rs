@@ -48,6 +48,9 @@ pub struct Fmt {
     /// Format standard input to standard output; a FILE says where it belongs
     #[arg(long)]
     pub stdin: bool,
+    /// With --stdin, run rustfmt on the whole text first
+    #[arg(long, requires = "stdin", conflicts_with = "check")]
+    pub rustfmt: bool,
     /// Only these files, in place of whole packages
     #[arg(conflicts_with_all = ["packages", "all"])]
     pub files: Vec<PathBuf>,

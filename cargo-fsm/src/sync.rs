@@ -148,7 +148,9 @@ fn contents(block: &Block, program: &mut Program, is_check: bool, shell: &Shell)
     let markdown = match (format, &block.export.out) {
         (Format::Svg, Some(out)) => {
             picture(&text, &file.path.with_file_name(out), program.workspace.root(), is_check, shell)?;
-            format!("![State diagram of {}](<{}>)\n", table.entry.name, out.display())
+            let link = out.display().to_string();
+            let link = if link.contains([' ', '(', ')']) { format!("<{link}>") } else { link };
+            format!("![State diagram of {}]({link})\n", table.entry.name)
         }
         (Format::Svg, None) => {
             bail!("Markdown shows a picture from a file\nhelp: add `--out {}.svg`", table.entry.name)

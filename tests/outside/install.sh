@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Runs `user` outside the checkout: against the packages, against a git URL, and with the dependency renamed.
+# Then installs `cargo fsm` from that URL, and has it list the tables of `user`.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 scratch=$(mktemp -d)
@@ -34,3 +35,6 @@ run_user fsm-core "path = \"$(echo "$scratch"/fsm-core-*)\"" \
     "[patch.crates-io]$(for name in fsm-macros fsm-compiler; do printf '\n%s = { path = "%s" }' $name "$scratch/$name"-*; done)"
 run_user fsm-core "git = \"file://$scratch/repository\""
 run_user machines "package = \"fsm-core\", git = \"file://$scratch/repository\""
+
+cargo install --quiet --debug --git "file://$scratch/repository" cargo-fsm --root "$scratch" --target-dir "$scratch/target"
+PATH=$scratch/bin:$PATH cargo fsm list --manifest-path "$scratch/user/Cargo.toml" | grep '^machine .*::Machine '

@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{DependencyKind, Package, Target};
 
-use super::workspace::Workspace;
+use super::workspace::{NO_CACHE, Workspace};
 use crate::cli::Build;
 
 /// What a target is built for, which decides the dependencies that it has, and so their features.
@@ -49,6 +49,7 @@ impl Features {
             Purpose::BuildScript => "normal,build",
         };
         let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+        command.env(NO_CACHE.0, NO_CACHE.1);
         command.args(["tree", "--quiet", "--prefix=none", "--color=never", "--format={p}|{f}|", "--edges", edges]);
         command.args(["--target", triple, "--manifest-path"]).arg(&workspace.manifest).args(build.feature_flags());
         for member in workspace.selected.iter().filter(|package| workspace.is_member(package)) {

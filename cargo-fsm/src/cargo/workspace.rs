@@ -7,6 +7,9 @@ use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 
 use crate::cli::Build;
 
+/// Keeps cargo from writing into the target folder.
+pub const NO_CACHE: (&str, &str) = ("CARGO_CACHE_RUSTC_INFO", "0");
+
 pub struct Workspace {
     pub metadata: Metadata,
     /// The one that the command starts from.
@@ -48,6 +51,7 @@ impl Build {
 }
 
 fn metadata(command: &mut MetadataCommand, manifest: &Path) -> Result<Metadata> {
+    command.env(NO_CACHE.0, NO_CACHE.1);
     // Cargo then speaks for itself, about downloads and about mistakes.
     command.manifest_path(manifest).verbose(true).exec().map_err(|error| match error {
         cargo_metadata::Error::CargoMetadata { .. } => anyhow!("`cargo metadata` has failed"),

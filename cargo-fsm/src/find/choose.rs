@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use anyhow::{Result, anyhow, bail};
 use similar::get_close_matches;
+use unicode_width::UnicodeWidthStr;
 
 use super::program::Program;
 use super::table::{Entry, Table};
@@ -30,8 +31,11 @@ impl Entry {
 }
 
 fn listed(entries: &[&Entry]) -> String {
-    let width = entries.iter().take(SHOWN).map(|entry| entry.path.chars().count()).max().unwrap_or(0);
-    let lines = entries.iter().take(SHOWN).map(|entry| format!("\n  {:width$}  {}", entry.path, entry.place));
+    let width = entries.iter().take(SHOWN).map(|entry| entry.path.width()).max().unwrap_or(0);
+    let lines = entries
+        .iter()
+        .take(SHOWN)
+        .map(|it| format!("\n  {}{}{}", it.path, " ".repeat(width + 2 - it.path.width()), it.place));
     let more =
         entries.len().checked_sub(SHOWN + 1).map(|more| format!("\n  and {} more; see `cargo fsm list`", more + 1));
     lines.chain(more).collect()

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, hash_map};
 use anyhow::{Context, Result};
 use cargo_metadata::{DependencyKind, Node, Package, PackageId, Target};
 
+use super::files::Files;
 use super::outline::Outline;
-use super::walk::{Files, walk};
+use super::walk::walk;
 use crate::cargo::{Conditions, Features, Platform, Purpose, Workspace, has_library, is_library, is_ours};
 use crate::cli::Build;
 use crate::shell::Shell;
@@ -150,8 +151,7 @@ impl<'w> Loader<'w> {
         }
         let features = self.features(package, purpose)?;
         let conditions = self.conditions.for_crate(package, target, &features, is_dependency);
-        let folder = package.manifest_path.parent().context("a manifest is in no folder")?;
-        let outline = walk(target.src_path.as_ref(), folder.as_ref(), Some(&conditions), &mut self.files)?;
+        let outline = walk(package, target, Some(&conditions), &mut self.files)?;
         let (name, package) = (target.name.replace('-', "_"), package.name.to_string());
         self.list.push(Crate { name, package, outline, conditions, dependencies, is_selected: !is_dependency });
         Ok(CrateId(self.list.len() - 1))

@@ -5,6 +5,7 @@
 
 mod choose;
 mod crates;
+mod files;
 mod macros;
 mod names;
 mod outline;
@@ -12,7 +13,9 @@ mod program;
 mod table;
 mod walk;
 
+pub use files::Files;
 pub use macros::{TEXT_MACROS, names_of_the_macro};
+pub use outline::Outline;
 pub use program::Program;
 pub use table::{Entry, Origin, Table};
-pub use walk::{Files, walk};
+pub use walk::walk;

@@ -1,10 +1,10 @@
 //! Reads the modules of one crate, as far as its conditions hold.
 
-use std::collections::HashMap;
 use std::path::{Path as FilePath, PathBuf};
 use std::rc::Rc;
 
 use anyhow::Result;
+use cargo_metadata::{Package, Target};
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::parse::Parser;
@@ -12,44 +12,16 @@ use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
 use syn::{Attribute, Expr, Meta, Token, UseTree};
 
+use super::files::{Files, Folders};
 use super::macros::{branches, modules_within};
 use super::outline::{Binding, CRATE_ROOT, Call, Definition, Meaning, Outline, Path, Scope, ScopeId, plain};
 use crate::cargo::{Conditions, Doubt};
 use crate::shell::Message;
 use crate::source::SourceFile;
 
-type Parsed = (Rc<SourceFile>, Rc<Result<syn::File, Message>>);
-
-/// Each file is parsed once, however many targets have it.
-pub struct Files {
-    root: PathBuf,
-    parsed: HashMap<PathBuf, Parsed>,
-}
-
-impl Files {
-    pub fn named_from(root: &FilePath) -> Self {
-        Self { root: root.to_owned(), parsed: HashMap::new() }
-    }
-
-    fn parse(&mut self, path: &FilePath) -> Result<Parsed> {
-        if !self.parsed.contains_key(path) {
-            let file = SourceFile::read(path, &self.root)?;
-            let syntax = file.tokens().and_then(|tokens| {
-                syn::parse2(tokens).map_err(|error| Message::error(file.place_of(error.span()), error.to_string()))
-            });
-            self.parsed.insert(path.to_owned(), (file, Rc::new(syntax)));
-        }
-        Ok(self.parsed[path].clone())
-    }
-}
-
 /// Without `conditions`, it reads what rustfmt would: all that has no `#[rustfmt::skip]`.
-pub fn walk(
-    root: &FilePath,
-    package: &FilePath,
-    conditions: Option<&Conditions>,
-    files: &mut Files,
-) -> Result<Outline> {
+pub fn walk(package: &Package, target: &Target, conditions: Option<&Conditions>, files: &mut Files) -> Result<Outline> {
+    let (root, package) = (target.src_path.as_std_path(), package.manifest_path.parent().map_or("", |it| it.as_str()));
     let (file, _) = files.parse(root)?;
     let here = Here {
         file,
@@ -64,23 +36,6 @@ pub fn walk(
     let mut walker = Walker { outline, files, package, conditions, here, textual: Vec::new(), open: Vec::new() };
     walker.file(root, Folders::beside(root), None);
     Ok(walker.outline)
-}
-
-/// Where the file of a module is looked for.
-#[derive(Clone)]
-struct Folders {
-    by_name: Rc<FilePath>,
-    by_attribute: Rc<FilePath>,
-}
-
-impl Folders {
-    fn both(folder: &FilePath) -> Self {
-        Self { by_name: folder.into(), by_attribute: folder.into() }
-    }
-
-    fn beside(file: &FilePath) -> Self {
-        Self::both(file.parent().unwrap_or(file))
-    }
 }
 
 /// What holds for one piece of syntax and all that is in it.
@@ -99,7 +54,8 @@ struct Here {
 struct Walker<'w> {
     outline: Outline,
     files: &'w mut Files,
-    package: &'w FilePath,
+    /// Its folder.
+    package: &'w str,
     conditions: Option<&'w Conditions>,
     here: Here,
     /// The names of the `macro_rules!` above.
@@ -226,7 +182,7 @@ impl Walker<'_> {
         let text = arguments.iter().map(|it| self.text_of(it)).collect::<Option<String>>()?;
         match Path::of(&call.mac.path).last() {
             "concat" => Some(text),
-            "env" if text == "CARGO_MANIFEST_DIR" => self.package.to_str().map(str::to_owned),
+            "env" if text == "CARGO_MANIFEST_DIR" => Some(self.package.to_owned()),
             _ => None,
         }
     }

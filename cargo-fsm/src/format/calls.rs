@@ -14,6 +14,8 @@ use crate::source::{Place, SourceFile};
 pub struct Names {
     /// Those that need no path.
     pub of_the_macro: BTreeSet<String>,
+    /// Those that a dependency gives it, and that may mean something else here.
+    pub of_dependencies: BTreeSet<String>,
     /// An `fsm!` of theirs may be ours, or their own.
     pub other_crates: BTreeSet<String>,
     /// Whether it depends on `fsm-core` itself.
@@ -29,7 +31,13 @@ pub struct TableCall {
 
 impl Names {
     pub fn may_be_in(&self, text: &str) -> bool {
-        text.contains("fsm") || self.of_the_macro.iter().any(|name| text.contains(name))
+        text.contains("fsm") || self.of_the_macro.union(&self.of_dependencies).any(|name| text.contains(name))
+    }
+
+    /// For the name of a `macro_rules!`.
+    pub fn forget(&mut self, name: &str) {
+        self.of_the_macro.remove(name);
+        self.of_dependencies.remove(name);
     }
 
     /// Adds what the file itself says: `fsm as name`, `use other::…fsm` and `macro_rules! fsm`.
@@ -41,7 +49,7 @@ impl Names {
                     if word == "fsm" && is_word(Some(keyword), "as") {
                         self.of_the_macro.insert(name.to_string());
                     } else if word == "macro_rules" {
-                        self.of_the_macro.remove(&name.to_string());
+                        self.forget(&name.to_string());
                     }
                 }
                 (TokenTree::Ident(word), [first, rest @ ..]) if word == "use" => {
@@ -110,11 +118,13 @@ impl Scanner<'_> {
         {
             first -= 3;
         }
-        let is_ours = self.names.of_the_macro.contains(name) || name == "fsm" && first + 1 < before.len();
+        let is_known = self.names.of_the_macro.contains(name) || name == "fsm" && first + 1 < before.len();
+        let is_ours = is_known || self.names.of_dependencies.contains(name);
         let inside = list(body.stream());
         if is_ours && !(is_in_macro && has_char(&inside, '$')) {
             let place = self.file.place(before[first].span().byte_range().start..body.span().byte_range().end);
-            let is_sure = self.names.is_sure && !self.names.other_crates.contains(&before[first].to_string());
+            let is_sure =
+                is_known && self.names.is_sure && !self.names.other_crates.contains(&before[first].to_string());
             self.found.push(TableCall { place, body: body.clone(), is_sure });
         } else if !is_ours && !TEXT_MACROS.contains(&name) {
             self.scan(&inside, true);

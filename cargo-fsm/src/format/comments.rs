@@ -52,9 +52,10 @@ pub fn token_ranges(source: &str, tokens: TokenStream, ranges: &mut Vec<Range<us
 
 /// The text of each comment among `tokens`, without the white space around its lines. `outer` has a bracket at each end.
 pub fn comments_in(source: &str, tokens: TokenStream, outer: Range<usize>) -> Vec<String> {
-    let mut ranges = Vec::from([outer.start..outer.start + 1]);
+    let (open, close) = (outer.start..outer.start + 1, outer.end - 1..outer.end);
+    let mut ranges = vec![open];
     token_ranges(source, tokens, &mut ranges);
-    ranges.push(outer.end - 1..outer.end);
+    ranges.push(close);
     let comments = ranges.windows(2).filter_map(|pair| in_gap(source, pair[0].end..pair[1].start)).flatten();
     comments.map(|range| source[range].lines().map(str::trim).collect::<Vec<_>>().join("\n")).collect()
 }

@@ -1,14 +1,14 @@
 //! Turns a table into nodes. The compiler has read it, so this checks nothing but that its Rust is Rust.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 use std::rc::Rc;
 
 use fsm_compiler::rust::Generics;
-use fsm_compiler::rust::tokens::{angle_step, group, is_char, is_word, list, starts_with, starts_with_label};
+use fsm_compiler::rust::tokens::{angle_step, group, is_char, is_word, list, starts_with_label};
 use proc_macro2::{Delimiter, Group, Span, TokenTree};
 use syn::Result;
 
+use super::line::{Line, names, range_of};
 use super::nodes::{Item, List, ListKind, Node, Piece, PieceKind};
 use super::sameness::essence;
 
@@ -23,62 +23,6 @@ pub struct Edges {
 impl Edges {
     pub fn end_at(&mut self, last: Span) {
         self.ends.insert(last.byte_range().end);
-    }
-}
-
-/// The tokens that are left in some brackets, and the nodes made of those before.
-struct Line<'t> {
-    rest: &'t [TokenTree],
-    nodes: Vec<Node>,
-}
-
-fn range_of(tokens: &[TokenTree]) -> Range<usize> {
-    let [start, end] = [tokens.first(), tokens.last()].map(|it| it.map_or(0..0, |token| token.span().byte_range()));
-    start.start..end.end
-}
-
-impl<'t> Line<'t> {
-    /// `text` is a word or an operator.
-    fn sees(&self, text: &str) -> bool {
-        is_word(self.rest.first(), text) || starts_with(self.rest, text)
-    }
-
-    fn sees_group(&self, delimiter: Delimiter) -> bool {
-        group(self.rest.first(), delimiter).is_some()
-    }
-
-    fn has_ended(&self) -> bool {
-        self.rest.is_empty() || self.sees(";")
-    }
-
-    fn take(&mut self, count: usize) -> &'t [TokenTree] {
-        let taken;
-        (taken, self.rest) = self.rest.split_at(count.min(self.rest.len()));
-        taken
-    }
-
-    fn take_group(&mut self, delimiter: Delimiter) -> Option<&'t Group> {
-        group(self.rest.first(), delimiter).inspect(|_| _ = self.take(1))
-    }
-
-    fn copy(&mut self, count: usize, is_glued: bool) {
-        let range = range_of(self.take(count));
-        self.nodes.push(Node::Text { range, is_glued });
-    }
-
-    /// Copies `text` if it is next.
-    fn eat(&mut self, text: &str) -> bool {
-        let is_there = self.sees(text);
-        if is_there {
-            self.copy(if is_word(self.rest.first(), text) { 1 } else { text.len() }, text == ":");
-        }
-        is_there
-    }
-
-    /// Makes a clause of the nodes from `first` on.
-    fn end_clause(&mut self, first: usize) {
-        let nodes = self.nodes.split_off(first);
-        self.nodes.push(Node::Clause(nodes));
     }
 }
 
@@ -361,31 +305,5 @@ impl<'s> Grammar<'s> {
         while ["push", "deep", "history"].iter().any(|word| line.eat(word)) {}
         self.constructor(line, PieceKind::Expression, false)?;
         self.bracketed(line, Delimiter::Brace, ListKind::Names, Self::target).map(drop)
-    }
-}
-
-/// Words and signs, up to the `+` of a row or the end of a line.
-fn names(line: &mut Line) {
-    while !line.has_ended() && !line.sees("+") {
-        let (first, is_link) =
-            (line.nodes.len(), ["|", "&", "except", "before", "after", "in", "as"].iter().any(|it| line.sees(it)));
-        if is_link {
-            line.copy(1, false);
-            line.eat("|");
-        }
-        let Some(brackets) = line.take_group(Delimiter::Parenthesis) else {
-            line.copy(1, false);
-            is_link.then(|| line.end_clause(first));
-            continue;
-        };
-        let mut inside = Line { rest: &list(brackets.stream()), nodes: Vec::new() };
-        names(&mut inside);
-        if let Some(Node::Text { is_glued, .. }) = inside.nodes.first_mut() {
-            *is_glued = true;
-        }
-        line.nodes.push(Node::Text { range: brackets.span_open().byte_range(), is_glued: false });
-        line.nodes.append(&mut inside.nodes);
-        line.nodes.push(Node::Text { range: brackets.span_close().byte_range(), is_glued: true });
-        is_link.then(|| line.end_clause(first));
     }
 }

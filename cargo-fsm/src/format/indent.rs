@@ -38,14 +38,9 @@ impl Style {
         lines.collect::<Vec<_>>().join("\n")
     }
 
-    /// Moves the later lines of some Rust together, so that they hang from a line with this `indent`.
-    pub fn hung(self, rust: &str, indent: usize) -> String {
-        let fixed = tokens_of_several_lines(rust);
-        let movable = lines(rust, &fixed).filter(|(line, can_move)| *can_move && !line.is_empty());
-        let outermost =
-            movable.map(|(line, _)| (self.indent_of(line), !line.trim_start().starts_with([')', ']', '}']))).min();
-        let Some((least, is_inner)) = outermost else { return rust.to_owned() };
-        self.shifted(rust, &fixed, |old| old - least + indent + usize::from(is_inner) * self.tab_spaces)
+    /// The same for Rust, whose strings stay as they are.
+    pub fn shifted_rust(self, rust: &str, moved: impl Fn(usize) -> usize) -> String {
+        self.shifted(rust, &tokens_of_several_lines(rust), moved)
     }
 }
 
@@ -61,7 +56,7 @@ fn lines<'t>(text: &'t str, fixed: &[Range<usize>]) -> impl Iterator<Item = (&'t
 }
 
 /// Strings and doc comments, in which white space has a meaning.
-pub fn tokens_of_several_lines(rust: &str) -> Vec<Range<usize>> {
+fn tokens_of_several_lines(rust: &str) -> Vec<Range<usize>> {
     let mut ranges = Vec::new();
     if rust.contains('\n') {
         token_ranges(rust, rust.parse().unwrap_or_default(), &mut ranges);

@@ -9,9 +9,9 @@ use cargo_metadata::{MetadataCommand, Package};
 
 use super::calls::Names;
 use super::rustfmt::Rustfmt;
-use crate::cargo::Workspace;
+use crate::cargo::{Workspace, has_library};
 use crate::cli::{Build, Fmt};
-use crate::find::{Files, names_of_the_macro, walk};
+use crate::find::{Files, Outline, names_of_the_macro, walk};
 use crate::shell::Shell;
 use crate::source::SourceFile;
 
@@ -75,7 +75,8 @@ impl Gathered {
         let package = self.package_of(&file.path);
         let edition = package.as_ref().map_or(EDITION, |package| package.edition.as_str());
         let others = package.as_ref().map(other_crates).unwrap_or_default();
-        let names = Names { of_the_macro: ["fsm".to_owned()].into(), other_crates: others, is_sure: true };
+        let (of_the_macro, of_dependencies) = (["fsm".to_owned()].into(), BTreeSet::new());
+        let names = Names { of_the_macro, of_dependencies, other_crates: others, is_sure: true };
         self.add(file.clone(), names.into(), &file.path, edition)
     }
 
@@ -89,26 +90,16 @@ impl Gathered {
     }
 
     fn add_packages(&mut self, workspace: &Workspace, shell: &Shell) -> Result<()> {
-        let mut files = Files::named_from(workspace.root());
+        let files = &mut Files::named_from(workspace.root());
         shell.begin_work("Reading", workspace.selected.len());
         for package in &workspace.selected {
             shell.step(&package.name);
-            let (folder, mut outlines) =
-                (package.manifest_path.parent().context("a manifest is in no folder")?, Vec::new());
-            for target in &package.targets {
-                match walk(target.src_path.as_ref(), folder.as_ref(), None, &mut files) {
-                    Ok(outline) => outlines.push((target, outline)),
-                    Err(error) => shell.error(&error),
-                }
-            }
-            let mut of_the_macro = names_of_the_macro(&Vec::from_iter(outlines.iter().map(|(_, outline)| outline)));
-            let mut definitions = outlines.iter().flat_map(|(_, outline)| &outline.definitions);
-            if package.name != "fsm-core" && definitions.any(|definition| definition.name == "fsm") {
-                of_the_macro.remove("fsm");
-            }
-            let is_sure = package.dependencies.iter().any(|dependency| dependency.name == "fsm-core");
-            let names = Rc::new(Names { of_the_macro, other_crates: other_crates(package), is_sure });
-            for (target, outline) in outlines {
+            let walked = package.targets.iter().filter_map(|target| {
+                Some((target, walk(package, target, None, files).inspect_err(|error| shell.error(error)).ok()?))
+            });
+            let (targets, outlines): (Vec<_>, Vec<_>) = walked.unzip();
+            let names = Rc::new(names_in(package, &outlines, workspace, files));
+            for (target, outline) in targets.into_iter().zip(outlines) {
                 outline.messages.iter().for_each(|message| shell.report(message));
                 for file in outline.files.into_iter().filter(|file| names.may_be_in(&file.text)) {
                     self.add(file, names.clone(), target.src_path.as_ref(), target.edition.as_str())?;
@@ -117,6 +108,22 @@ impl Gathered {
         }
         Ok(())
     }
+}
+
+fn names_in(package: &Package, outlines: &[Outline], workspace: &Workspace, files: &mut Files) -> Names {
+    let depends_on = |package: &Package, name: &str| package.dependencies.iter().any(|it| it.name == name);
+    let mut dependencies = Vec::from_iter(&workspace.metadata.packages);
+    dependencies.retain(|other| depends_on(package, &other.name) && depends_on(other, "fsm-core"));
+    let libraries = dependencies.iter().filter_map(|other| walk(other, has_library(other)?, None, files).ok());
+    let libraries = Vec::from_iter(libraries);
+    let mut names = Names {
+        of_the_macro: names_of_the_macro(&Vec::from_iter(outlines)),
+        of_dependencies: names_of_the_macro(&Vec::from_iter(libraries.iter().chain(outlines))),
+        other_crates: other_crates(package),
+        is_sure: depends_on(package, "fsm-core"),
+    };
+    outlines.iter().flat_map(|outline| &outline.definitions).for_each(|own| names.forget(&own.name));
+    names
 }
 
 fn other_crates(package: &Package) -> BTreeSet<String> {

@@ -8,7 +8,7 @@ use fsm_compiler::rust::tokens::list;
 use proc_macro2::TokenTree;
 
 use super::comments::comments_in;
-use super::indent::{Style, tokens_of_several_lines};
+use super::indent::Style;
 use super::nodes::{Piece, PieceKind};
 use super::rustfmt::Rustfmt;
 use super::sameness::essence;
@@ -55,18 +55,16 @@ impl<'r> Formatted<'r> {
         self.guesses.get()
     }
 
-    pub fn ask_for_flat(&self, piece: &Piece) {
-        self.flat(piece);
-    }
-
     pub fn flat<'a>(&'a self, piece: &'a Piece) -> &'a str {
         self.answer(piece, &piece.text, None)
     }
 
-    pub fn placed<'a>(&'a self, piece: &'a Piece, room: Room) -> &'a str {
+    /// `moved` gives the indent that each later line would have if it were left as it is.
+    pub fn placed(&self, piece: &Piece, room: Room, moved: impl Fn(usize) -> usize) -> String {
         // rustfmt leaves alone what it cannot fit. That keeps its author's lines, or else is at least evenly spaced.
         let (flat, is_one_line) = (self.flat(piece), |text: &str| !text.contains('\n'));
-        self.answer(piece, if is_one_line(&piece.text) && is_one_line(flat) { flat } else { &piece.text }, Some(room))
+        let text = if is_one_line(&piece.text) && is_one_line(flat) { flat } else { &piece.text };
+        self.answer(piece, &self.style().shifted_rust(text, |old| moved(old).max(room.indent)), Some(room)).to_owned()
     }
 
     fn answer<'a>(&'a self, piece: &Piece, text: &'a str, room: Option<Room>) -> &'a str {
@@ -85,7 +83,7 @@ impl<'r> Formatted<'r> {
     }
 
     pub fn run(&mut self) -> Result<()> {
-        let (rustfmt, style) = (self.rustfmt, self.style());
+        let rustfmt = self.rustfmt;
         let (flat, placed): (Vec<_>, Vec<_>) = self.wanted.take().into_iter().partition(|(it, _)| it.room.is_none());
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let shares =
@@ -101,7 +99,7 @@ impl<'r> Formatted<'r> {
         for ((request, essence), answer) in shares.into_iter().flatten().zip(results.into_iter().flatten()) {
             let is_faithful = |answer: &String| *answer == request.text || request.is_kept_in(answer, essence);
             let answer = answer.filter(is_faithful).or_else(|| request.evenly_spaced().filter(is_faithful));
-            self.answers.insert(request.clone(), answer.unwrap_or_else(|| style.hung(&request.text, request.indent())));
+            self.answers.insert(request.clone(), answer.unwrap_or_else(|| request.text.clone()));
         }
         Ok(())
     }
@@ -153,7 +151,7 @@ impl Request {
     fn wrapped(&self, style: Style) -> String {
         let ((before, after), (blocks, own)) = (self.frame(), self.depth(style));
         let gap = if before.ends_with(['*', 'x']) { "" } else { " " };
-        let text = style.hung(&self.text, (blocks + own) * style.tab_spaces);
+        let text = style.shifted_rust(&self.text, |old| old + (blocks + own) * style.tab_spaces - self.indent());
         format!("{}{before}{gap}{text}{gap}{after}{}", "{\n".repeat(blocks - 1), "\n}".repeat(blocks - 1))
     }
 
@@ -168,7 +166,7 @@ impl Request {
             text = text.trim_end().trim_end_matches(|it| it == ',' && wanted == '}').strip_suffix(wanted)?;
         }
         let (text, wrapping) = (text.trim().trim_end_matches(','), (blocks + own) * style.tab_spaces);
-        Some(style.shifted(text, &tokens_of_several_lines(text), |old| old.saturating_sub(wrapping) + self.indent()))
+        Some(style.shifted_rust(text, |old| old.saturating_sub(wrapping) + self.indent()))
     }
 
     fn is_kept_in(&self, answer: &str, own_essence: &str) -> bool {

@@ -131,13 +131,16 @@ impl Printer<'_> {
 
     fn rust(&mut self, piece: &Piece, is_glued: bool, trail: usize) {
         let is_glued = self.out.approach(piece.range.start, is_glued);
-        let (mut text, indent, column) = (self.formatted.flat(piece), self.out.indent, self.out.column(is_glued));
-        if text.contains('\n') {
-            text = self.formatted.placed(piece, Room { indent, taken: column.saturating_sub(indent) });
-        } else if column + self.style.width(text) + trail > self.style.max_width {
-            // rustfmt leaves room for one `;`.
-            text = self.formatted.placed(piece, Room { indent, taken: (column + trail).saturating_sub(indent + 1) });
-        }
+        let (flat, indent, column) = (self.formatted.flat(piece), self.out.indent, self.out.column(is_glued));
+        // rustfmt leaves room for one `;`.
+        let end = if flat.contains('\n') { column } else { (column + trail).saturating_sub(1) };
+        let text = if flat.contains('\n') || column + self.style.width(flat) + trail > self.style.max_width {
+            let (old, new) = self.out.margins(piece.range.start);
+            let room = Room { indent, taken: end.saturating_sub(indent) };
+            &self.formatted.placed(piece, room, |later| (later + new).saturating_sub(old))
+        } else {
+            flat
+        };
         self.out.token(piece.range.clone(), text, is_glued);
         self.out.is_ragged |= text.rsplit_once('\n').is_some_and(|(_, last)| self.style.indent_of(last) > indent);
     }

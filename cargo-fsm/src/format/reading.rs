@@ -5,19 +5,22 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use fsm_compiler::Findings;
-use fsm_compiler::rust::tokens::{group, is_char, is_word, list, with_stream};
+use fsm_compiler::rust::tokens::{group, is_char, is_word, with_stream};
 use fsm_compiler::rust::{Code, Link};
 use fsm_compiler::syntax::{self, Jump, Row, State, Table, Target, Trigger};
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
 use super::comments::comments_in;
 use super::grammar::{Edges, Grammar};
+use super::indent::Style;
 use super::nodes::{List, Piece};
 use super::sameness::outline;
 use crate::shell::Message;
 use crate::source::{Place, SourceFile};
 
 pub struct Reading {
+    /// The whole macro call.
+    pub call: Place,
     pub lines: List,
     pub pieces: Vec<Rc<Piece>>,
     /// Whether it has a line that only one of our tables would have.
@@ -29,8 +32,7 @@ pub struct Reading {
 }
 
 impl Reading {
-    /// `call` is the place of the whole macro call.
-    pub fn of(body: &Group, call: &Place) -> Result<Self, Vec<Message>> {
+    pub fn of(body: &Group, call: Place) -> Result<Self, Vec<Message>> {
         let findings = &mut Findings::default();
         let table = syntax::parse(unconditional(body.stream()), findings);
         if !findings.leave_a_meaning() {
@@ -56,16 +58,19 @@ impl Reading {
             pieces: grammar.pieces,
             declares_something: table.states.is_some() || !table.uses.is_empty() || table.machine.is_part,
             timers: timers.collect(),
+            call,
         })
     }
 
-    /// Whether `text`, a table in its brackets, means the same and has the same comments.
-    pub fn is_same_as(&self, text: &str) -> bool {
-        let file = SourceFile::new(PathBuf::new(), String::new(), text.to_owned());
-        let [TokenTree::Group(body)] = &file.tokens().map(list).unwrap_or_default()[..] else { return false };
-        Self::of(body, &file.place(0..file.text.len())).is_ok_and(|new| {
-            (&new.outline, &new.timers, &new.comments) == (&self.outline, &self.timers, &self.comments)
-        })
+    /// The same table as `text`, in the same column. `None` if that means something else, or has other comments.
+    pub fn rewritten(&self, text: &str, style: Style) -> Option<Self> {
+        let (old, body) = (&self.call.file, self.lines.range.start);
+        let indent = style.indent_of(&old.text[old.line_start(self.call.range.start)..]);
+        let name = "x".repeat(style.width(&old.text[old.line_start(body)..body]).saturating_sub(indent));
+        let file = SourceFile::new(PathBuf::new(), String::new(), style.margin(indent) + &name + text);
+        let TokenTree::Group(body) = file.tokens().ok()?.into_iter().last()? else { return None };
+        let new = Self::of(&body, file.place(0..file.text.len())).ok()?;
+        ((&new.outline, &new.timers, &new.comments) == (&self.outline, &self.timers, &self.comments)).then_some(new)
     }
 }
 

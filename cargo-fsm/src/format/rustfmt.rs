@@ -2,7 +2,7 @@
 
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
@@ -28,6 +28,7 @@ pub struct Rustfmt {
     pub is_disabled: bool,
     /// rustup chooses the toolchain by this.
     folder: PathBuf,
+    edition: String,
     settings: NamedTempFile,
     /// The same without any width.
     endless_settings: NamedTempFile,
@@ -70,6 +71,7 @@ impl Rustfmt {
             style,
             is_disabled,
             folder: folder.to_owned(),
+            edition: edition.to_owned(),
             settings: usual,
             endless_settings: written(&settings)?,
         })
@@ -77,12 +79,20 @@ impl Rustfmt {
 
     /// `None` if rustfmt refuses the text.
     pub fn format(&self, text: &str, is_endless: bool) -> Result<Option<String>> {
-        let mut input = tempfile::tempfile()?;
-        input.write_all(text.as_bytes())?;
-        input.rewind()?;
         let settings = if is_endless { &self.endless_settings } else { &self.settings };
-        let output = command(&self.folder).arg("--config-path").arg(settings.path()).stdin(input).output();
-        let output = output.context("cannot run rustfmt")?;
-        Ok(String::from_utf8(output.stdout).ok().filter(|_| output.status.success()))
+        output(command(&self.folder).arg("--config-path").arg(settings.path()).stderr(Stdio::null()), text)
     }
+
+    /// As an editor would run it. It reports its own errors.
+    pub fn format_file(&self, text: &str) -> Result<Option<String>> {
+        output(command(&self.folder).args(["--edition", &self.edition]).stderr(Stdio::inherit()), text)
+    }
+}
+
+fn output(rustfmt: &mut Command, text: &str) -> Result<Option<String>> {
+    let mut input = tempfile::tempfile()?;
+    input.write_all(text.as_bytes())?;
+    input.rewind()?;
+    let output = rustfmt.stdin(input).output().context("cannot run rustfmt")?;
+    Ok(String::from_utf8(output.stdout).ok().filter(|_| output.status.success()))
 }

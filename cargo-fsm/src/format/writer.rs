@@ -76,6 +76,12 @@ impl<'f> Writer<'f> {
         self.column.map_or(self.indent, |column| column + usize::from(!is_glued && !self.is_glued))
     }
 
+    /// The white space before the source's line at `offset`, and that before the line which is being written.
+    pub fn margins(&self, offset: usize) -> (usize, usize) {
+        let written = self.column.map(|_| self.style.indent_of(self.text.rsplit('\n').next().unwrap_or_default()));
+        (self.style.indent_of(&self.file.text[self.file.line_start(offset)..]), written.unwrap_or(self.indent))
+    }
+
     pub fn glue_next(&mut self, is_glued: bool) {
         self.is_glued = is_glued;
     }

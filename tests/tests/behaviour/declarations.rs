@@ -3,6 +3,7 @@ use fsm_core::fsm;
 use crate::Log;
 
 #[test]
+#[rustfmt::skip]
 fn lists_may_be_written_in_three_ways_with_trailing_commas() {
     fsm! { machine Plain; states A, B,; events Go,; A + Go => B; B + Go => A }
     fsm! { machine Colon; states: A, B; events: Go; A + Go => B; B + Go => A;; }

@@ -132,6 +132,7 @@ fn names_can_be_chinese() {
         states 蓄力(力量: u32 = 1), final 结束;
         蓄力 + 松开 => 结束 do *次数 += 力量;
     }
+    #[rustfmt::skip]
     fsm! {
         machine 骑士(总数: &mut u32);
         states 咬;

@@ -1,5 +1,6 @@
 //! The smallest table, wherever it may stand.
 
+#[rustfmt::skip]
 fsm_core::fsm! {
     states Idle, SkillA, SkillB;
     Idle + ButtonA => SkillA;
@@ -24,7 +25,8 @@ fn at_module_level() {
 
 #[test]
 fn inside_a_function() {
-    fsm_core::fsm! {
+    #[rustfmt::skip]
+fsm_core::fsm! {
         states Idle, SkillA, SkillB;
         Idle + ButtonA => SkillA;
         SkillA + ButtonA => SkillB;
@@ -37,7 +39,8 @@ fn inside_a_function() {
 fn through_macro_rules() {
     macro_rules! combo {
         ($first:ident $button:ident $($rest:tt)*) => {
-            fsm_core::fsm! { states $first, SkillA, SkillB; $first + $button => SkillA; $($rest)* }
+            #[rustfmt::skip]
+fsm_core::fsm! { states $first, SkillA, SkillB; $first + $button => SkillA; $($rest)* }
         };
     }
     combo!(Idle ButtonA SkillA + ButtonA => SkillB; * + Timeout => Idle);
@@ -48,7 +51,8 @@ fn through_macro_rules() {
 fn fragments_and_self_pass_through_macro_rules() {
     macro_rules! timed {
         ($vis:vis $name:ident($limit:ident: $ty:ty) if $guard:expr, $time:expr) => {
-            fsm_core::fsm! {
+#[rustfmt::skip]
+fsm_core::fsm! {
                 $vis machine $name($limit: $ty);
                 states A, B;
                 A + Go if $guard && self.ticks() > 0 => B;

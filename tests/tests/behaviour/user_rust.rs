@@ -76,6 +76,7 @@ fn code_is_shown_as_rustfmt_spaces_it() {
     enum Size {
         Big,
     }
+    #[rustfmt::skip]
     fsm! {
         machine Text(s: &Size, k: u8);
         states Idle, final Done;

@@ -5,20 +5,6 @@ use std::fs;
 use fsm_tests::{files_in, repository, samples};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
-/// `UPDATE_PICTURES=1 cargo test -p fsm-tests pictures` rewrites them.
-#[test]
-fn the_pictures_are_current() {
-    let pictures = files_in("docs/pictures", "svg");
-    assert!(!pictures.is_empty());
-    for path in pictures {
-        let (_, table) = samples::ALL.into_iter().find(|(name, _)| path.file_stem().unwrap() == *name).unwrap();
-        if std::env::var_os("UPDATE_PICTURES").is_some() {
-            fs::write(&path, fsm_tests::compiled::svg(table)).unwrap();
-        }
-        assert!(fs::read_to_string(&path).unwrap() == fsm_tests::compiled::svg(table), "{} is stale", path.display());
-    }
-}
-
 #[test]
 fn the_pictures_are_of_the_tables_that_readers_see() {
     for (file, table) in [

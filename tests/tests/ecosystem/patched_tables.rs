@@ -34,6 +34,7 @@ fn loaded<T: DeserializeOwned + serde::Serialize>() -> T {
 
 #[test]
 fn states_events_and_rows_may_be_added_reordered_and_renamed() {
+    #[rustfmt::skip]
     fsm! {
         #[fsm(serde, history = 1)]
         machine;

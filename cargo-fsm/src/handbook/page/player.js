@@ -14,7 +14,7 @@ function make(tag, className, ...children) {
   return element;
 }
 
-const TIME = 'Let time pass. No clock runs here, so any timer can be next.';
+const TIME = 'Let time pass. Any timer can be next.';
 
 const walk = new Walk(JSON.parse(part('graph').textContent ?? ''));
 
@@ -81,7 +81,7 @@ function bringIntoView() {
 /** @param {Step[]} call */
 function entryFor(call) {
   const items = call.flatMap(({ button, question, lines }) => [
-    ...(question ? [make('li', 'asked', make('code', '', question.code), ' → ', make('b', '', button?.text ?? ''))] : []),
+    question ? make('li', 'asked', make('code', '', question.code), ' → ', make('b', '', button?.text ?? '')) : '',
     ...lines.map(({ kind, words, code }) => make('li', kind, `${words} `, make('code', '', code))),
   ]);
   const [view, prompt] = walk.graph.points[call[call.length - 1].to];
@@ -159,7 +159,11 @@ function change(act) {
   const lastCall = callsSoFar().at(-1)?.[0].button?.text;
   const next = buttons.find((button) => button.textContent === lastCall) ?? buttons[0] ?? part('undo');
   if (hadFocus) next.focus({ preventScroll: true });
-  history.replaceState(null, '', walk.fragment);
+  try {
+    history.replaceState(null, '', walk.fragment);
+  } catch {
+    // A browser refuses this when a key is held down for long. The link is still right.
+  }
 }
 
 function replay() {
