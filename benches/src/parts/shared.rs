@@ -27,7 +27,10 @@ fsm_core::fsm! {
     Windup + after(windup) => Strike;
     Strike + enter | resume do world.hitbox = damage;
     Strike + exit | suspend do world.hitbox = 0;
-    Strike + Touch if *hits < 2 do { *hits += 1; world.dealt += damage };
+    Strike + Touch if *hits < 2 do {
+        *hits += 1;
+        world.dealt += damage
+    };
     Strike + after(100ms) => Over;
 }
 

@@ -27,7 +27,10 @@ fsm_core::fsm! {
     BiteWindup + after(200ms) => BiteStrike;
     BiteStrike + enter | resume do world.hitbox = 5;
     BiteStrike + exit | suspend do world.hitbox = 0;
-    BiteStrike + Touch if *bite_hits < 2 do { *bite_hits += 1; world.dealt += 5 };
+    BiteStrike + Touch if *bite_hits < 2 do {
+        *bite_hits += 1;
+        world.dealt += 5
+    };
     BiteStrike + after(100ms) => BiteOver;
 
     Hunt + done => Bite;

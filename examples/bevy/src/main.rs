@@ -10,7 +10,10 @@ fsm_core::fsm! {
     Chase + update(dt) do *distance -= 8.0 * dt.as_secs_f32();
     Chase + tick if *distance <= 1.0 => Attack;
     Attack + every(300ms) if *blows == 3 => Gone;
-    Attack + every(300ms) do { *blows += 1; commands.trigger(Struck) };
+    Attack + every(300ms) do {
+        *blows += 1;
+        commands.trigger(Struck)
+    };
 
     // A marker component that follows the state.
     Attack + enter do commands.entity(me).insert(Attacking);

@@ -2,14 +2,22 @@
     pub machine Packed;
     states Idle, Run;
     Idle + Go => Run;
-    * + Halt => Idle
+    * + Halt => Idle;
 }
 
 ::renamed::fsm! {
     pub machine Grid(count: &mut u32);
     states A, B, C, D, E, F, G, H, I, J, final K;
-    A + Go => B; B + Go => C; C + Go => D; D + Go => E; E + Go => F; F + Go => G; G + Go => H; H + Go => I;
-    I + Go => J; J + Go => K;
+    A + Go => B;
+    B + Go => C;
+    C + Go => D;
+    D + Go => E;
+    E + Go => F;
+    F + Go => G;
+    G + Go => H;
+    H + Go => I;
+    I + Go => J;
+    J + Go => K;
     B + enter do *count += 1;
 }
 

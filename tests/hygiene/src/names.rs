@@ -59,7 +59,8 @@ pub mod items {
     ::renamed::fsm! {
         #[fsm(clock, force, history = 1, serde)]
         pub machine;
-        states Machine, State, Event, Typed, M, Option { Some, None }, Ok, Err, Error, Target, StateData(n: u8 = 0), 站立;
+        states Machine, State, Event, Typed, M, Option { Some, None }, Ok, Err, Error, Target, StateData(n: u8 = 0),
+            站立;
         tag Group = Ok | Err;
         Machine + New => State;
         State + Handle => Event;
@@ -81,8 +82,18 @@ pub mod items {
 pub mod visibility {
     #[allow(clippy::redundant_pub_crate)]
     mod inner {
-        ::renamed::fsm! { pub(crate) machine InCrate; states A(n: u8 = 0), final B; A + Go if *n > 0 => B; A + Go => A }
-        ::renamed::fsm! { pub(super) machine InParent; states A(n: u8 = 0), final B; A + Go if *n > 0 => B; A + Go => A }
+        ::renamed::fsm! {
+            pub(crate) machine InCrate;
+            states A(n: u8 = 0), final B;
+            A + Go if *n > 0 => B;
+            A + Go => A;
+        }
+        ::renamed::fsm! {
+            pub(super) machine InParent;
+            states A(n: u8 = 0), final B;
+            A + Go if *n > 0 => B;
+            A + Go => A;
+        }
     }
 
     /// Uses both from outside their module.

@@ -21,7 +21,11 @@ const fn checked(value: u32) -> Result<Option<u32>, u8> {
     Up + Strike(Blow(force)) if let Some(left) = limit.checked_sub(force) try let Some(more) = checked(left)?
         => Up(more + count, last) raise Echo(left);
     Up + Strike(blow) if self.is_in(GuardingGroup::Either) do *last = Some(blow);
-    Up + Word { text } => match checked(*total)? { Some(n) if text.is_empty() => Up(n), Some(_) => stay, None => Down };
+    Up + Word { text } => match checked(*total)? {
+        Some(n) if text.is_empty() => Up(n),
+        Some(_) => stay,
+        None => Down,
+    };
     Low + Wait => defer for patience;
     Low + Echo(_) => reject(3);
     Low + after(patience) => Out;
@@ -34,10 +38,13 @@ const fn checked(value: u32) -> Result<Option<u32>, u8> {
     error u8;
     states Inner;
     use Guarding(total, &7, 1s) as Inner;
-    Inner + Wait if let Some(n) = total.checked_add(1) try ::core::future::ready(n > 1).await
-        => Inner do *total = ::core::future::ready(n).await;
+    Inner + Wait if let Some(n) = total.checked_add(1) try ::core::future::ready(n > 1).await => Inner
+        do *total = ::core::future::ready(n).await;
     Inner + Echo(a) if let Some(b) = a.checked_add(*total) try let Some(c) = b.checked_add(*total)
-        => match c.checked_sub(*total) { Some(d) => Inner do *total = d + b, None => stay do *total = c };
+        => match c.checked_sub(*total) {
+            Some(d) => Inner do *total = d + b,
+            None => stay do *total = c,
+        };
     Inner + enter | exit do *total += 1;
 }
 

@@ -88,7 +88,11 @@ fn restart_leaves_all_and_forgets_the_history() {
 
 #[test]
 fn new_and_restart_take_the_initial_data_first() {
-    fsm! { machine(step: u8); states A(from: u8, to: u8 = step), final B; A + Go => B }
+    fsm! {
+        machine(step: u8);
+        states A(from: u8, to: u8 = step), final B;
+        A + Go => B;
+    }
     let mut machine = Machine::new(1, 2);
     machine.restart(3, 4);
     assert_eq!((machine.state_data().from, machine.state_data().to), (Some(&3), Some(&4)));
@@ -96,7 +100,14 @@ fn new_and_restart_take_the_initial_data_first() {
 
 #[test]
 fn without_data_equality_and_hashing_cover_clocks_stacks_and_history() {
-    fsm! { #[fsm(clock, history = 1)] machine; states A, B; * + Go => B; A + Open => push B; B + Close => pop }
+    fsm! {
+        #[fsm(clock, history = 1)]
+        machine;
+        states A, B;
+        * + Go => B;
+        A + Open => push B;
+        B + Close => pop;
+    }
     let after = |events: &[Event], time| {
         let mut machine = Machine::default();
         events.iter().for_each(|&event| assert!(machine.handle(event)));
@@ -135,6 +146,10 @@ fn the_table_describes_states_events_and_rows() {
 
 #[test]
 fn siblings_share_the_room_for_their_data() {
-    fsm! { states A(a: [u8; 64] = [0; 64]), B(b: [u8; 64] = [0; 64]); A + Go => B; B + Go => A }
+    fsm! {
+        states A(a: [u8; 64] = [0; 64]), B(b: [u8; 64] = [0; 64]);
+        A + Go => B;
+        B + Go => A;
+    }
     assert!(size_of::<Machine>() < 70);
 }

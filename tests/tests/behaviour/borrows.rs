@@ -21,8 +21,14 @@ fn a_scrutinee_borrows_one_datum_while_hooks_and_arms_use_others() {
         #[fsm(history = 1)]
         machine Guard(log: &mut Log);
         states Awake(alerts: u32 = 0) { Idle(target: Option<u32> = Some(7), seen: u32 = 1), Chase(id: u32) };
-        Idle + Peek => match target { Some(t) => stay do *seen += *t, None => stay };
-        Idle + Look => match target { Some(t) => Chase(seen + *t) do *alerts += 1, None => stay };
+        Idle + Peek => match target {
+            Some(t) => stay do *seen += *t,
+            None => stay,
+        };
+        Idle + Look => match target {
+            Some(t) => Chase(seen + *t) do *alerts += 1,
+            None => stay,
+        };
         Chase + Lost => Idle;
         Idle + exit if *seen > 0 do log.note(format!("{} saw {seen} of {alerts}", self.state()));
         Chase + exit do log.note("gave up");
@@ -44,7 +50,10 @@ fn a_scrutinee_and_a_hook_read_the_same_parameter() {
             Some(first) => stay do log.note(items.len() + first.len()),
             None => stay,
         };
-        Idle + Pick => match items.last() { Some(last) => Holding(last.len()) do items.clear(), None => stay };
+        Idle + Pick => match items.last() {
+            Some(last) => Holding(last.len()) do items.clear(),
+            None => stay,
+        };
         * + exit if !items.is_empty() do log.note(format!("left with {}", items.len()));
     }
     let (items, log) = (&mut vec!["ab".to_owned(), "cde".to_owned()], &mut Log::default());
@@ -62,7 +71,10 @@ fn a_parameter_that_the_scrutinee_moves_is_still_there_for_the_arm() {
     fsm! {
         machine Reader(bytes: &mut std::ops::Range<u8>);
         states Idle, final Read(both: (u8, Option<u8>));
-        Idle + Go => match next(bytes) { Some(first) => Read((first, bytes.next())), None => stay };
+        Idle + Go => match next(bytes) {
+            Some(first) => Read((first, bytes.next())),
+            None => stay,
+        };
         Idle + exit do bytes.start += 1;
     }
     let bytes = &mut (0..9);
@@ -80,10 +92,19 @@ fn an_arm_takes_one_datum_while_the_scrutinee_borrows_another() {
                 clues: RefCell<Vec<u8>> = vec![3].into(),
                 key: Loud<'a> = Loud("key", log),
                 torch: Loud<'a> = Loud("torch", log),
-            )
+            ),
         }, final Found(item: Loud<'a>, clue: u8);
-        Search + Wait => match { assert!(!panics); clues.borrow().len() } { 0 => Found(key, 0), _ => stay };
-        Search + Dig => match clues.borrow().first() { Some(clue) => Found(key, *clue), None => stay };
+        Search + Wait => match {
+            assert!(!panics);
+            clues.borrow().len()
+        } {
+            0 => Found(key, 0),
+            _ => stay,
+        };
+        Search + Dig => match clues.borrow().first() {
+            Some(clue) => Found(key, *clue),
+            None => stay,
+        };
         Search | Out + exit do log.borrow_mut().note("exit");
     }
     let log = &RefCell::default();
@@ -128,7 +149,10 @@ fn a_borrowing_arm_leaves_regions_and_discards_saved_states() {
         Page + Name(text) => push Page(Some(text.to_owned()));
         Page + Back => pop;
         Up + Flip => Down;
-        Page + Close => match name.as_deref() { Some(text) => Shut(text.len()), None => history Open };
+        Page + Close => match name.as_deref() {
+            Some(text) => Shut(text.len()),
+            None => history Open,
+        };
         Shut + Bye => Gone;
         Page + exit do log.note(format!("{tag} {}", name.as_deref().unwrap_or("first")));
         Left + exit do log.note(x);
@@ -173,7 +197,10 @@ fn a_raised_event_borrows_a_parameter() {
         machine Greeter(name: &str, title: Option<&str>, log: &mut Log);
         states Talk { Idle, final Said }, final Gone;
         events Greet, Say(&str);
-        Idle + Greet => match title { Some(title) => stay raise Say(title), None => stay } raise Say(name);
+        Idle + Greet => match title {
+            Some(title) => stay raise Say(title),
+            None => stay,
+        } raise Say(name);
         Idle + Say("bye") => Said;
         Talk + Say(text) do log.note(text);
         Talk + done => Gone;
@@ -194,10 +221,22 @@ fn an_arm_reads_the_data_that_it_leaves_while_a_binding_borrows_from_it() {
     fsm! {
         machine(log: &mut Log);
         states Deck(cards: Vec<u8> = vec![7, 8], name: String = "red".into()), Dealt(top: u8, rest: Vec<u8>);
-        Deck + Deal => match cards.first() { Some(top) => Dealt(*top, cards), None => stay };
-        Deck + Copy => match cards.last() { Some(last) => Dealt(cards.len() as u8, vec![*last]), None => stay };
-        Deck + Show => match cards.first() { Some(top) => Deck do log.note(format!("{cards:?} {top}")), None => stay };
-        Deck + Name => match name.strip_prefix('r') { Some(end) => Deck do log.note(end), None => stay };
+        Deck + Deal => match cards.first() {
+            Some(top) => Dealt(*top, cards),
+            None => stay,
+        };
+        Deck + Copy => match cards.last() {
+            Some(last) => Dealt(cards.len() as u8, vec![*last]),
+            None => stay,
+        };
+        Deck + Show => match cards.first() {
+            Some(top) => Deck do log.note(format!("{cards:?} {top}")),
+            None => stay,
+        };
+        Deck + Name => match name.strip_prefix('r') {
+            Some(end) => Deck do log.note(end),
+            None => stay,
+        };
         Deck + exit do log.note(format!("{name} {:?}", cards));
         Dealt + Back => Deck;
     }
@@ -226,11 +265,17 @@ fn hooks_that_cannot_run_or_read_another_field_leave_a_borrow_alone() {
     fsm! {
         machine(world: &mut World, log: &mut Log);
         states Out { Quiet, Loud }, Talk, Pause, Shop;
-        Out except Loud + Go => match world.top() { Some(top) => Talk do *top += 1, None => Loud };
+        Out except Loud + Go => match world.top() {
+            Some(top) => Talk do *top += 1,
+            None => Loud,
+        };
         Talk + Escape => push Pause;
         Pause + Escape => pop;
         Talk + Go => Shop;
-        Shop + Go => match world.bag.first_mut() { Some(first) => Out do *first *= 10, None => stay };
+        Shop + Go => match world.bag.first_mut() {
+            Some(first) => Out do *first *= 10,
+            None => stay,
+        };
         Loud + Hush => Quiet;
         Loud | Talk + exit do world.exits += 1;
         #[allow(unused_parens)]
@@ -246,7 +291,10 @@ fn an_arm_that_borrows_can_move_deep_inside_its_source() {
     fsm! {
         machine(log: &mut Log);
         states Game(names: Vec<String> = vec!["ada".into()]) { Level(depth: u8 = 2) { Room(door: u8 = 3), Hall } };
-        Game + Call => match names.first() { Some(name) => Hall do log.note(name), None => stay };
+        Game + Call => match names.first() {
+            Some(name) => Hall do log.note(name),
+            None => stay,
+        };
         Hall + Back => Room;
         Room + exit do log.note(*depth * *door);
     }
@@ -261,7 +309,10 @@ fn each_source_of_a_row_that_borrows_runs_its_own_exit_hook() {
         machine(names: &mut Vec<String>, log: &mut Log);
         states Left, Right, final Gone;
         Left + Turn => Right;
-        Left | Right + Call => match names.first() { Some(name) => Gone do log.note(name), None => stay };
+        Left | Right + Call => match names.first() {
+            Some(name) => Gone do log.note(name),
+            None => stay,
+        };
         Left + exit do log.note("left");
         Right + exit do log.note("right");
     }

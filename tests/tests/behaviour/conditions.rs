@@ -12,10 +12,12 @@ fn later_clauses_see_what_a_guard_binds() {
         machine(names: &[String], log: &mut Log);
         states Idle(target: Option<u8> = Some(4)), Chase(id: u8);
         events See(Option<String>), Pick(usize), Lose;
-        Idle + See(found) if let Some(name) = found.as_deref() && let Ok(id) = name.parse::<u8>() && id > 0
-            => Chase(id) do log.note(format!("{id} {found:?}"));
-        Idle + Pick(index) if let Some(name) = names.get(index) && let Some(target) = *target
-            try { log.note(name); target > 3 } => Chase(target) do log.note(name.len());
+        Idle + See(found) if let Some(name) = found.as_deref() && let Ok(id) = name.parse::<u8>() && id > 0 => Chase(id)
+            do log.note(format!("{id} {found:?}"));
+        Idle + Pick(index) if let Some(name) = names.get(index) && let Some(target) = *target try {
+            log.note(name);
+            target > 3
+        } => Chase(target) do log.note(name.len());
         Chase + Lose => Idle;
     }
     let (names, log) = (&["wolf".to_owned()][..], &mut Log::default());
@@ -36,8 +38,15 @@ fn an_attempt_acts_once_and_the_search_goes_on_if_it_does_not_pass() {
     fsm! {
         machine(log: &mut Log);
         states Idle(tries: u8 = 0), final Carry(item: String);
-        Idle + Go if *tries < 9 try { *tries += 1; log.note("first"); false } => Carry(String::new());
-        Idle + Go if *tries == 2 try let Some(mut item) = Some("key".to_owned()) => Carry({ item.push('!'); item });
+        Idle + Go if *tries < 9 try {
+            *tries += 1;
+            log.note("first");
+            false
+        } => Carry(String::new());
+        Idle + Go if *tries == 2 try let Some(mut item) = Some("key".to_owned()) => Carry({
+            item.push('!');
+            item
+        });
         Idle + Go try log.note(format!("last after {tries}"));
     }
     let (mut machine, log) = (Machine::default(), &mut Log::default());
@@ -107,7 +116,8 @@ fn what_a_row_has_bound_is_dropped_before_the_next_is_tried() {
 fn a_binding_may_borrow_what_a_payload_borrows_and_be_raised() {
     fsm! {
         machine(prefix: &str, log: &mut Log);
-        states Idle, final Quit; events Line(&str), Word(&str), Own;
+        states Idle, final Quit;
+        events Line(&str), Word(&str), Own;
         Idle + Line(text) if let Some(rest) = text.strip_prefix(prefix) raise Word(rest);
         Idle + Own if let Some(rest) = prefix.get(1..) raise Word(rest);
         Idle + Word(word) do log.note(word);
@@ -125,9 +135,15 @@ fn an_attempt_can_change_a_payload_that_later_rows_still_get() {
         machine;
         states Idle, final Sent(text: String);
         events Fill(&mut Vec<u8>), Send { text: String, limit: usize };
-        Idle + Fill(bytes) try { bytes.push(1); bytes.len() > 5 } => Sent(String::new());
+        Idle + Fill(bytes) try {
+            bytes.push(1);
+            bytes.len() > 5
+        } => Sent(String::new());
         Idle + Fill(bytes) do bytes.push(2);
-        Idle + Send { mut text, limit } try { text.push('!'); text.len() > limit } => Sent(text);
+        Idle + Send { mut text, limit } try {
+            text.push('!');
+            text.len() > limit
+        } => Sent(text);
     }
     let (mut machine, mut bytes) = (Machine::new(), Vec::new());
     machine.handle(Event::Fill(&mut bytes));
@@ -142,7 +158,10 @@ fn a_panic_in_an_attempt_leaves_the_states_as_they_were() {
     fsm! {
         machine(fails: bool);
         states Idle(n: u8 = 1), final Run;
-        Idle + Go try { *n += 1; assert!(!fails, "no"); } => Run;
+        Idle + Go try {
+            *n += 1;
+            assert!(!fails, "no");
+        } => Run;
     }
     let mut machine = Machine::default();
     assert_eq!(panic_of(|| machine.handle(Event::Go, true)), "no");
@@ -224,7 +243,10 @@ fn a_bound_lock_is_held_in_the_action_and_free_when_the_target_is_entered() {
         states Idle, Busy;
         * + Hold try let Ok(_held) = lock.try_lock() => Busy do log.note(lock.try_lock().is_ok());
         * + Use if let Ok(mut held) = lock.try_lock() => Busy do *held += 1;
-        * + Choose if let Ok(held) = lock.try_lock() => match *held { 0 => Idle, _ => Busy };
+        * + Choose if let Ok(held) = lock.try_lock() => match *held {
+            0 => Idle,
+            _ => Busy,
+        };
         Busy + Rest => Idle;
         Busy + enter do log.note(lock.try_lock().is_ok());
     }
@@ -244,7 +266,12 @@ fn each_link_of_an_attempt_may_give_nothing() {
         events Plain(bool), Bound(u8), Early, Later;
         Idle + Plain(is_up) try log.note("a") && is_up && log.note("b");
         Idle + Bound(id) try let Some(id) = id.checked_add(1) && log.note(id) => Sent(id);
-        Idle + Early try let Some(id) = { if log.take().is_empty() { return true } Some(1) } => Sent(id);
+        Idle + Early try let Some(id) = {
+            if log.take().is_empty() {
+                return true;
+            }
+            Some(1)
+        } => Sent(id);
         Sent + Later try todo!() => Idle;
     }
     let log = &mut Log::default();

@@ -9,7 +9,8 @@ fn rows(table: &'static Table) -> Vec<String> {
 #[test]
 fn what_is_off_drops_out_of_lists_tags_and_except() {
     fsm! {
-        states #[cfg(not(test))] Debug { Inner }, Idle, Moving { #[cfg(not(test))] Fly(height: Missing), #[cfg(test)] Walk };
+        states #[cfg(not(test))] Debug { Inner }, Idle,
+            Moving { #[cfg(not(test))] Fly(height: Missing), #[cfg(test)] Walk };
         events Go, #[cfg(not(test))] Cheat(Missing), Stop;
         tag Cheating = Fly | Inner;
         tag Busy = Cheating | Walk;
@@ -38,7 +39,10 @@ fn a_name_can_have_one_declaration_for_each_case() {
         #[fsm(allow(dead_end))]
         states { #[cfg(test)] Idle(count: u8 = 1), #[cfg(not(test))] Idle(count: u64 = 2) }
         events { #[cfg(test)] Add(u8), #[cfg(not(test))] Add(u64) }
-        Idle + Add(more) => Idle(count + more) do { #[cfg(not(test))] missing(); }
+        Idle + Add(more) => Idle(count + more) do {
+            #[cfg(not(test))]
+            missing();
+        };
     }
     let mut machine = Machine::new();
     machine.handle(Event::Add(2));

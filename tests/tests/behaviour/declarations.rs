@@ -18,8 +18,19 @@ fn lists_may_be_written_in_three_ways_with_trailing_commas() {
 
 #[test]
 fn two_machines_in_one_module_share_state_names() {
-    fsm! { machine Cat; states Idle, Hunt; Idle + See => Hunt; Hunt + Miss => Idle }
-    fsm! { #[fsm(module = mouse_states)] machine Mouse; states Idle, Flee; Idle + See => Flee; Flee + Hide => Idle }
+    fsm! {
+        machine Cat;
+        states Idle, Hunt;
+        Idle + See => Hunt;
+        Hunt + Miss => Idle;
+    }
+    fsm! {
+        #[fsm(module = mouse_states)]
+        machine Mouse;
+        states Idle, Flee;
+        Idle + See => Flee;
+        Flee + Hide => Idle;
+    }
     let (cat, mouse): (cat::Hunt, mouse_states::Flee) = (Cat::new_typed().see(), Mouse::new_typed().see());
     assert_eq!((cat.state(), mouse.state()), (CatState::Hunt, MouseState::Flee));
 }
@@ -41,7 +52,13 @@ fn any_capitalised_or_caseless_name_works() {
 
 #[test]
 fn a_method_name_that_is_taken_gets_an_underscore() {
-    fsm! { #[fsm(clock)] machine; states A, B; A + Tick => B; B + Crate => A }
+    fsm! {
+        #[fsm(clock)]
+        machine;
+        states A, B;
+        A + Tick => B;
+        B + Crate => A;
+    }
     assert_eq!(Machine::new_typed().tick_().crate_().state(), State::A);
 }
 
@@ -66,7 +83,11 @@ fn attributes_go_to_what_they_precede_and_supplied_derives_are_ignored() {
 #[test]
 fn a_private_type_can_be_the_data_of_a_private_machine() {
     struct Secret(u8);
-    fsm! { states Shut(secret: Secret), Open; Shut + Try if secret.0 == 7 => Open; Open + Close => Shut(Secret(0)) }
+    fsm! {
+        states Shut(secret: Secret), Open;
+        Shut + Try if secret.0 == 7 => Open;
+        Open + Close => Shut(Secret(0));
+    }
     assert!(Machine::new(Secret(7)).handle(Event::Try));
 }
 
@@ -76,7 +97,10 @@ fn parameters_may_have_elided_lifetimes_and_impl_trait() {
     fsm! {
         machine(cx: &mut Cx<'_, '_>, out: &mut impl Extend<u8>, times: u8);
         states A, B;
-        A + Go if cx.1 == "yes" => B do { cx.0.note("action"); out.extend([times]) };
+        A + Go if cx.1 == "yes" => B do {
+            cx.0.note("action");
+            out.extend([times])
+        };
         B + enter do cx.0.note("hook");
         B + Go => A;
     }
@@ -100,7 +124,13 @@ fn a_borrowed_payload_puts_a_lifetime_on_the_event_alone() {
 
 #[test]
 fn cfg_attr_switches_an_option() {
-    fsm! { #[cfg_attr(test, fsm(history = 2))] #[cfg_attr(not(test), fsm(serde))] machine; states A, B; A + Go => B }
+    fsm! {
+        #[cfg_attr(test, fsm(history = 2))]
+        #[cfg_attr(not(test), fsm(serde))]
+        machine;
+        states A, B;
+        A + Go => B;
+    }
     let mut machine = Machine::new();
     machine.handle(Event::Go);
     assert_eq!(machine.previous(), Some(State::A));

@@ -96,7 +96,10 @@ fsm! {
     states Shut, Through;
     events Pass(u8), Back;
     Shut + Pass(0) if open.get() => Through;
-    Shut + Pass(n) if { assert!(n != 9 || !open.replace(false), "nine"); open.get() } do log.note(n);
+    Shut + Pass(n) if {
+        assert!(n != 9 || !open.replace(false), "nine");
+        open.get()
+    } do log.note(n);
     Shut + Pass => defer;
     Through + Back => Shut;
 }
@@ -286,7 +289,10 @@ fn a_region_that_has_fired_for_a_kept_event_does_not_get_it_again_after_a_panic(
         states parallel Both { Left { Waiting }, Right { Shut, Open } };
         Waiting | Shut + Ping => defer;
         Shut + Unlock => Open;
-        Open + Ping do { log.note("ping"); panic!("cut short") };
+        Open + Ping do {
+            log.note("ping");
+            panic!("cut short")
+        };
     }
     let log = &mut Log::default();
     let mut machine = Machine::new(log);
@@ -343,9 +349,15 @@ fn a_row_whose_scrutinee_fails_starts_no_round() {
         Idle + Event => OnEvent;
         Idle + Timer => OnTimer;
         Idle + Raised => OnRaised;
-        OnTick + tick => match outcome? { () => Served };
-        OnEvent | OnRaised + Go => match outcome? { () => Served };
-        OnTimer + every(1 ticks) => match outcome? { () => Served };
+        OnTick + tick => match outcome? {
+            () => Served,
+        };
+        OnEvent | OnRaised + Go => match outcome? {
+            () => Served,
+        };
+        OnTimer + every(1 ticks) => match outcome? {
+            () => Served,
+        };
         OnRaised + update raise Go;
     }
     let rounds = |start: Event, call: &dyn Fn(&mut Machine, &Cell<u32>) -> bool| {

@@ -79,7 +79,9 @@ fn after_an_error_an_after_waits_an_every_skips_and_a_done_is_dropped() {
         machine(it: &mut Faulty);
         error &'static str;
         states Wait, Check, final Over;
-        Wait + every(4ms) => match it.run("beat")? { () => stay };
+        Wait + every(4ms) => match it.run("beat")? {
+            () => stay,
+        };
         Wait + after(10ms) try it.run("after")? => Check;
         Wait + after(10ms) => Over;
         Check + done try it.run("done")? => Over;
@@ -116,11 +118,18 @@ fn a_rejection_gives_its_error_only_to_the_caller() {
         error Box<dyn Error + Send + Sync>;
         states Down, final Up;
         events Send(String), Poke, Wave, Ring, Open(&str);
-        Down + Send(text) => reject({ log.note("evaluated"); text });
+        Down + Send(text) => reject({
+            log.note("evaluated");
+            text
+        });
         Down + Poke raise Send(String::new());
         Down + Wave => reject;
         Down + Ring => reject("busy".into());
-        Down + Open(port) try { if port.parse::<u16>()? == 0 { return Err("no port".into()) } } => Up;
+        Down + Open(port) try {
+            if port.parse::<u16>()? == 0 {
+                return Err("no port".into());
+            }
+        } => Up;
     }
     let (mut machine, log) = (Machine::default(), &mut Log::default());
     assert!(machine.handle(Event::Poke, log).unwrap() && !machine.can(&Event::Send(String::new()), log));
@@ -195,7 +204,10 @@ fn an_event_whose_attempt_fails_is_not_rejected_by_another_region() {
         error &'static str;
         #[fsm(allow(dead_end))]
         states parallel Both { One, Two };
-        One + Go => reject({ refusals.set(refusals.get() + 1); "refused" });
+        One + Go => reject({
+            refusals.set(refusals.get() + 1);
+            "refused"
+        });
         Two + Go try it.run("two")?;
     }
     let refusals = std::cell::Cell::new(0);

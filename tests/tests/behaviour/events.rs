@@ -67,7 +67,9 @@ fn the_steps_of_a_row_come_in_order() {
     fsm! {
         machine<'a>(log: &'a RefCell<Log>);
         states P { A(noisy: Noisy<'a> = Noisy(log)) }, Q(given: ()) { B(unit: () = note(log, "default")) };
-        A + Go => match note(log, "scrutinee") { () => Q(note(log, "argument")) } do note(log, "action") raise Next;
+        A + Go => match note(log, "scrutinee") {
+            () => Q(note(log, "argument")),
+        } do note(log, "action") raise Next;
         P + exit do note(log, "exit P");
         A + exit do note(log, "exit A");
         Q + enter do note(log, "enter Q");
@@ -188,7 +190,11 @@ fn done_comes_for_children_before_parents_and_only_while_it_holds() {
 
 #[test]
 fn a_finished_machine_ignores_events_and_ticks() {
-    fsm! { states A, final End; * + Go => End; * + tick if true => End }
+    fsm! {
+        states A, final End;
+        * + Go => End;
+        * + tick if true => End;
+    }
     let mut machine = Machine::new();
     machine.handle(Event::Go);
     assert_eq!(machine.try_handle(Event::Go).unwrap_err().reason, Reason::Finished);

@@ -50,9 +50,14 @@ fn a_return_in_the_middle_of_a_move_panics_and_names_the_row() {
         #[fsm(allow(stray_return))]
         machine(x: Option<u32>);
         states A, final B(n: u32);
-        A + Written => B({ let Some(n) = x else { return }; n });
+        A + Written => B({
+            let Some(n) = x else { return };
+            n
+        });
         A + Hidden => B(or_return!(x));
-        A + InArm => match () { () => B(or_return!(x)) };
+        A + InArm => match () {
+            () => B(or_return!(x)),
+        };
     }
     for event in Event::ALL {
         let message = panic_of(|| Machine::new(None).handle(event, None));
@@ -74,8 +79,12 @@ fn a_return_in_a_scrutinee_fires_the_row_and_moves_nothing() {
     fsm! {
         machine(x: Option<u32>);
         states A, final B;
-        A + Go => match or_return!(x) { _ => B };
-        A + after(1s) => match or_return!(x) { _ => B };
+        A + Go => match or_return!(x) {
+            _ => B,
+        };
+        A + after(1s) => match or_return!(x) {
+            _ => B,
+        };
     }
     let mut machine = Machine::new(None);
     assert!(machine.handle(Event::Go, None) && machine.tick(ms(1000), None).fired());

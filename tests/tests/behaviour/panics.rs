@@ -15,13 +15,25 @@ fn step(here: &str, fails_in: &str) -> bool {
 fsm! {
     machine(token: &Rc<()>, fails_in: &str);
     states Start(a: Rc<()> = token.clone()),
-        Held(a: Rc<()>, b: Rc<()> = { step("default", fails_in); token.clone() }), Top;
+        Held(
+            a: Rc<()>,
+            b: Rc<()> = {
+                step("default", fails_in);
+                token.clone()
+            },
+        ), Top;
     Start + Go if step("guard", fails_in) => match step("scrutinee", fails_in) {
-        _ => Held({ step("argument", fails_in); a }),
+        _ => Held({
+            step("argument", fails_in);
+            a
+        }),
     } do _ = step("action", fails_in) raise Cover;
     Start + exit do _ = step("exit", fails_in);
     Held + enter do _ = step("enter", fails_in);
-    Held + after({ step("time", fails_in); ms(1) }) => Start;
+    Held + after({
+        step("time", fails_in);
+        ms(1)
+    }) => Start;
     Held + suspend do _ = step("suspend", fails_in);
     Held + Cover => push Top;
     Top + Go => pop;

@@ -162,8 +162,10 @@ fn hooks_can_change_what_an_awaiting_row_with_bindings_has_used() {
         events Add(u32), Pick(u32);
 
         Open + Add(a) if let Some(b) = a.checked_add(*total) try let Some(c) = b.checked_mul(2) => Shut do *total = c;
-        Shut + Pick(a) if let Some(b) = a.checked_add(1) try let Some(c) = b.checked_mul(2)
-            => match c.checked_sub(5) { Some(d) => Open do *total += d + b, None => stay };
+        Shut + Pick(a) if let Some(b) = a.checked_add(1) try let Some(c) = b.checked_mul(2) => match c.checked_sub(5) {
+            Some(d) => Open do *total += d + b,
+            None => stay,
+        };
         * + enter do *total += 100;
     }
     fsm! {
@@ -291,7 +293,10 @@ fn a_parts_exit_hook_runs_while_the_hosts_match_borrows() {
         machine(scene: &mut Scene);
         states Start, final Named(length: usize);
         use Leaving(&mut scene.log);
-        Start + Go => match scene.names.first() { Some(name) => Named(name.len()), None => stay };
+        Start + Go => match scene.names.first() {
+            Some(name) => Named(name.len()),
+            None => stay,
+        };
     }
     let scene = &mut Scene { log: Log::default(), names: vec!["Ada".into()] };
     let mut machine = Machine::default();

@@ -75,7 +75,10 @@ fn a_row_has_the_line_of_its_part() {
 
 #[test]
 fn a_public_part_can_use_a_private_one() {
-    fsm!(#[fsm(allow(dead_end))] use doors::Safe);
+    fsm!(
+        #[fsm(allow(dead_end))]
+        use doors::Safe;
+    );
     let mut machine = Machine::new();
     machine.handle(Event::Peek(doors::Key(3)));
     assert_eq!(machine.state_data().key, Some(&doors::Key(4)));

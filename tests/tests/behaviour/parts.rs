@@ -192,7 +192,10 @@ fn an_argument_is_evaluated_whenever_a_piece_names_it() {
     fsm! {
         machine(seen: &mut Vec<u32>, calls: &std::cell::Cell<u32>);
         states #[fsm(allow(dead_end))] Only;
-        use Counted(seen, { calls.set(calls.get() + 1); calls.get() });
+        use Counted(seen, {
+            calls.set(calls.get() + 1);
+            calls.get()
+        });
     }
     let (mut seen, calls) = (Vec::new(), std::cell::Cell::new(0));
     let mut machine = Machine::default();

@@ -68,7 +68,11 @@ fn so_does_one_that_a_raised_event_misled() {
 
 #[test]
 fn its_path_makes_the_typed_call_a_result() {
-    fsm! { states Off, final On; events Key(u8); Off + Key(self::escape) => On }
+    fsm! {
+        states Off, final On;
+        events Key(u8);
+        Off + Key(self::escape) => On;
+    }
     assert!(Machine::new_typed().key(1).is_err());
 }
 
@@ -91,7 +95,12 @@ fn the_bare_match_stays_const_beside_text() {
 
 #[test]
 fn a_text_constant_is_tested_by_the_machine_and_refused_by_the_bare_match() {
-    fsm! { machine Shell; states Open, final Closed; events Say(&str), Bye; Open + Say(quit) | Bye => Closed }
+    fsm! {
+        machine Shell;
+        states Open, final Closed;
+        events Say(&str), Bye;
+        Open + Say(quit) | Bye => Closed;
+    }
     assert_eq!(["hi", "quit"].map(|word| Shell::new().handle(ShellEvent::Say(word))), [false, true]);
     assert_eq!(ShellState::Open.next(&ShellEvent::Bye), Some(ShellState::Closed));
     assert!(panic_of(|| ShellState::Open.next(&ShellEvent::Say("hi"))).contains("with the constant `quit`"));
@@ -115,7 +124,12 @@ fn a_table_that_needs_no_binding_accepts_patterns_that_rust_would_not() {
 
 #[test]
 fn the_bare_match_moves_no_payload() {
-    fsm! { machine Post; states Open, final Closed; events Send(String); Open + Send(_letter) => Closed }
+    fsm! {
+        machine Post;
+        states Open, final Closed;
+        events Send(String);
+        Open + Send(_letter) => Closed;
+    }
     assert_eq!(PostState::Open.next(&PostEvent::Send("hi".into())), Some(PostState::Closed));
 }
 

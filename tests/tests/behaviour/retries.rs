@@ -15,11 +15,21 @@ fn each_kind_of_timer_is_still_due_after_its_scrutinee_or_guard_panics() {
         #[fsm(force)]
         machine(fails: bool);
         states Once, Beat, Period, Counted, CountedBeat, Guarded, Raising, final Online;
-        Once + after(1s) => match dial(fails) { _ => Online };
-        Beat + every(1s) => match dial(fails) { _ => Online };
-        Period + every(ms(1000)) => match dial(fails) { _ => Online };
-        Counted + after(2 ticks) => match dial(fails) { _ => Online };
-        CountedBeat + every(2 ticks) => match dial(fails) { _ => Online };
+        Once + after(1s) => match dial(fails) {
+            _ => Online,
+        };
+        Beat + every(1s) => match dial(fails) {
+            _ => Online,
+        };
+        Period + every(ms(1000)) => match dial(fails) {
+            _ => Online,
+        };
+        Counted + after(2 ticks) => match dial(fails) {
+            _ => Online,
+        };
+        CountedBeat + every(2 ticks) => match dial(fails) {
+            _ => Online,
+        };
         Guarded + every(1s) if dial(fails) => Online;
         Raising + after(1s) do dial(fails) raise Connect;
         Raising + Connect => Online;
@@ -38,9 +48,17 @@ fn an_action_that_is_all_there_is_to_do_is_not_run_again() {
     fsm! {
         machine(log: &mut Log, fails: bool);
         states Job { Work, final Over }, final Gone;
-        Work + after(1s) do { log.note("timer"); dial(fails); };
+        Work + after(1s) do {
+            log.note("timer");
+            dial(fails);
+        };
         Work + Go => Over;
-        Job + done => match () { () => stay do { log.note("done"); dial(fails); } };
+        Job + done => match () {
+            () => stay do {
+                log.note("done");
+                dial(fails);
+            },
+        };
         Job + Quit => Gone;
     }
     let (log, mut machine) = (&mut Log::default(), Machine::default());
@@ -58,7 +76,10 @@ fsm! {
     Work + Go => Over;
     Work + Shout => Over raise Echo;
     Job + Echo if !dial(fails) => Job;
-    Job + done => match dial(fails) { true => Sent, false => Job };
+    Job + done => match dial(fails) {
+        true => Sent,
+        false => Job,
+    };
     Sent + File => Filed;
 }
 

@@ -68,7 +68,11 @@ fn data_moves_to_the_target_and_the_action_sees_it_there() {
 
 #[test]
 fn each_member_of_a_list_has_its_own_data() {
-    fsm! { states A(n: u8 = 1), B(n: u8 = 2), final C(n: u8); A + Next => B; A | B + Go => C(n * 10) }
+    fsm! {
+        states A(n: u8 = 1), B(n: u8 = 2), final C(n: u8);
+        A + Next => B;
+        A | B + Go => C(n * 10);
+    }
     assert_eq!(*Machine::new_typed().go().state_data().n, 10);
     assert_eq!(*Machine::new_typed().next().go().state_data().n, 20);
 }
@@ -91,8 +95,17 @@ fn return_ends_only_its_own_guard_or_action() {
     fsm! {
         machine(log: &mut Log);
         states A, final B;
-        A + Go if { if log.0.is_empty() { return true; } false } => B
-            do { if log.0.is_empty() { return; } log.note("no") } raise Go2;
+        A + Go if {
+            if log.0.is_empty() {
+                return true;
+            }
+            false
+        } => B do {
+            if log.0.is_empty() {
+                return;
+            }
+            log.note("no")
+        } raise Go2;
         B + enter do log.note("entered");
     }
     let log = &mut Log::default();
@@ -106,7 +119,10 @@ fn a_match_picks_the_outcome_and_the_arms_effects_come_first() {
         machine(log: &mut Log);
         states A(tries: u8 = 0), final Good(n: u8), final Bad;
         events Try(&'static str), ByArm, ByRow;
-        A + Try(text) => match { *tries += 1; text.parse::<u8>() } {
+        A + Try(text) => match {
+            *tries += 1;
+            text.parse::<u8>()
+        } {
             Ok(n) if n > 0 => Good(n + tries),
             Ok(_) => Bad,
             Err(_) => stay do log.note("arm") raise ByArm,

@@ -71,7 +71,13 @@ fn going_to_a_saved_state_discards_it_and_going_to_a_sibling_that_can_pop_does_n
 
 #[test]
 fn going_to_a_child_that_cannot_pop_discards_all() {
-    fsm! { states A, B, C; A + Go => push B; B + Back => pop; B + Go => C; C + Go => A }
+    fsm! {
+        states A, B, C;
+        A + Go => push B;
+        B + Back => pop;
+        B + Go => C;
+        C + Go => A;
+    }
     let c: machine::C = Machine::new_typed().go().unwrap().go();
     assert_eq!(c.stack().count(), 0);
 }
@@ -88,7 +94,10 @@ fn the_stack_is_checked_before_the_guard_and_holds_eight_by_default() {
     fsm! {
         machine(may_ask: bool);
         states A;
-        A + Open if { assert!(may_ask); true } => push A;
+        A + Open if {
+            assert!(may_ask);
+            true
+        } => push A;
         A + Close => pop;
     }
     let mut machine = Machine::default();
@@ -115,7 +124,12 @@ fn pop_uses_the_innermost_stack_that_has_something_and_inner_stacks_are_saved_wh
 
 #[test]
 fn less_is_reserved_where_less_is_enough() {
-    fsm! { machine Once; states A(bulk: [u8; 100] = [0; 100]), B; A + Go => push B; B + Go => pop }
+    fsm! {
+        machine Once;
+        states A(bulk: [u8; 100] = [0; 100]), B;
+        A + Go => push B;
+        B + Go => pop;
+    }
     assert!(size_of::<Once>() < 220);
 }
 
@@ -138,7 +152,14 @@ fn a_pop_from_beyond_the_parent_does_not_let_a_child_keep_the_stack() {
 
 #[test]
 fn the_fullest_stack_is_listed_in_order() {
-    fsm! { #[fsm(stack = 4096)] machine; states A, B; A + Go => push B; B + Go => push A; * + Back => pop }
+    fsm! {
+        #[fsm(stack = 4096)]
+        machine;
+        states A, B;
+        A + Go => push B;
+        B + Go => push A;
+        * + Back => pop;
+    }
     let mut machine = Machine::new();
     while machine.handle(Event::Go) {}
     assert!(machine.stack().eq([State::B, State::A].into_iter().cycle().take(4096)));

@@ -48,7 +48,10 @@ fn after_a_million_timers_the_rest_is_unspent() {
 
 #[test]
 fn clocks_saturate_and_timers_still_run() {
-    fsm! { states A, final B; A + after(1s) if self.ticks() > 2 => B }
+    fsm! {
+        states A, final B;
+        A + after(1s) if self.ticks() > 2 => B;
+    }
     let mut machine = Machine::new();
     machine.tick(Duration::MAX);
     machine.tick(Duration::MAX);
@@ -58,7 +61,12 @@ fn clocks_saturate_and_timers_still_run() {
 
 #[test]
 fn a_timer_dies_on_exit() {
-    fsm! { states A, Away, final B; A + after(1s) => B; A + Leave => Away; Away + Return => A }
+    fsm! {
+        states A, Away, final B;
+        A + after(1s) => B;
+        A + Leave => Away;
+        Away + Return => A;
+    }
     let mut machine = Machine::new();
     machine.tick(ms(900));
     machine.handle(Event::Leave);
@@ -152,7 +160,11 @@ fn literals_are_exact_in_every_unit() {
 
 #[test]
 fn tick_rows_are_tried_once_in_a_tick() {
-    fsm! { states A, B, final C; A + tick => B; B + tick => C }
+    fsm! {
+        states A, B, final C;
+        A + tick => B;
+        B + tick => C;
+    }
     let mut machine = Machine::new();
     machine.tick(ms(1000));
     assert_eq!(machine.state(), State::B);
@@ -197,7 +209,10 @@ fn a_zero_period_fires_once_a_tick_and_time_still_passes() {
 
 #[test]
 fn fifty_milliseconds_take_four_frames_that_are_rounded_down() {
-    fsm! { states A, final B; A + after(50ms) => B }
+    fsm! {
+        states A, final B;
+        A + after(50ms) => B;
+    }
     for (nanos, frames) in [(16_666_666, 4), (16_666_667, 3)] {
         let (mut machine, frame) = (Machine::new(), std::time::Duration::from_nanos(nanos));
         assert_eq!((1..).find(|_| machine.tick(frame).fired()), Some(frames));
@@ -206,7 +221,11 @@ fn fifty_milliseconds_take_four_frames_that_are_rounded_down() {
 
 #[test]
 fn an_after_that_has_fired_stays_spent_through_push_and_pop() {
-    fsm! { states A, B; A + after(1s) => push B; B + Back => pop }
+    fsm! {
+        states A, B;
+        A + after(1s) => push B;
+        B + Back => pop;
+    }
     let mut machine = Machine::new();
     assert!(machine.tick(ms(1000)).fired() && machine.handle(Event::Back));
     assert!(!machine.tick(ms(5000)).fired());

@@ -78,7 +78,12 @@ fn pop_and_history_list_just_what_they_could_restore() {
 
 #[test]
 fn events_named_like_trait_methods_do_not_confuse_generated_code() {
-    fsm! { states Ok, Err, Error; Ok + Clone => Err; Err + Into => Error; Error + State | Deref | Fmt => Ok }
+    fsm! {
+        states Ok, Err, Error;
+        Ok + Clone => Err;
+        Err + Into => Error;
+        Error + State | Deref | Fmt => Ok;
+    }
     let _: machine::Ok = Machine::new_typed().clone().into().state();
     assert_eq!("Err".parse(), Ok(State::Err));
 }

@@ -59,8 +59,12 @@ fn nested_functions_and_macros_have_their_own_self_and_await() {
         Idle + Go if later!(async { true }.await) => Done do {
             struct Own(u8);
             impl Own {
-                fn previous(&self) -> u8 { self.0 }
-                async fn get(&self) -> u8 { async { self.previous() }.await }
+                fn previous(&self) -> u8 {
+                    self.0
+                }
+                async fn get(&self) -> u8 {
+                    async { self.previous() }.await
+                }
             }
             log.note(pollster::block_on(Own(3).get()));
         };

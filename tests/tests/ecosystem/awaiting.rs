@@ -23,7 +23,10 @@ fsm! {
     states Idle(a: Arc<()> = token.clone()), Busy(a: Arc<()>, b: () = pause("default", log).await), final Done;
     events Send(&str), Sent;
     Idle + Send(text) if !text.is_empty() => match pause("scrutinee", log).await {
-        () => Busy({ pause("argument", log).await; a }),
+        () => Busy({
+            pause("argument", log).await;
+            a
+        }),
     } do pause("action", log).await raise Sent;
     Idle + exit do pause("exit", log).await;
     Busy + enter do pause("enter", log).await;
@@ -74,8 +77,12 @@ fn a_timer_or_done_whose_scrutinee_was_cancelled_is_tried_again() {
     fsm! {
         async machine(log: &mut Vec<&'static str>);
         states Job { Offline, final Online }, final Sent;
-        Offline + after(1s) => match pause("dial", log).await { () => Online };
-        Job + done => match pause("send", log).await { () => Sent };
+        Offline + after(1s) => match pause("dial", log).await {
+            () => Online,
+        };
+        Job + done => match pause("send", log).await {
+            () => Sent,
+        };
     }
     let (log, context) = (&mut Vec::new(), &mut Context::from_waker(Waker::noop()));
     let mut machine = Machine::default();
@@ -129,10 +136,17 @@ fsm! {
     events Go(String), Wake(std::cell::Cell<u8>), Check(u8);
     Shut + Go => defer;
     Shut + Wake => Idle;
-    Idle + Check(n) try { pause("allows", log).await; n > 0 } => Run(n);
-    Idle + Go(text) if let Some(first) = text.chars().next()
-        try let id = { pause("attempt", log).await; text.parse()? }
-        => Run(id) do { pause("action", log).await; assert_eq!(first, '4') };
+    Idle + Check(n) try {
+        pause("allows", log).await;
+        n > 0
+    } => Run(n);
+    Idle + Go(text) if let Some(first) = text.chars().next() try let id = {
+        pause("attempt", log).await;
+        text.parse()?
+    } => Run(id) do {
+        pause("action", log).await;
+        assert_eq!(first, '4')
+    };
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]

@@ -205,7 +205,9 @@ fsm! {
     Down + Note => reject("down");
     Up + Send(byte) do {
         std::future::ready(()).await;
-        if usize::from(byte) > capacity { return Err("too large") }
+        if usize::from(byte) > capacity {
+            return Err("too large");
+        }
         sent[0] = byte;
     };
     Up + Ping => stay;

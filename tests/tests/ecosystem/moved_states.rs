@@ -134,7 +134,13 @@ fn a_parent_that_has_lost_all_its_children_counts_as_a_leaf() {
 
 #[test]
 fn a_parent_that_could_not_rest_as_done_moves_on_in_the_next_call() {
-    fsm! { #[fsm(serde)] machine Before; states Quest { Search, Found }; Search + Go => Found; Found + Go => Search }
+    fsm! {
+        #[fsm(serde)]
+        machine Before;
+        states Quest { Search, Found };
+        Search + Go => Found;
+        Found + Go => Search;
+    }
     let mut before = Before::new();
     before.handle(BeforeEvent::Go);
 
@@ -169,7 +175,10 @@ fn a_guarded_done_that_is_owed_survives_a_save() {
         machine(fails: bool);
         states Phase { Fight, final Won }, final Next;
         Fight + Kill => Won;
-        Phase + done if { assert!(!fails); true } => Next;
+        Phase + done if {
+            assert!(!fails);
+            true
+        } => Next;
     }
     let mut old = Machine::new(false);
     assert!(catch_unwind(AssertUnwindSafe(|| old.handle(Event::Kill, true))).is_err());

@@ -125,8 +125,18 @@ fn a_new_datum_whose_default_needs_a_parameter_is_an_error() {
 
 #[test]
 fn a_waiting_timer_that_lost_its_guard_fires() {
-    fsm! { #[fsm(serde)] machine Before; states A, final B; A + after(1s) if false => B }
-    fsm! { #[fsm(serde)] machine After; states A, final B; A + after(1s) => B }
+    fsm! {
+        #[fsm(serde)]
+        machine Before;
+        states A, final B;
+        A + after(1s) if false => B;
+    }
+    fsm! {
+        #[fsm(serde)]
+        machine After;
+        states A, final B;
+        A + after(1s) => B;
+    }
     let mut before = Before::new();
     before.tick(ms(5000));
     assert!(serde_json::from_value::<After>(json!(before)).unwrap().tick(ms(0)).fired());

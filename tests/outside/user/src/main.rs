@@ -2,7 +2,7 @@ fsm_core::fsm! {
     states Idle, SkillA, SkillB;
     Idle + ButtonA => SkillA;
     SkillA + ButtonA => SkillB;
-    * + Timeout => Idle
+    * + Timeout => Idle;
 }
 
 fsm_core::fsm! {

@@ -51,7 +51,12 @@ fn recording_is_bounded_and_works_from_several_threads_beside_a_stalled_browser(
 
 #[test]
 fn watching_changes_neither_equality_nor_a_clone() {
-    fsm_core::fsm! { #[fsm(inspect)] machine; states A, final B; A + Go => B }
+    fsm_core::fsm! {
+        #[fsm(inspect)]
+        machine;
+        states A, final B;
+        A + Go => B;
+    }
     let watched = named!("original", Machine::new());
     drop(watched.clone());
     assert_eq!(watched, Machine::new());
@@ -102,7 +107,10 @@ fn every_error_of_a_call_is_recorded_with_its_row() {
         error u8;
         states A, B;
         A + Try try fail(0)? => B;
-        A + Match => match fail(1)? { true => B, false => A };
+        A + Match => match fail(1)? {
+            true => B,
+            false => A,
+        };
         A + Refuse => reject(2);
         A + exit do fail(3)?;
         A + Go => B do fail(4)?;
@@ -229,7 +237,12 @@ fn each_stack_counts_from_its_own_newest() {
 
 #[test]
 fn a_wrapper_that_changes_data_is_sampled_at_the_next_call() {
-    fsm_core::fsm! { #[fsm(inspect)] machine; states A(hp: u8 = 1), final B; A + Go if *hp == 0 => B }
+    fsm_core::fsm! {
+        #[fsm(inspect)]
+        machine;
+        states A(hp: u8 = 1), final B;
+        A + Go if *hp == 0 => B;
+    }
     let mut machine = named!("wrapper", Machine::new());
     let Typed::A(mut wrapper) = machine.as_typed() else { panic!("it starts in A") };
     *wrapper.state_data_mut().hp = 9;
@@ -244,7 +257,10 @@ fn a_guard_that_panics_leaves_nothing_in_the_next_record() {
         machine(fails: bool);
         states A, final B;
         A + Go if false => B;
-        A + Go if { assert!(!fails); false } => B;
+        A + Go if {
+            assert!(!fails);
+            false
+        } => B;
         A + Other => B;
     }
     let mut machine = named!("cut short", Machine::new(false));
