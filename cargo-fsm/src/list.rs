@@ -13,11 +13,6 @@ pub fn run(build: &Build, shell: &Shell) -> Result<()> {
         let size = format!("{}, {}", counted(table.states().count(), "state"), counted(table.rows.len(), "row"));
         [table.entry.kind().to_owned(), table.entry.path.clone(), table.entry.place.to_string(), size]
     }));
-    if program.entries.is_empty() {
-        shell.warn(&format!("there is no table here\n{}", program.advice()));
-    } else {
-        program.unbuilt.iter().for_each(|target| shell.status("Note", target));
-    }
     let widths = [0, 1, 2, 3].map(|column| lines.iter().map(|line| line[column].width()).max().unwrap_or(0));
     let padded = lines.iter().map(|line| {
         let cells = line.iter().zip(widths).map(|(cell, width)| cell.clone() + &" ".repeat(width + 2 - cell.width()));

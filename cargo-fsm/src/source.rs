@@ -89,20 +89,35 @@ impl SourceFile {
         (self.line_at(range.start), self.line_start(range.start)..end)
     }
 
-    fn original_offset(&self, offset: usize) -> usize {
-        let mark = if self.original.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
-        mark + offset + self.shortened.partition_point(|&at| at < offset)
+    fn mark(&self) -> &str {
+        if self.original.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" }
     }
 
-    /// The original, with each range replaced. They are in order. A new text gets the line end of its first line, or
-    /// else of the line above.
+    fn original_offset(&self, offset: usize) -> usize {
+        self.mark().len() + offset + self.shortened.partition_point(|&at| at < offset)
+    }
+
+    /// That of the line at `offset`, or else of the line above.
+    fn line_end_at(&self, offset: usize) -> &str {
+        let next_line = self.line_starts.get(self.line_at(offset)).or(self.line_starts.last());
+        if next_line.is_some_and(|&at| at > 0 && self.shortened.binary_search(&(at - 1)).is_ok()) {
+            "\r\n"
+        } else {
+            "\n"
+        }
+    }
+
+    /// `text` with this file's byte-order mark and first line end.
+    pub fn saved_alike(&self, text: &str) -> String {
+        self.mark().to_owned() + &text.trim_start_matches(BYTE_ORDER_MARK).replace('\n', self.line_end_at(0))
+    }
+
+    /// The original, with each range replaced. They are in order. A new text gets the line end of its first line.
     pub fn edited(&self, edits: &[(Range<usize>, String)]) -> String {
         let (mut edited, mut copied) = (String::new(), 0);
         for (range, new) in edits.iter().filter(|(range, new)| self.text[range.clone()] != *new) {
-            let next_line = self.line_starts.get(self.line_at(range.start)).or(self.line_starts.last());
-            let has_crlf = next_line.is_some_and(|&at| at > 0 && self.shortened.binary_search(&(at - 1)).is_ok());
             edited += &self.original[copied..self.original_offset(range.start)];
-            edited += &new.replace('\n', if has_crlf { "\r\n" } else { "\n" });
+            edited += &new.replace('\n', self.line_end_at(range.start));
             copied = self.original_offset(range.end);
         }
         edited + &self.original[copied..]

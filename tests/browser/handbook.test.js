@@ -218,6 +218,10 @@ test('text can be read in light and in dark, and on a phone', async (t) => {
     });
     assert.ok(least >= 4.5, `a contrast of ${least}`);
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+    await click(page, 'Knockback + after(500ms)', 'No', 'No', 'No');
+    await page.evaluate(() => scrollTo(0, 0));
+    const shape = await page.locator('#diagram .active.leaf').first().boundingBox();
+    assert.ok(shape.y > 0 && shape.y + shape.height < viewport.height, 'the lit state is in view');
     grounds.push(ground);
   }
   assert.ok(grounds[0] > 0.9 && grounds[1] < 0.1);

@@ -10,11 +10,12 @@ use cargo_metadata::cargo_platform::{Cfg, CfgExpr};
 use cargo_metadata::{Package, Target};
 use proc_macro2::TokenStream;
 
+use super::profile::Profile;
 use super::workspace::Workspace;
 use crate::cli::Build;
 
 /// Rust's tools set these and the `target_…`, so no build script does.
-const WELL_KNOWN: &str = "clippy debug_assertions doc docsrs doctest feature fuzzing miri panic proc_macro rustfmt \
+const WELL_KNOWN: &str = "clippy debug_assertions doc docsrs doctest fuzzing miri panic proc_macro rustfmt \
     test unix windows";
 
 /// Why a condition cannot be settled.
@@ -33,7 +34,10 @@ pub struct Conditions {
     set: BTreeSet<Cfg>,
     /// The names that `--cfg` has decided.
     given: Rc<BTreeSet<String>>,
-    has_build_script: bool,
+    /// Unless a flag has decided `debug_assertions`.
+    profile: Option<Rc<Profile>>,
+    /// If the package has a build script: the features that its manifest declares.
+    scripted: Option<BTreeSet<String>>,
 }
 
 fn name_of(cfg: &Cfg) -> &str {
@@ -55,12 +59,10 @@ impl Platform {
     }
 
     pub fn conditions(&self, workspace: &Workspace, build: &Build) -> Result<Conditions> {
-        let manifest: toml::Table = std::fs::read_to_string(workspace.root().join("Cargo.toml"))?.parse()?;
-        let setting = |key| manifest.get("profile")?.get(if build.release { "release" } else { "dev" })?.get(key);
-        let asserts = setting("debug-assertions").and_then(toml::Value::as_bool).unwrap_or(!build.release);
+        let profile = Profile::of(workspace, build.release)?;
         let mut rustc = Command::from(self.config.rustc());
-        rustc.args(["--print=cfg", "--target", &self.triple, &format!("-Cdebug-assertions={asserts}")]);
-        rustc.args(setting("panic").and_then(toml::Value::as_str).map(|strategy| format!("-Cpanic={strategy}")));
+        rustc.args(["--print=cfg", "--target", &self.triple]);
+        rustc.args(profile.panic().map(|strategy| format!("-Cpanic={strategy}")));
         let output = rustc.args(&self.rustflags).output().context("cannot run rustc")?;
         ensure!(output.status.success(), "rustc has failed: {}", String::from_utf8_lossy(&output.stderr).trim());
         let mut set: BTreeSet<Cfg> =
@@ -77,28 +79,29 @@ impl Platform {
             given.insert(name_of(&cfg).to_owned());
             _ = if holds { set.insert(cfg) } else { set.remove(&cfg) };
         }
-        Ok(Conditions { set, given: given.into(), has_build_script: false })
+        let flags = self.rustflags.iter().chain(&build.cfg).map(|flag| flag.replace('-', "_"));
+        let is_decided = flags.into_iter().any(|flag| flag.contains("debug_assertions"));
+        Ok(Conditions { set, given: given.into(), profile: (!is_decided).then(|| profile.into()), scripted: None })
     }
 }
 
 impl Conditions {
-    /// As in `cargo test`, a dependency is never built with `test`.
-    pub fn for_crate(
-        &self,
-        package: &Package,
-        target: &Target,
-        features: &BTreeSet<String>,
-        is_dependency: bool,
-    ) -> Self {
+    pub fn for_crate(&self, package: &Package, target: &Target, features: &BTreeSet<String>, is_member: bool) -> Self {
         let mut set = self.set.clone();
         set.extend(features.iter().map(|feature| known(&format!("feature = \"{feature}\""))));
         set.extend((target.is_test() || target.is_bench()).then(|| known("test")));
         set.extend(target.is_proc_macro().then(|| known("proc_macro")));
-        if is_dependency {
-            set.remove(&known("test"));
+        if let Some(profile) = &self.profile {
+            set.remove(&known("debug_assertions"));
+            set.extend(profile.has_debug_assertions(package, target, is_member).then(|| known("debug_assertions")));
         }
-        let has_build_script = !target.is_custom_build() && package.targets.iter().any(Target::is_custom_build);
-        Self { set, given: self.given.clone(), has_build_script }
+        let has_script = !target.is_custom_build() && package.targets.iter().any(Target::is_custom_build);
+        Self { set, scripted: has_script.then(|| package.features.keys().cloned().collect()), ..self.clone() }
+    }
+
+    /// As in `cargo test`, a dependency is never built with `test`.
+    pub fn make_dependency(&mut self) {
+        self.set.remove(&known("test"));
     }
 
     pub fn holds(&self, condition: &TokenStream) -> Result<bool, Doubt> {
@@ -120,15 +123,19 @@ impl Conditions {
             CfgExpr::Not(inner) => self.value(inner).map(|holds| !holds),
             CfgExpr::All(members) => list(members, false),
             CfgExpr::Any(members) => list(members, true),
-            CfgExpr::Value(cfg) if self.is_up_to_build_script(name_of(cfg)) => Err(Doubt(format!(
+            CfgExpr::Value(cfg) if self.is_up_to_build_script(cfg) => Err(Doubt(format!(
                 "the package's build script may set `{cfg}`\nhelp: give `--cfg '{cfg}'` or `--cfg 'not({cfg})'`"
             ))),
             CfgExpr::Value(cfg) => Ok(self.set.contains(cfg)),
         }
     }
 
-    fn is_up_to_build_script(&self, name: &str) -> bool {
-        let is_well_known = name.starts_with("target_") || WELL_KNOWN.split(' ').any(|known| known == name);
-        self.has_build_script && !is_well_known && !self.given.contains(name)
+    fn is_up_to_build_script(&self, cfg: &Cfg) -> bool {
+        let (Some(features), name) = (&self.scripted, name_of(cfg)) else { return false };
+        let is_known = match cfg {
+            Cfg::KeyPair(_, feature) if name == "feature" => features.contains(feature),
+            _ => name.starts_with("target_") || WELL_KNOWN.split(' ').any(|known| known == name),
+        };
+        !is_known && !self.given.contains(name)
     }
 }

@@ -2,6 +2,7 @@
 
 mod conditions;
 mod features;
+mod profile;
 mod workspace;
 
 pub use conditions::{Conditions, Doubt, Platform};

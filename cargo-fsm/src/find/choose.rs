@@ -25,7 +25,7 @@ impl Entry {
             let own = &self.place.file;
             Path::new(&own.name).ends_with(file) || file.canonicalize().is_ok_and(|path| path == own.path)
         };
-        format!("::{}", self.path).ends_with(&format!("::{}", name.replace('-', "_")))
+        format!("::{}", self.path).ends_with(&format!("::{}", name.trim_start_matches("crate::").replace('-', "_")))
             || file.extension().is_some() && is_on_line && is_in_file()
     }
 }
@@ -43,7 +43,9 @@ fn listed(entries: &[&Entry]) -> String {
 
 impl Program<'_> {
     pub fn table_called(&mut self, name: &str) -> Result<Rc<Table>> {
-        let mut fitting = Vec::from_iter(self.entries.iter().filter(|entry| entry.answers_to(name)).cloned());
+        let among = |entries: &[Entry]| Vec::from_iter(entries.iter().filter(|entry| entry.answers_to(name)).cloned());
+        let mut fitting =
+            Some(among(&self.entries)).filter(|own| !own.is_empty()).unwrap_or_else(|| among(&self.other_entries));
         if fitting.iter().any(|entry| entry.path == name) {
             fitting.retain(|entry| entry.path == name);
         }
@@ -64,18 +66,12 @@ impl Program<'_> {
     fn unknown(&self, name: &str) -> anyhow::Error {
         self.report_unseen();
         let wanted = name.rsplit("::").next().unwrap_or(name).to_lowercase();
-        let names = Vec::from_iter(self.entries.iter().map(|entry| entry.name.to_lowercase()));
+        let entries = if self.entries.is_empty() { &self.other_entries } else { &self.entries };
+        let names = Vec::from_iter(entries.iter().map(|entry| entry.name.to_lowercase()));
         let near = get_close_matches(wanted.as_str(), &Vec::from_iter(names.iter().map(String::as_str)), SHOWN, 0.6);
-        let mut candidates = Vec::from_iter(&self.entries);
+        let mut candidates = Vec::from_iter(entries);
         candidates.sort_by_key(|entry| near.iter().position(|it| *it == entry.name.to_lowercase()).unwrap_or(SHOWN));
         let choice = if candidates.is_empty() { String::new() } else { format!("; there are:{}", listed(&candidates)) };
         anyhow!("no machine or part is called `{name}`{choice}\n{}", self.advice())
-    }
-
-    /// For a user who misses a table.
-    pub fn advice(&self) -> String {
-        let notes = self.unbuilt.iter().map(|target| format!("note: {target}\n"));
-        let help = "help: `--all` adds other packages, and `--features` or `--cfg test` what `cfg` has switched off";
-        notes.collect::<String>() + help
     }
 }

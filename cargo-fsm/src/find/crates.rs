@@ -80,9 +80,7 @@ pub fn load(workspace: &Workspace, build: &Build, platform: &Platform, shell: &S
     shell.begin_work("Reading", targets.len());
     for (package, target) in targets {
         shell.step(&target.name);
-        let features = loader.features(package, Purpose::of(target))?;
-        let is_missing = |feature: &&String| !feature.contains('/') && !features.contains(*feature);
-        match Vec::from_iter(target.required_features.iter().filter(is_missing).map(String::as_str)).join(",") {
+        match loader.missing_features(package, target)?.join(",") {
             missing if missing.is_empty() => _ = loader.read(package, target, Purpose::of(target), false)?,
             missing => unbuilt.push(format!("the target `{}` is left out without `--features {missing}`", target.name)),
         }
@@ -135,6 +133,19 @@ impl<'w> Loader<'w> {
         Ok(features.get(package).cloned().unwrap_or_else(in_any_build))
     }
 
+    fn missing_features(&mut self, package: &'w Package, target: &Target) -> Result<Vec<String>> {
+        let (dependencies, mut missing) = (self.dependencies(package, target), Vec::new());
+        for required in &target.required_features {
+            let (owner, feature) = required.split_once('/').map_or((Some(package), &**required), |(name, feature)| {
+                let is_it = |it: &&(String, &Package)| it.0 == name.replace('-', "_") || it.1.name == name;
+                (dependencies.iter().find(is_it).map(|it| it.1), feature)
+            });
+            let features = owner.map(|owner| self.features(owner, Purpose::of(target))).transpose()?;
+            missing.extend(features.is_none_or(|features| !features.contains(feature)).then(|| required.clone()));
+        }
+        Ok(missing)
+    }
+
     fn read(
         &mut self,
         package: &'w Package,
@@ -150,7 +161,10 @@ impl<'w> Loader<'w> {
                 .extend((!is_for_tests).then(|| self.library(dependency, purpose)).transpose()?.map(|it| (name, it)));
         }
         let features = self.features(package, purpose)?;
-        let conditions = self.conditions.for_crate(package, target, &features, is_dependency);
+        let mut conditions = self.conditions.for_crate(package, target, &features, self.workspace.is_member(package));
+        if is_dependency {
+            conditions.make_dependency();
+        }
         let outline = walk(package, target, Some(&conditions), &mut self.files)?;
         let (name, package) = (target.name.replace('-', "_"), package.name.to_string());
         self.list.push(Crate { name, package, outline, conditions, dependencies, is_selected: !is_dependency });

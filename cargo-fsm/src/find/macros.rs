@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use fsm_compiler::rust::tokens::{is_char, is_word, list};
+use fsm_compiler::rust::tokens::{is_char, is_word, list, starts_with};
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 
 use super::outline::{Meaning, Outline, plain};
@@ -12,28 +12,33 @@ pub const TEXT_MACROS: [&str; 4] = ["stringify", "quote", "quote_spanned", "pars
 
 /// `fsm`, and each name that an import gives it.
 pub fn names_of_the_macro(outlines: &[&Outline]) -> BTreeSet<String> {
-    let bindings = outlines.iter().flat_map(|outline| &outline.scopes).flat_map(|scope| &scope.bindings);
-    let renames = bindings.filter_map(|binding| match &binding.meaning {
-        Meaning::Import(path) => Some((path.last(), binding.name.as_ref()?)),
-        _ => None,
-    });
-    let (renames, mut names) = (Vec::from_iter(renames), BTreeSet::from(["fsm".to_owned()]));
-    while let Some((_, new)) = renames.iter().find(|(old, new)| names.contains(*old) && !names.contains(*new)) {
-        names.insert(new.to_string());
-    }
+    let mut names = BTreeSet::from(["fsm".to_owned()]);
+    add_renames(outlines, &mut names);
     names
 }
 
-/// Those of the `macro_rules!` that call one of `names`, or call such a macro.
-pub fn table_makers(outlines: &[&Outline], names: &BTreeSet<String>) -> BTreeSet<String> {
-    let (mut left, mut makers) = (Vec::from_iter(outlines.iter().flat_map(|it| &it.definitions)), BTreeSet::new());
+fn add_renames(outlines: &[&Outline], names: &mut BTreeSet<String>) {
+    let bindings = outlines.iter().flat_map(|outline| &outline.scopes).flat_map(|scope| &scope.bindings);
+    let renames = Vec::from_iter(bindings.filter_map(|binding| match &binding.meaning {
+        Meaning::Import(path) => Some((path.last(), binding.name.as_ref()?)),
+        _ => None,
+    }));
+    while let Some((_, new)) = renames.iter().find(|(old, new)| names.contains(*old) && !names.contains(*new)) {
+        names.insert(new.to_string());
+    }
+}
+
+/// The names of the `macro_rules!` whose tokens `qualify`, and of those that call one of them.
+pub fn macros_where(outlines: &[&Outline], qualify: &dyn Fn(&TokenStream) -> bool) -> BTreeSet<String> {
+    let (mut left, mut names) = (Vec::from_iter(outlines.iter().flat_map(|it| &it.definitions)), BTreeSet::new());
     loop {
-        let is_maker = |name: &str| names.contains(name) || makers.contains(name);
-        let found = Vec::from_iter(left.extract_if(.., |it| !calls_within(&it.tokens, &is_maker).is_empty()));
+        let fits = |tokens| qualify(tokens) || !calls_within(tokens, &|name| names.contains(name)).is_empty();
+        let found = Vec::from_iter(left.extract_if(.., |it| fits(&it.tokens)));
         if found.is_empty() {
-            return makers;
+            return names;
         }
-        makers.extend(found.into_iter().map(|definition| definition.name.clone()));
+        names.extend(found.into_iter().map(|definition| definition.name.clone()));
+        add_renames(outlines, &mut names);
     }
 }
 
@@ -45,9 +50,22 @@ pub fn calls_within(tokens: &TokenStream, is_wanted: &dyn Fn(&str) -> bool) -> V
     })
 }
 
-/// Where they have a `mod name;`.
-pub fn modules_within(tokens: &TokenStream) -> Vec<Span> {
-    search(tokens, &|rest| is_word(rest.first(), "mod") && is_char(rest.get(2), ';'))
+/// Where they have a `mod name;` or an `include!`.
+pub fn files_within(tokens: &TokenStream) -> Vec<Span> {
+    search(tokens, &|rest| {
+        is_word(rest.first(), "mod") && is_char(rest.get(2 + usize::from(is_char(rest.get(1), '$'))), ';')
+            || is_word(rest.first(), "include") && is_char(rest.get(1), '!')
+    })
+}
+
+/// Where they have a path to `fsm` without calling it, as to hand the macro on.
+pub fn mentions_within(tokens: &TokenStream) -> Vec<Span> {
+    search(tokens, &|rest| {
+        starts_with(rest, "::")
+            && is_word(rest.get(2), "fsm")
+            && !is_char(rest.get(3), '!')
+            && !is_char(rest.get(3), ':')
+    })
 }
 
 fn search(tokens: &TokenStream, starts: &dyn Fn(&[TokenTree]) -> bool) -> Vec<Span> {
@@ -74,7 +92,9 @@ pub fn branches(name: &str, tokens: &TokenStream) -> Option<Vec<(Option<TokenStr
                 _ => return None,
             },
             ("cfg_select", [word, _, _]) if is_word(Some(word), "_") => None,
-            ("cfg_select", [condition @ .., _, _]) => Some(condition.iter().cloned().collect()),
+            ("cfg_select", [condition @ .., _, _]) if !condition.iter().any(|it| is_char(Some(it), '>')) => {
+                Some(condition.iter().cloned().collect())
+            }
             _ => return None,
         };
         branches.push((condition, body.stream()));

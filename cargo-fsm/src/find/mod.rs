@@ -1,7 +1,7 @@
 //! Finds the tables that a build has, without building it.
 //!
 //! `walk` reads a crate's modules, `crates` does that for each target and its dependencies, `names` follows imports,
-//! and `program` gives each table the answers that rustc would give it.
+//! `survey` picks the tables out, and `program` gives each the answers that rustc would give it.
 
 mod choose;
 mod crates;
@@ -10,6 +10,7 @@ mod macros;
 mod names;
 mod outline;
 mod program;
+mod survey;
 mod table;
 mod walk;
 

@@ -84,7 +84,9 @@ impl<'c> Search<'c> {
             item = Some(match item {
                 None if path.is_global => self.other_crate(site.0, name)?,
                 None => self.first_segment(site, name, wanted)?,
-                Some(Item::Module(module)) if name == "super" => self.first_segment(module, name, wanted)?,
+                Some(Item::Module(module)) if name == "super" || name == "crate" => {
+                    self.first_segment(module, name, wanted)?
+                }
                 Some(module) => self.member(module, name, wanted, &mut Vec::new(), &mut HashSet::new())?,
             });
         }
@@ -153,12 +155,16 @@ impl<'c> Search<'c> {
             _ => return None,
         };
         for (index, binding) in self.bindings(site, Some(name)) {
-            let item = self.meaning(site, index, binding, wanted);
-            // A part is a type too, so no other import can have its name.
-            if item.is_some() || wanted == Wanted::Part {
+            if let Some(item) =
+                self.meaning(site, index, binding, wanted).filter(|&it| wanted != Wanted::Part || it != Item::Unrelated)
+            {
                 self.doubt = self.doubt.take().or(binding.doubt.clone());
-                return item.filter(|_| self.is_visible(site, binding, importers));
+                return self.is_visible(site, binding, importers).then_some(item);
             }
+        }
+        // The import may be of a part that a macro makes, which would hide those of the globs.
+        if wanted == Wanted::Part && self.bindings(site, Some(name)).next().is_some() {
+            return None;
         }
         for (index, binding) in self.bindings(site, None) {
             let Some(&source) = self.globs.0.get(&(site, index)) else { continue };

@@ -122,11 +122,19 @@ impl Outline {
     pub fn reach_of(&self, visibility: &syn::Visibility, scope: ScopeId) -> Option<ScopeId> {
         match visibility {
             syn::Visibility::Public(_) => None,
-            syn::Visibility::Restricted(to) if to.path.is_ident("super") => {
-                self.module_above(scope).or(Some(CRATE_ROOT))
+            syn::Visibility::Inherited => Some(self.module_of(scope)),
+            // The path leads to a module around the item, so its depth is enough.
+            syn::Visibility::Restricted(to) => {
+                let mut modules = Vec::from_iter(self.outwards(scope).filter(|it| !self.scopes[it.0].is_block));
+                modules.reverse();
+                let depth = Path::of(&to.path).segments.iter().fold(modules.len() - 1, |depth, name| match &**name {
+                    "crate" => 0,
+                    "self" => depth,
+                    "super" => depth.saturating_sub(1),
+                    _ => depth + 1,
+                });
+                Some(modules.get(depth).copied().unwrap_or(CRATE_ROOT))
             }
-            syn::Visibility::Restricted(to) if !to.path.is_ident("self") => Some(CRATE_ROOT),
-            _ => Some(self.module_of(scope)),
         }
     }
 }

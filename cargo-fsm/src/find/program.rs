@@ -1,16 +1,16 @@
 //! The tables of a build. Each gets its answers when it is first asked for.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use anyhow::Result;
-use fsm_compiler::tool::{Draft, Heading, Question};
+use fsm_compiler::tool::{Draft, Question};
 use proc_macro2::TokenStream;
 
-use super::crates::{self, Crate, CrateId};
-use super::macros::{TEXT_MACROS, calls_within, names_of_the_macro, table_makers};
+use super::crates::{self, Crate};
 use super::names::{CallId, Globs, Item, Search, Site, Wanted};
-use super::outline::{Binding, Call, Meaning, Path};
+use super::outline::{Call, Path};
+use super::survey::survey;
 use super::table::{Entry, Table};
 use crate::cargo::{Doubt, Platform, Workspace};
 use crate::cli::Build;
@@ -21,16 +21,17 @@ pub struct Program<'s> {
     pub workspace: Workspace,
     /// Those of the selected targets.
     pub entries: Vec<Entry>,
-    /// What may hide tables in those targets.
+    /// Those of their dependencies.
+    pub(super) other_entries: Vec<Entry>,
+    /// What may hide tables in the selected targets.
     pub unseen: Vec<Message>,
     /// Why some targets are not searched.
-    pub unbuilt: Vec<String>,
+    unbuilt: Vec<String>,
     /// The tables that were asked for and cannot be shown, each with the reason.
     pub left_out: Vec<(Entry, Message)>,
     shell: &'s Shell,
     crates: Vec<Crate>,
     globs: Globs,
-    all_entries: HashMap<CallId, Entry>,
     /// Whether anything in any crate may hide a part.
     has_blind_spots: bool,
     tables: HashMap<CallId, Result<Rc<Table>, Message>>,
@@ -49,78 +50,33 @@ impl<'s> Program<'s> {
         for version in cores.map(|core| core.version.to_string()).filter(|version| version != own) {
             shell.warn(&format!("the build has fsm-core {version} and this is cargo-fsm {own}, so they may differ"));
         }
-        let crates::Crates { list: crates, unbuilt } = crates::load(&workspace, build, &platform, shell)?;
-        let (globs, (entries, unseen, left_out, all_entries, tables)) = (Globs::of(&crates), Default::default());
-        let mut program = Self {
+        let crates::Crates { list: mut crates, unbuilt } = crates::load(&workspace, build, &platform, shell)?;
+        let globs = Globs::of(&crates);
+        let [selected, others] = survey(&mut crates, &globs);
+        Ok(Self {
+            has_blind_spots: !selected.unseen.is_empty() || !others.unseen.is_empty(),
             workspace,
-            entries,
-            unseen,
+            entries: selected.entries,
+            other_entries: others.entries,
+            unseen: selected.unseen,
             unbuilt,
-            left_out,
+            left_out: Vec::new(),
             shell,
             crates,
             globs,
-            all_entries,
-            has_blind_spots: false,
-            tables,
-        };
-        let outlines = Vec::from_iter(program.crates.iter().map(|it| &it.outline));
-        let names = names_of_the_macro(&outlines);
-        let makers = table_makers(&outlines, &names);
-        (0..program.crates.len()).for_each(|id| program.survey(CrateId(id), &names, &makers));
-        Ok(program)
+            tables: HashMap::new(),
+        })
     }
 
     fn call(&self, CallId(id, index): CallId) -> &Call {
         &self.crates[id.0].outline.calls[index]
     }
 
-    /// Tells the tables among a crate's calls from the rest. `names` are those that the macro may have.
-    fn survey(&mut self, id: CrateId, names: &BTreeSet<String>, makers: &BTreeSet<String>) {
-        let mut unseen = self.crates[id.0].outline.messages.clone();
-        for index in 0..self.crates[id.0].outline.calls.len() {
-            let (call, mut search) = (self.call(CallId(id, index)), Search::new(&self.crates, &self.globs));
-            let (name, may_be_ours) = (call.path.last(), names.contains(call.path.last()) && !call.is_textual);
-            let item = may_be_ours.then(|| search.path(Site(id, call.scope), &call.path, Wanted::Macro)).flatten();
-            let mut hide = |place, text: String| unseen.push(Message::warning(place, text));
-            if !TEXT_MACROS.contains(&name) {
-                for span in calls_within(&call.tokens, &|inner| names.contains(inner) || makers.contains(inner)) {
-                    let text = format!("this table is left out, since `{name}!` decides what becomes of it");
-                    hide(call.place.file.place_of(span), text);
-                }
-            }
-            if item == Some(Item::TheMacro) {
-                self.enter(CallId(id, index));
-            } else if makers.contains(name) && item != Some(Item::Unrelated) {
-                let help = "only a build can expand a macro; to share states and rows, write a part";
-                hide(call.place.head(), format!("the table that `{name}!` makes is left out\nhelp: {help}"));
-            } else if may_be_ours && item.is_none() {
-                let help = "import it with a plain `use`, or call it as `fsm_core::fsm!`";
-                hide(
-                    call.place.head(),
-                    format!("this is left out, since no import says what `{name}!` is\nhelp: {help}"),
-                );
-            }
-        }
-        self.has_blind_spots |= !unseen.is_empty();
-        if self.crates[id.0].is_selected {
-            self.unseen.append(&mut unseen);
-        }
-    }
-
-    fn enter(&mut self, call: CallId) {
-        let Crate { name: crate_name, package, outline, is_selected, .. } = &mut self.crates[call.0.0];
-        let Call { tokens, place, scope, owners, .. } = &outline.calls[call.1];
-        let Heading { name, is_part, visibility } = Heading::of(tokens.clone());
-        let path = [std::slice::from_ref(crate_name), owners, std::slice::from_ref(&name)].concat().join("::");
-        if is_part {
-            let within = outline.reach_of(&syn::parse2(visibility).unwrap_or(syn::Visibility::Inherited), *scope);
-            let binding = Binding { name: Some(name.clone()), meaning: Meaning::Part(call.1), within, doubt: None };
-            outline.scopes[scope.0].bindings.push(binding);
-        }
-        let entry = Entry { call, name, path, package: package.clone(), is_part, place: place.clone() };
-        self.entries.extend(is_selected.then(|| entry.clone()));
-        self.all_entries.insert(call, entry);
+    /// For a user who misses a table.
+    pub(super) fn advice(&self) -> String {
+        let notes = self.unbuilt.iter().map(|target| format!("note: {target}\n"));
+        let help = "help: `--all` adds other packages, and `--features` or `--cfg test` what `cfg` has switched off";
+        notes.collect::<String>() + help
     }
 
     pub(super) fn report_unseen(&self) {
@@ -130,6 +86,15 @@ impl<'s> Program<'s> {
     /// Every table of the selected targets that can be shown, once. It reports all that cannot.
     pub fn tables(&mut self) -> Vec<Rc<Table>> {
         self.report_unseen();
+        if self.entries.is_empty() && !self.other_entries.is_empty() {
+            self.shell.status("Note", "the selected packages have no table, so these are their dependencies'");
+            self.entries = self.other_entries.clone();
+        }
+        if self.entries.is_empty() {
+            self.shell.warn(&format!("there is no table here\n{}", self.advice()));
+        } else {
+            self.unbuilt.iter().for_each(|target| self.shell.status("Note", target));
+        }
         self.shell.begin_work("Checking", self.entries.len());
         let mut tables: Vec<Rc<Table>> = Vec::new();
         for entry in self.entries.clone() {
@@ -192,7 +157,7 @@ impl<'s> Program<'s> {
         let mut search = Search::new(&self.crates, &self.globs);
         match (search.path(Site(host.call.0, self.call(host.call).scope), &path, Wanted::Part), search.doubt) {
             (_, Some(doubt)) => Err(unresolved(place, doubt)),
-            (Some(Item::Part(call)), None) => self.table(&self.all_entries[&call].clone()),
+            (Some(Item::Part(call)), None) => self.table(&Entry::of(call, &self.crates)),
             _ if self.has_blind_spots => {
                 let doubt =
                     format!("the part `{}` is not imported, or is among what only a build can see", path.text());

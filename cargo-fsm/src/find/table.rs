@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
-use fsm_compiler::tool::{Analysed, Draft, Written};
+use fsm_compiler::tool::{Analysed, Draft, Heading, Written};
 
+use super::crates::Crate;
 use super::names::CallId;
+use super::outline::Call;
 use crate::source::Place;
 
 /// A call of the macro.
@@ -43,6 +45,14 @@ pub struct Origin {
 }
 
 impl Entry {
+    pub(super) fn of(call: CallId, crates: &[Crate]) -> Self {
+        let Crate { name: crate_name, package, outline, .. } = &crates[call.0.0];
+        let Call { tokens, place, owners, .. } = &outline.calls[call.1];
+        let Heading { name, is_part, .. } = Heading::of(tokens.clone());
+        let path = [std::slice::from_ref(crate_name), owners, std::slice::from_ref(&name)].concat().join("::");
+        Self { call, name, path, package: package.clone(), is_part, place: place.clone() }
+    }
+
     pub fn kind(&self) -> &'static str {
         if self.is_part { "part" } else { "machine" }
     }

@@ -4,7 +4,7 @@ use std::path::{Path as FilePath, PathBuf};
 use std::rc::Rc;
 
 use anyhow::Result;
-use cargo_metadata::{Package, Target};
+use cargo_metadata::{Edition, Package, Target};
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::parse::Parser;
@@ -13,7 +13,7 @@ use syn::visit::{self, Visit};
 use syn::{Attribute, Expr, Meta, Token, UseTree};
 
 use super::files::{Files, Folders};
-use super::macros::{branches, modules_within};
+use super::macros::branches;
 use super::outline::{Binding, CRATE_ROOT, Call, Definition, Meaning, Outline, Path, Scope, ScopeId, plain};
 use crate::cargo::{Conditions, Doubt};
 use crate::shell::Message;
@@ -33,7 +33,8 @@ pub fn walk(package: &Package, target: &Target, conditions: Option<&Conditions>,
         doubt: None,
     };
     let outline = Outline { scopes: vec![Scope::default()], ..Outline::default() };
-    let mut walker = Walker { outline, files, package, conditions, here, textual: Vec::new(), open: Vec::new() };
+    let (imports_from_root, textual, open) = (target.edition == Edition::E2015, Vec::new(), Vec::new());
+    let mut walker = Walker { outline, files, package, imports_from_root, conditions, here, textual, open };
     walker.file(root, Folders::beside(root), None);
     Ok(walker.outline)
 }
@@ -56,6 +57,8 @@ struct Walker<'w> {
     files: &'w mut Files,
     /// Its folder.
     package: &'w str,
+    /// As in edition 2015.
+    imports_from_root: bool,
     conditions: Option<&'w Conditions>,
     here: Here,
     /// The names of the `macro_rules!` above.
@@ -120,7 +123,17 @@ impl Walker<'_> {
         self.within(|walker| {
             walker.here = Here { file: file.clone(), path: path.into(), folders, ..walker.here.clone() };
             match &*syntax {
-                Ok(syntax) => walker.visit_file(syntax),
+                Ok(syntax) => {
+                    walker.visit_file(syntax);
+                    // With a `#![cfg]` that fails, the module is not there.
+                    if let Some(parent) =
+                        walker.outline.scopes[walker.here.scope.0].parent.filter(|_| !walker.here.is_on)
+                    {
+                        let is_it =
+                            |it: &Binding| matches!(it.meaning, Meaning::Module(scope) if scope == walker.here.scope);
+                        walker.outline.scopes[parent.0].bindings.retain(|binding| !is_it(binding));
+                    }
+                }
                 Err(message) => walker.outline.messages.push(message.clone()),
             }
         });
@@ -145,6 +158,9 @@ impl Walker<'_> {
     fn import(&mut self, tree: &UseTree, mut path: Path, visibility: &syn::Visibility) {
         let (name, rename) = match tree {
             UseTree::Path(step) => {
+                if self.imports_from_root && path.segments.is_empty() && step.ident != "self" && step.ident != "super" {
+                    path = Path { is_global: false, segments: vec!["crate".to_owned()] };
+                }
                 path.segments.push(plain(&step.ident));
                 return self.import(&step.tree, path, visibility);
             }
@@ -192,9 +208,14 @@ impl Walker<'_> {
         match call.parse_body_with(arguments).ok().and_then(|arguments| self.text_of(arguments.first()?)) {
             Some(path) => {
                 let path = Folders::beside(&self.here.path).by_name.join(path);
-                // One that holds an expression has no items.
-                if self.files.parse(&path).is_ok_and(|(file, syntax)| syntax.is_ok() || file.text.contains("fsm!")) {
-                    self.file(&path, Folders::beside(&path), Some(span));
+                match self.files.parse(&path) {
+                    // It may hold an expression, and no items.
+                    Ok((file, syntax)) if syntax.is_err() => self.within(|walker| {
+                        walker.here.file = file.clone();
+                        file.tokens().into_iter().for_each(|tokens| walker.statements(tokens));
+                        walker.outline.files.push(file);
+                    }),
+                    _ => self.file(&path, Folders::beside(&path), Some(span)),
                 }
             }
             None if self.conditions.is_none() => {}
@@ -205,11 +226,18 @@ impl Walker<'_> {
         }
     }
 
+    fn statements(&mut self, tokens: TokenStream) {
+        match syn::Block::parse_within.parse2(tokens) {
+            Ok(statements) => statements.iter().for_each(|statement| self.visit_stmt(statement)),
+            Err(error) => self.warn(error.span(), format!("any tables around this are left out: {error}")),
+        }
+    }
+
     fn choose(&mut self, branches: Vec<(Option<TokenStream>, TokenStream)>) {
         for (condition, body) in branches {
             let is_sure = |it: &Conditions| condition.as_ref().is_none_or(|condition| it.holds(condition).is_ok());
             if condition.as_ref().is_none_or(|condition| self.holds(condition)) {
-                syn::Block::parse_within.parse2(body).iter().flatten().for_each(|statement| self.visit_stmt(statement));
+                self.statements(body);
                 if self.conditions.is_some_and(is_sure) {
                     return;
                 }
@@ -251,12 +279,21 @@ impl Visit<'_> for Walker<'_> {
 
     fn visit_signature(&mut self, signature: &syn::Signature) {
         self.own(&signature.ident);
+        visit::visit_signature(self, signature);
+    }
+
+    fn visit_item_impl(&mut self, item: &syn::ItemImpl) {
+        if let syn::Type::Path(ty) = &*item.self_ty {
+            ty.path.segments.last().inspect(|last| self.own(&last.ident));
+        }
+        visit::visit_item_impl(self, item);
     }
 
     fn visit_block(&mut self, block: &syn::Block) {
         let above = self.textual.len();
         self.within(|walker| {
             walker.open_scope(true);
+            walker.here.folders = Folders::both(&walker.here.folders.by_attribute);
             visit::visit_block(walker, block);
         });
         self.textual.truncate(above);
@@ -329,12 +366,6 @@ impl Visit<'_> for Walker<'_> {
             && let Some(branches) = branches(path.last(), &tokens)
         {
             return self.choose(branches);
-        }
-        for span in modules_within(&tokens) {
-            self.warn(
-                span,
-                format!("`{}!` decides what this module is, so any tables in it are left out", path.last()),
-            );
         }
         let first = call.path.to_token_stream().into_iter().next().map_or(call.bang_token.span, |it| it.span());
         let place = file.place(first.byte_range().start..call.delimiter.span().close().byte_range().end);

@@ -30,6 +30,10 @@ pub struct TableCall {
 }
 
 impl Names {
+    pub fn plain(other_crates: BTreeSet<String>) -> Self {
+        Self { of_the_macro: ["fsm".to_owned()].into(), of_dependencies: BTreeSet::new(), other_crates, is_sure: true }
+    }
+
     pub fn may_be_in(&self, text: &str) -> bool {
         text.contains("fsm") || self.of_the_macro.union(&self.of_dependencies).any(|name| text.contains(name))
     }
@@ -40,7 +44,7 @@ impl Names {
         self.of_dependencies.remove(name);
     }
 
-    /// Adds what the file itself says: `fsm as name`, `use other::…fsm` and `macro_rules! fsm`.
+    /// Adds what the file itself says: `fsm as name`, `use some_crate::fsm` and `macro_rules! fsm`.
     fn learn(&mut self, tokens: &[TokenTree]) {
         for (index, token) in tokens.iter().enumerate() {
             match (token, &tokens[index + 1..]) {
@@ -54,7 +58,12 @@ impl Names {
                 }
                 (TokenTree::Ident(word), [first, rest @ ..]) if word == "use" => {
                     let tree = || rest.iter().take_while(|it| !is_char(Some(it), ';')).cloned().collect();
-                    self.is_sure &= !(self.other_crates.contains(&first.to_string()) && words(&tree()).contains("fsm"));
+                    match first.to_string() {
+                        _ if !words(&tree()).contains("fsm") => {}
+                        name if self.other_crates.contains(&name) => self.is_sure = false,
+                        name if ["crate", "self", "super", "fsm"].contains(&name.as_str()) => {}
+                        _ => _ = self.of_the_macro.insert("fsm".to_owned()),
+                    }
                 }
                 _ => {}
             }
@@ -78,17 +87,19 @@ struct Scanner<'f> {
 
 impl Scanner<'_> {
     fn scan(&mut self, tokens: &[TokenTree], is_in_macro: bool) {
-        let mut is_skipped = false;
-        for (index, token) in tokens.iter().enumerate() {
-            let before = &tokens[..index];
+        let mut next = 0;
+        while let Some(token) = tokens.get(next) {
+            let (index, before) = (next, &tokens[..next]);
+            next += 1;
             match (before, token) {
                 ([.., pound, bang], _)
                     if is_char(Some(pound), '#') && is_char(Some(bang), '!') && self.skips(token) =>
                 {
                     return;
                 }
-                ([.., pound], _) if is_char(Some(pound), '#') => is_skipped |= self.skips(token),
-                (_, TokenTree::Group(body)) if is_skipped => is_skipped = body.delimiter() != Delimiter::Brace,
+                ([.., pound], _) if is_char(Some(pound), '#') && self.skips(token) => {
+                    next += length_of_item(&tokens[next..])
+                }
                 ([.., TokenTree::Ident(name), bang], TokenTree::Group(body)) if is_char(Some(bang), '!') => {
                     self.call(&before[..index - 1], &name.to_string(), body, is_in_macro);
                 }
@@ -96,7 +107,7 @@ impl Scanner<'_> {
                     self.scan(&list(body.stream()), true);
                 }
                 (_, TokenTree::Group(body)) => self.scan(&list(body.stream()), is_in_macro),
-                _ => is_skipped &= !is_char(Some(token), ';'),
+                _ => {}
             }
         }
     }
@@ -130,4 +141,22 @@ impl Scanner<'_> {
             self.scan(&inside, true);
         }
     }
+}
+
+/// Of the item, statement or arm that `tokens` start with.
+fn length_of_item(tokens: &[TokenTree]) -> usize {
+    let (mut is_arm, mut has_value) = (false, false);
+    let last = (0..tokens.len()).find(|&at| {
+        let is_named_value =
+            (is_word(tokens.get(at), "const") || is_word(tokens.get(at), "static")) && is_char(tokens.get(at + 2), ':');
+        is_arm |= starts_with(&tokens[at..], "=>");
+        has_value |= !is_arm && (is_named_value || at == 0 && is_word(tokens.first(), "let"));
+        let goes_on = is_word(tokens.get(at + 1), "else")
+            || starts_with(&tokens[at + 1..], "=>")
+            || is_char(tokens.get(at + 1), '.');
+        is_char(tokens.get(at), ';')
+            || is_arm && is_char(tokens.get(at), ',')
+            || group(tokens.get(at), Delimiter::Brace).is_some() && !has_value && !goes_on
+    });
+    last.map_or(tokens.len(), |last| last + 1)
 }

@@ -1,6 +1,7 @@
 //! Turns a table into nodes. The compiler has read it, so this checks nothing but that its Rust is Rust.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::rc::Rc;
 
 use fsm_compiler::rust::Generics;
@@ -60,7 +61,8 @@ impl<'s> Grammar<'s> {
             if item.rest.len() == line.rest.len() {
                 return Err(syn::Error::new(first.span(), "this cannot be formatted"));
             }
-            items.push(Item { start: first.span().byte_range().start, nodes: item.nodes, separator: "," });
+            let Range { start, end } = range_of(&line.rest[..line.rest.len() - item.rest.len()]);
+            items.push(Item { start, end, nodes: item.nodes, separator: "," });
             line.rest = item.rest;
         }
         Ok(items)

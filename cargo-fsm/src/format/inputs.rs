@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
-use cargo_metadata::{MetadataCommand, Package};
+use cargo_metadata::{MetadataCommand, Package, PackageId};
 
 use super::calls::Names;
 use super::rustfmt::Rustfmt;
@@ -31,7 +31,9 @@ struct Gathered {
     rustfmts: Vec<Rustfmt>,
     /// By the text of the nearest `rustfmt.toml`, and the edition.
     numbers: HashMap<(Option<String>, String), usize>,
+    /// Those of the files that are named, and of their workspaces.
     packages: Vec<Package>,
+    names: HashMap<PackageId, Rc<Names>>,
 }
 
 pub fn gather(options: &Fmt, build: &Build, shell: &Shell) -> Result<(Vec<Input>, Vec<Rustfmt>)> {
@@ -40,14 +42,15 @@ pub fn gather(options: &Fmt, build: &Build, shell: &Shell) -> Result<(Vec<Input>
         ensure!(options.files.len() < 2, "`--stdin` takes one FILE at most, which says where the text belongs");
         let text = std::io::read_to_string(std::io::stdin()).context("cannot read standard input")?;
         let name = options.files.first().map_or("<stdin>".to_owned(), |path| path.display().to_string());
-        gathered.add_lone(SourceFile::new(here.join(&name), name, text))?;
+        gathered.add_lone(SourceFile::new(here.join(&name), name, text), None)?;
     } else if options.files.is_empty() {
         gathered.add_packages(&Workspace::unresolved(build)?, shell)?;
     } else {
+        let files = &mut Files::named_from(&here);
         for path in &options.files {
-            SourceFile::read(path, &here)
-                .and_then(|file| gathered.add_lone(file))
-                .unwrap_or_else(|it| shell.error(&it));
+            ensure!(!path.is_dir(), "{} is a folder\nhelp: name files, or a package with `-p`", path.display());
+            let added = SourceFile::read(path, &here).and_then(|file| gathered.add_lone(file, Some(files)));
+            added.unwrap_or_else(|error| shell.error(&error));
         }
     }
     Ok((gathered.inputs, gathered.rustfmts))
@@ -71,13 +74,18 @@ impl Gathered {
         Ok(())
     }
 
-    fn add_lone(&mut self, file: Rc<SourceFile>) -> Result<()> {
-        let package = self.package_of(&file.path);
-        let edition = package.as_ref().map_or(EDITION, |package| package.edition.as_str());
-        let others = package.as_ref().map(other_crates).unwrap_or_default();
-        let (of_the_macro, of_dependencies) = (["fsm".to_owned()].into(), BTreeSet::new());
-        let names = Names { of_the_macro, of_dependencies, other_crates: others, is_sure: true };
-        self.add(file.clone(), names.into(), &file.path, edition)
+    /// With `files`, it reads the file's package for the names that the macro has there.
+    fn add_lone(&mut self, file: Rc<SourceFile>, files: Option<&mut Files>) -> Result<()> {
+        let Some(package) = self.package_of(&file.path) else {
+            return self.add(file.clone(), Names::plain(BTreeSet::new()).into(), &file.path, EDITION);
+        };
+        let names = self.names.entry(package.id.clone()).or_insert_with(|| {
+            let Some(files) = files else { return Names::plain(other_crates(&package)).into() };
+            let outlines = Vec::from_iter(package.targets.iter().flat_map(|it| walk(&package, it, None, files)));
+            Names { is_sure: true, ..names_in(&package, &outlines, &self.packages, files) }.into()
+        });
+        let names = names.clone();
+        self.add(file.clone(), names, &file.path, package.edition.as_str())
     }
 
     /// A manifest that is half typed does not keep a file from being formatted.
@@ -98,7 +106,7 @@ impl Gathered {
                 Some((target, walk(package, target, None, files).inspect_err(|error| shell.error(error)).ok()?))
             });
             let (targets, outlines): (Vec<_>, Vec<_>) = walked.unzip();
-            let names = Rc::new(names_in(package, &outlines, workspace, files));
+            let names = Rc::new(names_in(package, &outlines, &workspace.metadata.packages, files));
             for (target, outline) in targets.into_iter().zip(outlines) {
                 outline.messages.iter().for_each(|message| shell.report(message));
                 for file in outline.files.into_iter().filter(|file| names.may_be_in(&file.text)) {
@@ -110,9 +118,9 @@ impl Gathered {
     }
 }
 
-fn names_in(package: &Package, outlines: &[Outline], workspace: &Workspace, files: &mut Files) -> Names {
+fn names_in(package: &Package, outlines: &[Outline], members: &[Package], files: &mut Files) -> Names {
     let depends_on = |package: &Package, name: &str| package.dependencies.iter().any(|it| it.name == name);
-    let mut dependencies = Vec::from_iter(&workspace.metadata.packages);
+    let mut dependencies = Vec::from_iter(members);
     dependencies.retain(|other| depends_on(package, &other.name) && depends_on(other, "fsm-core"));
     let libraries = dependencies.iter().filter_map(|other| walk(other, has_library(other)?, None, files).ok());
     let libraries = Vec::from_iter(libraries);

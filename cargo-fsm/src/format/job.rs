@@ -44,7 +44,7 @@ impl Job {
             }
             let next = self.reading.rewritten(&text, formatted.style());
             self.reading = next.ok_or_else(|| self.refusal("formatting would change this table or its comments"))?;
-            if self.reading.pieces.iter().all(|piece| !piece.text.contains('\n') && !piece.text.contains("/*")) {
+            if !text.contains("/*") && self.reading.pieces.iter().all(|piece| !piece.text.contains('\n')) {
                 return Ok(Progress::Done(text));
             }
             self.passes += 1;

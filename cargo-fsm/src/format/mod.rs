@@ -16,9 +16,10 @@ mod printer;
 mod reading;
 mod rustfmt;
 mod sameness;
+mod whole_file;
 mod writer;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use self::inputs::Input;
 use self::job::{Job, Progress};
@@ -27,15 +28,14 @@ use self::reading::Reading;
 use crate::cli::{Build, Fmt};
 use crate::files;
 use crate::shell::Shell;
-use crate::source::SourceFile;
 
 pub fn run(options: &Fmt, build: &Build, shell: &Shell) -> Result<()> {
     let (mut inputs, rustfmts) = inputs::gather(options, build, shell)?;
     // This comes first, since it decides how far each table is indented.
-    for Input { file, rustfmt, .. } in inputs.iter_mut().filter(|_| options.rustfmt) {
-        match rustfmts[*rustfmt].format_file(&file.original)? {
-            Some(text) => *file = SourceFile::new(file.path.clone(), file.name.clone(), text),
-            None => shell.error(&anyhow!("rustfmt has refused {}", file.name)),
+    for input in inputs.iter_mut().filter(|_| options.rustfmt) {
+        match whole_file::formatted(input, &rustfmts[input.rustfmt]) {
+            Ok(file) => input.file = file,
+            Err(error) => shell.error(&error),
         }
     }
     let mut edits = vec![Vec::new(); inputs.len()];

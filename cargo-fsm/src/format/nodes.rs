@@ -43,6 +43,7 @@ pub enum ListKind {
 
 pub struct Item {
     pub start: usize,
+    pub end: usize,
     pub nodes: Vec<Node>,
     pub separator: &'static str,
 }

@@ -165,6 +165,8 @@ impl Request {
         for wanted in format!("{after}{}", "}".repeat(blocks)).chars().rev().filter(|it| *it != ' ') {
             text = text.trim_end().trim_end_matches(|it| it == ',' && wanted == '}').strip_suffix(wanted)?;
         }
+        // With `match_arm_leading_pipes`, the frame has given it one.
+        let text = text.trim().strip_prefix("| ").filter(|_| self.kind == PieceKind::Pattern).unwrap_or(text);
         let (text, wrapping) = (text.trim().trim_end_matches(','), (blocks + own) * style.tab_spaces);
         Some(style.shifted_rust(text, |old| old.saturating_sub(wrapping) + self.indent()))
     }

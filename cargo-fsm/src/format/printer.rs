@@ -1,5 +1,6 @@
 //! Decides where lines break.
 
+use super::comments::in_gap;
 use super::indent::Style;
 use super::nodes::{Item, List, ListKind, Node, Piece};
 use super::pieces::{Formatted, Room};
@@ -81,8 +82,8 @@ impl Printer<'_> {
         let written = &self.source[list.range.clone()];
         let (is_spread, has_comment) = (written.contains('\n'), written.contains("//") || written.contains("/*"));
         let items = || {
-            let commas = Extent::whole(list.items.len().saturating_sub(1));
-            list.items.iter().fold(commas, |sum, item| sum.then(|| self.extent(&item.nodes, false)))
+            let between = Extent::whole(list.items.len().saturating_sub(1) + self.width_of_comments(list));
+            list.items.iter().fold(between, |sum, item| sum.then(|| self.extent(&item.nodes, false)))
         };
         let is_open = match list.kind {
             ListKind::Bare => return items(),
@@ -97,6 +98,14 @@ impl Printer<'_> {
             (Extent { width, .. }, true) => Extent::whole(width.max(1) + 1),
             (Extent { width, .. }, false) => Extent::whole(width + 3 + usize::from(width > 0)),
         }
+    }
+
+    /// Of those around its items.
+    fn width_of_comments(&self, List { range, items, .. }: &List) -> usize {
+        let (starts, ends) = (items.iter().map(|item| item.start), items.iter().map(|item| item.end));
+        let gaps = [range.start + 1].into_iter().chain(ends).zip(starts.chain([range.end - 1]));
+        let comments = gaps.filter_map(|(start, end)| in_gap(self.source, start..end)).flatten();
+        comments.map(|comment| 1 + self.style.width(&self.source[comment])).sum()
     }
 
     fn fits(&self, extent: Extent, trail: usize) -> bool {
@@ -173,17 +182,20 @@ impl Printer<'_> {
     }
 
     fn bare(&mut self, list: &List, trail: usize) {
+        // After a `}` of its own line, a new line would be indented further than that.
+        let mut follows_bracket = false;
         for (index, item) in list.items.iter().enumerate() {
             let next = list.items.get(index + 1);
             let trail = if next.is_some() { 1 } else { trail };
             let has_lines = item.nodes.iter().any(|node| matches!(node, Node::Break(_)));
-            if has_lines
-                || self.out.is_broken_before(item.start)
-                || index > 0 && !self.fits(self.extent(&item.nodes, false), trail)
-            {
+            let is_too_wide = index > 0 && !self.fits(self.extent(&item.nodes, false), trail);
+            if has_lines || is_too_wide || self.out.is_broken_before(item.start) && !follows_bracket {
                 self.out.start_line(item.start, self.out.hang, index == 0);
             }
+            self.out.catch_up(item.start);
+            let length = self.out.length();
             self.item(item, trail);
+            follows_bracket = self.out.has_broken_since(length) && self.out.indent < self.out.hang;
             next.inspect(|next| self.out.separator(",", next.start));
         }
     }

@@ -138,3 +138,45 @@ fn add_row(row: &Row, edges: &mut Edges) {
     }
     code.iter().for_each(|code| edges.end_at(code.place.end));
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TABLE: &str = r#"{
+        /// Doc.
+        states A(n: (u8,) = (1,)), P { B }, C;
+        A + after(wait(|| { 1 })) if a && (b || c) => B do { f("x y"); g() }; // Why.
+        B + Go => match m { 0 => A, _ => C do h() } raise Go;
+    }"#;
+
+    fn is_same(old: &str, new: &str) -> bool {
+        assert!(TABLE.contains(old));
+        let file = SourceFile::new(PathBuf::new(), String::new(), TABLE.to_owned());
+        let Some(TokenTree::Group(body)) = file.tokens().ok().unwrap().into_iter().next() else { unreachable!() };
+        let reading = Reading::of(&body, file.place(0..TABLE.len())).ok().unwrap();
+        let style = Style { max_width: 100, tab_spaces: 4, hard_tabs: false };
+        reading.rewritten(&TABLE.replacen(old, new, 1), style).is_some()
+    }
+
+    #[test]
+    fn only_layout_may_change() {
+        for (old, new) in [("{ B }", "{\nB,\n}"), ("g()", "g(\n)"), ("(b || c)", "((b || c))"), ("Go;", "Go")] {
+            assert!(is_same(old, new), "{new}");
+        }
+        for (old, new) in [
+            ("Doc.", "Doc"),
+            ("// Why.", ""),
+            ("(u8,)", "(u8)"),
+            ("(1,)", "(1)"),
+            ("{ B }, C", "{ B, C }"),
+            ("|| { 1 }", "|| 1"),
+            ("(b || c)", "b || c"),
+            ("x y", "x  y"),
+            ("g() }", "g(); }"),
+            ("do h() } raise Go", "do h() raise Go }"),
+        ] {
+            assert!(!is_same(old, new), "{new}");
+        }
+    }
+}

@@ -23,35 +23,31 @@ const WIDTHS: [&str; 9] = [
     "single_line_let_else_max_width",
 ];
 
+/// Each of these would change tokens or line ends that are compared afterwards.
+const OVERRIDES: &str =
+    "reorder_imports=false,reorder_modules=false,merge_derives=false,use_try_shorthand=false,newline_style=Unix";
+
 pub struct Rustfmt {
     pub style: Style,
     pub is_disabled: bool,
-    /// rustup chooses the toolchain by this.
+    /// rustfmt looks for its settings from here, and rustup for its toolchain.
     folder: PathBuf,
     edition: String,
-    settings: NamedTempFile,
-    /// The same without any width.
-    endless_settings: NamedTempFile,
+    /// The same settings without any width.
+    endless: NamedTempFile,
 }
 
-fn command(folder: &Path) -> Command {
+fn command(folder: &Path, edition: &str) -> Command {
     let mut command = Command::new(std::env::var_os("RUSTFMT").unwrap_or("rustfmt".into()));
-    command.current_dir(folder);
+    command.current_dir(folder).args(["--edition", edition]);
     command
-}
-
-fn written(settings: &toml::Table) -> Result<NamedTempFile> {
-    let mut file = NamedTempFile::new()?;
-    file.write_all(settings.to_string().as_bytes())?;
-    Ok(file)
 }
 
 impl Rustfmt {
     pub fn new(folder: &Path, edition: &str) -> Result<Self> {
-        let output = command(folder)
-            .args(["--edition", edition, "--print-config", "current"])
-            .arg(folder.join("lib.rs"))
-            .output();
+        // It cannot print the widths that `Off` stands for.
+        let arguments = ["--config", "use_small_heuristics=Max", "--print-config", "current"];
+        let output = command(folder, edition).args(arguments).arg(folder.join("lib.rs")).output();
         let output = output.context("cannot run rustfmt; `rustup component add rustfmt` installs it")?;
         ensure!(output.status.success(), "rustfmt has failed: {}", String::from_utf8_lossy(&output.stderr).trim());
         let mut settings: toml::Table = String::from_utf8(output.stdout)?.parse()?;
@@ -59,33 +55,24 @@ impl Rustfmt {
         let is_on = |key| settings.get(key).and_then(toml::Value::as_bool) == Some(true);
         let widths = number("max_width").zip(number("tab_spaces")).context("rustfmt has no width or no indent")?;
         let style = Style { max_width: widths.0, tab_spaces: widths.1, hard_tabs: is_on("hard_tabs") };
-        let is_disabled = is_on("disable_all_formatting");
-
-        // These would change tokens that the check for the same meaning compares.
-        let reordering = ["reorder_imports", "reorder_modules", "merge_derives", "use_try_shorthand"];
-        settings.extend(reordering.map(|key| (key.to_owned(), false.into())));
-        settings.insert("newline_style".to_owned(), "Unix".into());
-        let usual = written(&settings)?;
+        let (is_disabled, mut endless) = (is_on("disable_all_formatting"), NamedTempFile::new()?);
         settings.extend(WIDTHS.map(|key| (key.to_owned(), ENDLESS.into())));
-        Ok(Self {
-            style,
-            is_disabled,
-            folder: folder.to_owned(),
-            edition: edition.to_owned(),
-            settings: usual,
-            endless_settings: written(&settings)?,
-        })
+        endless.write_all(settings.to_string().as_bytes())?;
+        Ok(Self { style, is_disabled, folder: folder.to_owned(), edition: edition.to_owned(), endless })
     }
 
     /// `None` if rustfmt refuses the text.
     pub fn format(&self, text: &str, is_endless: bool) -> Result<Option<String>> {
-        let settings = if is_endless { &self.endless_settings } else { &self.settings };
-        output(command(&self.folder).arg("--config-path").arg(settings.path()).stderr(Stdio::null()), text)
+        let mut rustfmt = command(&self.folder, &self.edition);
+        if is_endless {
+            rustfmt.arg("--config-path").arg(self.endless.path());
+        }
+        output(rustfmt.args(["--config", OVERRIDES]).stderr(Stdio::null()), text)
     }
 
     /// As an editor would run it. It reports its own errors.
     pub fn format_file(&self, text: &str) -> Result<Option<String>> {
-        output(command(&self.folder).args(["--edition", &self.edition]).stderr(Stdio::inherit()), text)
+        output(command(&self.folder, &self.edition).stderr(Stdio::inherit()), text)
     }
 }
 

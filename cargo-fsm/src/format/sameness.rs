@@ -9,6 +9,7 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Pat, Stmt, Token};
 
 use super::nodes::{List, Node, PieceKind};
+use crate::find::TEXT_MACROS;
 
 /// All of a table but its layout and its separators, which the nesting stands for.
 pub fn outline(list: &List, source: &str) -> Vec<String> {
@@ -138,9 +139,12 @@ impl VisitMut for Plain {
     fn visit_block_mut(&mut self, block: &mut syn::Block) {
         visit_mut::visit_block_mut(self, block);
         block.stmts.retain(|it| !matches!(it, Stmt::Expr(Expr::Verbatim(tokens), _) if tokens.is_empty()));
-        for statement in &mut block.stmts {
+        let count = block.stmts.len();
+        for (index, statement) in block.stmts.iter_mut().enumerate() {
             match statement {
-                Stmt::Expr(Expr::While(_) | Expr::ForLoop(_) | Expr::Loop(_), semicolon) => *semicolon = None,
+                // Without its `;`, a last `loop` would give the block its value.
+                Stmt::Expr(Expr::Loop(_), semicolon) if index + 1 < count => *semicolon = None,
+                Stmt::Expr(Expr::While(_) | Expr::ForLoop(_), semicolon) => *semicolon = None,
                 Stmt::Expr(expression, semicolon) if is_jump(expression) => *semicolon = None,
                 _ => {}
             }
@@ -159,7 +163,9 @@ impl VisitMut for Plain {
 
     /// rustfmt formats arguments that read as expressions, and gives `vec!` square brackets.
     fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
-        if let Ok(mut arguments) = call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated) {
+        if !TEXT_MACROS.iter().any(|name| call.path.is_ident(name))
+            && let Ok(mut arguments) = call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated)
+        {
             arguments.iter_mut().for_each(|argument| self.visit_expr_mut(argument));
             call.tokens = arguments.into_token_stream();
         }

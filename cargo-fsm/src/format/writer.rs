@@ -118,12 +118,13 @@ impl<'f> Writer<'f> {
         comments
     }
 
+    fn source_column(&self, offset: usize) -> usize {
+        self.style.width(&self.file.text[self.file.line_start(offset)..offset])
+    }
+
     fn comment(&mut self, range: Range<usize>) {
-        let old = self.style.width(&self.file.text[self.file.line_start(range.start)..range.start]);
-        let (new, least) = (self.column(false), self.least);
-        let text = self
-            .style
-            .shifted(&self.file.text[range.clone()], &[], |indent| (indent + new).saturating_sub(old).max(least));
+        let moved = |indent: usize| (indent + self.column(false)).saturating_sub(self.source_column(range.start));
+        let text = self.style.shifted(&self.file.text[range.clone()], &[], |indent| moved(indent).max(self.least));
         self.write(&text, false);
         self.at = range.end;
     }
@@ -201,10 +202,17 @@ impl<'f> Writer<'f> {
 
     /// Says whether a blank line may follow.
     fn lines_of(&mut self, comments: Vec<Range<usize>>, indent: usize, mut keeps_blanks: bool) -> bool {
+        // Where a `//` at the end of a line was and is. One that goes on right below it stays below it.
+        let mut trailing = None;
         for comment in comments {
             if self.is_broken_before(comment.start) {
-                self.line_for(comment.start, indent, keeps_blanks);
+                let is_next_line = !has_blank_line(&self.file.text[self.at..comment.start]);
+                trailing = trailing
+                    .filter(|&(old, _)| is_next_line && self.source_column(old) == self.source_column(comment.start));
+                self.line_for(comment.start, trailing.map_or(indent, |(_, column)| column), keeps_blanks);
                 keeps_blanks = true;
+            } else if self.file.text[comment.start..].starts_with("//") {
+                trailing = Some((comment.start, self.column(false)));
             }
             self.comment(comment);
         }

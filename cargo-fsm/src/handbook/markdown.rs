@@ -24,7 +24,10 @@ fn to_html<'c>(events: impl Iterator<Item = Event<'c>>) -> Markup {
 
 fn events(comment: &str) -> Vec<Event<'_>> {
     // A name in brackets is a link in rustdoc, and just that name here.
-    let to_item = |link: BrokenLink| link.reference.starts_with('`').then_some((CowStr::from(""), CowStr::from("")));
+    let to_item = |link: BrokenLink| {
+        (link.reference.starts_with(|it: char| it == '`' || it.is_uppercase()) && !link.reference.contains(' '))
+            .then_some((CowStr::from(""), CowStr::from("")))
+    };
     let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
     let (mut open_links, mut is_in_rust) = (Vec::new(), false);
     let events = Parser::new_with_broken_link_callback(comment, options, Some(to_item)).filter_map(|event| {

@@ -26,11 +26,6 @@ const ASSETS: [(&str, &str); 3] = [
 pub fn run(options: &Doc, build: &Build, shell: &Shell) -> Result<()> {
     let mut program = Program::load(build, shell)?;
     let (tables, workspace) = (with_their_parts(program.tables()), &program.workspace);
-    if program.entries.is_empty() {
-        shell.warn(&format!("there is no table here\n{}", program.advice()));
-    } else {
-        program.unbuilt.iter().for_each(|target| shell.status("Note", target));
-    }
     let title = match &workspace.selected[..] {
         [only] => only.name.to_string(),
         _ => workspace.root().file_name().unwrap_or_default().to_string_lossy().into_owned(),

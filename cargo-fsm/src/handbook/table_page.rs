@@ -77,7 +77,14 @@ fn rows(book: &Book, table: &Table) -> Markup {
                             td { (code(Some(row.source()))) }
                             td { (code(Some(row.trigger()))) }
                             td { (clause("if", row.guard())) (clause("try", row.attempt())) }
-                            td { (code(row.target())) }
+                            td {
+                                @if let Some((scrutinee, arms)) = table.analysed.arms(row.index()) {
+                                    (clause("match", Some(scrutinee)))
+                                    @for arm in arms { div .arm { code { (arm) } } }
+                                } @else {
+                                    (code(row.target()))
+                                }
+                            }
                             td { (clause("do", row.action())) @for event in row.raises() { (clause("raise", Some(event))) } }
                             td { (origin(book, written)) }
                         }

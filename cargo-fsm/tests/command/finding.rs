@@ -82,6 +82,10 @@ fn conditions_are_those_of_the_build() {
     assert_eq!(state_names(&project, "Mode --release")[0], "Release");
     project.write("Cargo.toml", project.read("Cargo.toml") + "[profile.release]\ndebug-assertions = true\n");
     assert_eq!(state_names(&project, "Mode --release")[0], "Debug");
+    project.write("Cargo.toml", project.read("Cargo.toml") + "[profile.dev.package.game]\ndebug-assertions = false\n");
+    assert_eq!(state_names(&project, "Mode")[0], "Release");
+    project.write(".cargo/config.toml", "[profile.release]\ndebug-assertions = false\n");
+    assert_eq!(state_names(&project, "Mode --release")[0], "Release");
 
     let table = "fsm_core::fsm! { #[fsm(allow(unreachable, dead_end))] states A, #[cfg(windows)] W, #[cfg(demo)] D; }";
     let project = Project::with_library(table);
@@ -95,8 +99,16 @@ fn all_adds_the_dependencies_that_have_a_path() {
     let project = Project::of(SHOP);
     project
         .write("Cargo.toml", "[workspace]\nresolver = \"3\"\nmembers = [\"cheater\"]\nexclude = [\"game\", \"kit\"]\n");
-    assert_eq!(listed(&project, ""), [""; 0]);
-    assert_eq!(listed(&project, "--all").len(), 8);
+    // Without a table of its own, a package gets those of its dependencies.
+    assert_eq!(listed(&project, "").len(), 8);
+    project.write(
+        "cheater/Cargo.toml",
+        project.read("cheater/Cargo.toml") + "machines = { package = \"game-kit\", path = \"../kit\" }",
+    );
+    project.write("cheater/src/lib.rs", "machines::prelude::table! {\n    use machines::prelude::Attack;\n}");
+    assert_eq!(listed(&project, ""), ["cheater::Machine"]);
+    assert_eq!(listed(&project, "--all").len(), 9);
+    assert_eq!(exported(&project, "Knight")["package"], "game");
     assert_eq!(state_names(&project, "Rules -p game")[0], "Unfair");
     project.fsm("fmt --check").passed();
     assert!(project.fsm("fmt --check --all").out.contains("+++ game/src/fair.rs"));
@@ -174,6 +186,9 @@ fn another_macro_of_the_same_name_is_not_taken_for_ours() {
     let project = Project::with_library(text);
     assert_eq!(listed(&project, ""), [""; 0]);
     project.fsm("fmt --check").passed();
+    project.write("src/lib.rs", format!("mod other;\n{text}"));
+    project.write("src/other.rs", "use fsm_core::fsm;\nfsm! { states  A; }");
+    assert_eq!(project.fsm("fmt --check").out.matches("+++ ").count(), 1);
 }
 
 #[test]
@@ -186,4 +201,51 @@ fsm_core::fsm! { use a::Ring; }",
     project.fsm("list").failed_with(&["uses itself", "cannot find the part `a::Ring`"]);
     project.write("src/lib.rs", "#[path = \"lib.rs\"] mod again;");
     project.fsm("list").said(&["src/lib.rs leads to itself"]);
+}
+
+#[test]
+fn a_path_leads_to_the_part_that_rustc_takes() {
+    let part =
+        |visibility: &str, state: &str| format!("fsm_core::fsm! {{ {visibility} part P; states final {state}; }}");
+    let (right, wrong, host) = (part("pub", "Right"), part("pub", "Wrong"), "fsm_core::fsm! { machine Host; use P; }");
+    let narrow = part("pub(in crate::x)", "Wrong");
+    for (edition, text) in [
+        ("2024", format!("mod x {{ pub mod a {{ {narrow} }} }} mod b {{ {right} }} use x::a::*; use b::*; {host}")),
+        ("2024", format!("mod a {{ {wrong} }} mod b {{ {right} }} use a::*; use b::P; {host}")),
+        ("2024", format!("mod a {{ pub fn P() {{}} }} mod b {{ {right} }} use a::P; use b::P; {host}")),
+        ("2024", format!("mod x {{ pub mod off {{ {right} }} }} mod off; use x::*; use off::P; {host}")),
+        ("2024", format!("{wrong} fn f() {{ {right} {{ {host} }} }}")),
+        (
+            "2015",
+            format!("extern crate fsm_core; mod a {{ {right} }} mod h {{ mod a {{ {wrong} }} use a::P; {host} }}"),
+        ),
+    ] {
+        let project = Project::with_library(&text);
+        project.write("Cargo.toml", project.read("Cargo.toml").replace("2024", edition));
+        project.write("src/off.rs", "#![cfg(false)]");
+        assert_eq!(state_names(&project, "Host"), ["Right"], "{text}");
+    }
+}
+
+#[test]
+fn no_table_is_passed_over_in_silence() {
+    for text in [
+        "macro_rules! d { ($($n:ident)*) => { $(mod $n;)* }; } d!(x);",
+        "macro_rules! d { () => { include!(\"x.rs\"); }; } d!();",
+        "wrap! { mod x; }",
+        "macro_rules! w { () => { fsm_core::fsm! { states A; } }; } use w as v; v!();",
+        "call!(fsm_core::fsm);",
+        "cfg_select! { true => { fn f(_: &Fn(u8)) {} } }",
+        "cfg_select! { windows => 1, _ => { fsm_core::fsm! { states A; } } }",
+        "fsm_core::fsm! { states final A, #[cfg(feature = \"undeclared\")] B; }",
+    ] {
+        let project = Project::with_library(text);
+        project.write("build.rs", "fn main() {}");
+        assert_eq!(project.fsm("list").said(&["left out", "--> src/lib.rs:1:"]).passed(), "", "{text}");
+    }
+    let project = Project::with_library(&format!(
+        "impl S {{ fn f(_: [u8; {{ {DOOR} 1 }}]) {{}} }} const X: u8 = include!(\"x.rs\");"
+    ));
+    project.write("src/x.rs", format!("{{ {DOOR} 1 }}"));
+    assert_eq!(listed(&project, ""), ["game::S::f::Door", "game::Door"]);
 }

@@ -83,6 +83,7 @@ fn tables_with_fragments_or_a_skip_are_left_alone() {
     let kept = "macro_rules! a { ($s:ident) => { fsm! { states  $s } }; }
 #[rustfmt::skip]\nfsm! { states  A }
 #[rustfmt::skip::macros(fsm)]\nfn f() -> [u8; 1] { fsm! { states  A } }
+fn g() { #[rustfmt::skip] let x = if a { 1 } else { fsm! { states  A } 2 }; }
 const TEXT: &str = stringify!(fsm! { states  A });\n";
     let macro_with = |table: &str| format!("macro_rules! b {{\n    () => {{\n        fsm! {table}\n    }};\n}}\n");
     let tidy = macro_with("{\n            states A;\n        }");
@@ -94,6 +95,7 @@ const TEXT: &str = stringify!(fsm! { states  A });\n";
 fn every_module_is_formatted_whatever_its_cfg_and_no_lock_file_is_made() {
     let project = Project::of(include_str!("../samples/shop.files"));
     std::fs::remove_file(project.path("Cargo.lock")).unwrap();
+    assert!(project.fsm("fmt --check game/shared/knight.rs").failed_with(&[]).out.contains("if *hp > 1"));
     project.fsm("fmt").passed();
     for file in ["src/fair.rs", "src/rules/mod.rs", "src/lib.rs", "src/bin/editor.rs", "tests/common/mod.rs"] {
         assert!(!project.read(&format!("game/{file}")).contains("; states"), "{file}");
@@ -130,6 +132,13 @@ fn for_an_editor_rustfmt_formats_the_rest() {
     let project = Project::with_library("");
     let tidy = "async fn f() {\n    fsm! {\n        states A;\n    }\n}\n";
     assert_eq!(project.fsm_in("src", "fmt --stdin --rustfmt", "async fn f( ){fsm!{states A}}").passed(), tidy);
+    // rustfmt alone would indent the string, and drop the mark and each CR.
+    let text = format!("\u{feff}{}", tidy.replace("states A", "A + Go do say(\"two\nlines\")").replace('\n', "\r\n"));
+    let formatted = project.fsm_in("src", "fmt --stdin --rustfmt", &text).passed();
+    assert!(
+        formatted.starts_with("\u{feff}async fn f() {\r\n") && formatted.contains("\"two\r\nlines\""),
+        "{formatted}"
+    );
     assert_eq!(
         project.fsm_in("src", "fmt --stdin --rustfmt", "fn f").failed_with(&["rustfmt has refused"]).out,
         "fn f"
@@ -177,4 +186,37 @@ fn what_a_faulty_rustfmt_would_change_is_kept() {
     command.args(["fsm", "fmt"]).current_dir(project.path("")).env("RUSTFMT", project.path("faulty"));
     assert!(command.status().unwrap().success());
     assert_eq!(project.read("src/lib.rs"), table(&rows.replace("( )", "()")));
+}
+
+#[test]
+fn what_rustfmt_would_give_another_meaning_is_kept() {
+    let rows = table("A + Go try { loop { break false }; } => B;\nA + Go do say(stringify!(((1))));");
+    assert_eq!(formatted(&rows), rows);
+}
+
+#[test]
+fn other_settings_of_rustfmt_give_a_table_that_stays() {
+    for settings in [
+        "use_small_heuristics = 'Off'",
+        "match_arm_leading_pipes = 'Always'\nmatch_block_trailing_comma = true",
+        "chain_width = 20\nfn_call_width = 20\nfn_params_layout = 'Vertical'",
+        "newline_style = 'Windows'\nuse_field_init_shorthand = true\nuse_try_shorthand = true\nstyle_edition = '2015'",
+    ] {
+        let text = formatted_with(settings, UNTIDY);
+        assert!(text.contains("+ Pay { cents, .. } | Scan(") && text.contains("if let Some(x) = till"), "{text}");
+    }
+}
+
+#[test]
+fn lists_and_comments_keep_their_shape() {
+    let wide =
+        "states A, P { /* initial */ Idle, Walking, Running, Jumping, Falling, Air { Rising, Gliding, Diving } };";
+    assert!(formatted(&table(wide)).lines().all(|line| line.len() <= 100));
+    let (untidy, tidy) = ("states P {\nA },\nfinal B;", "states P {\n    A,\n}, final B;");
+    assert_eq!(formatted(&table(untidy)), table(tidy));
+    let (untidy, tidy) =
+        ("A+Go=>B;  // one\n          // two\n// three", "A + Go => B; // one\n             // two\n// three");
+    assert_eq!(formatted(&table(untidy)), table(tidy));
+    let arms = "fn f() { match x { #[rustfmt::skip] 1 => 2, _ => { fsm! { states  A } } } }";
+    assert!(formatted(arms).contains("states A;"));
 }

@@ -12,7 +12,7 @@ fn start(arguments: &str) -> String {
 fn blocks_are_filled_and_check_notices_when_they_go_stale() {
     let (project, mermaid, markdown) =
         (Project::with_library(DOOR), start("--format mermaid"), start("--format markdown"));
-    let listing = format!("```\n{mermaid}only an example\n{END}```\n");
+    let listing = format!("```\n{mermaid}only an example\n{END}```\n<pre>\n{mermaid}another\n{END}</pre>\n\n");
     let readme =
         |first: &str, second: &str| format!("# Door\n{mermaid}{first}{END}\n{listing}{markdown}{second}{END}The end");
     project.write("README.md", readme("old\n", ""));
@@ -83,6 +83,12 @@ fn a_wrong_marker_is_reported_and_nothing_is_lost() {
         (format!("{}My text.\n{END}", start("--format svg")), "add `--out Door.svg`"),
         (format!("{}My text.\n{END}", good.replace("Door", "Gate")), "no machine or part is called `Gate`"),
         (format!("See {good}My text.\n{END}"), "one whole line to itself"),
+        (format!("{}My text.\n{END}", good.replace("<!-- ", "<!--\n")), "one whole line to itself"),
+        (format!("{}My text.\n{END}", start("--format dot -p game")), "give other flags to `cargo fsm sync`"),
+        (
+            format!("{good}```dot\n{END}\nMy text.\n\n{good}```dot\n```\n{END}"),
+            "is not closed, and hides the block's end",
+        ),
     ] {
         project.write("README.md", &text);
         project.fsm("sync").failed_with(&[reason, "--> README.md:"]);
@@ -99,4 +105,15 @@ fn ignored_folders_and_other_packages_are_not_searched() {
     ["notes/a.md", "target/a.md", "other/a.md"].iter().for_each(|path| project.write(path, &block));
     project.fsm("sync --check").said(&["no Markdown file has a marked block"]).passed();
     project.fsm("sync --check notes/a.md").failed_with(&[]);
+}
+
+#[test]
+fn two_tables_cannot_share_a_picture() {
+    let project = Project::with_library(&(DOOR.to_owned() + &DOOR.replace("Door", "Gate")));
+    let block = start("--out p.svg") + END;
+    project.write("README.md", block.repeat(2));
+    project.fsm("sync").passed();
+    project.write("README.md", block.clone() + &block.replace("Door", "Gate"));
+    project.fsm("sync").failed_with(&["the marker at README.md:1 writes another picture into p.svg"]);
+    assert!(project.read("p.svg").contains("Door"));
 }

@@ -19,18 +19,18 @@ const TIME = 'Let time pass. Any timer can be next.';
 const walk = new Walk(JSON.parse(part('graph').textContent ?? ''));
 
 /** @param {number[]} states */
-const namesOf = (states) => states.map((state) => walk.graph.states[state].name).join(', ');
-
-/** @param {View} view */
-const leavesOf = (view) => namesOf(view.active.filter((state) => walk.graph.states[state].isLeaf));
+function leavesOf(states) {
+  const leaves = states.map((state) => walk.graph.states[state]).filter(({ isLeaf }) => isLeaf);
+  return leaves.map(({ name }) => name).join(', ');
+}
 
 function showStates() {
   const { view } = walk;
   const fact = (/** @type {string[]} */ ...[kind, label, names]) =>
     names && make('span', kind, `${label} `, make('b', '', names), ' ');
   part('now').replaceChildren(
-    fact('active', 'In', leavesOf(view)),
-    fact('saved', 'Saved', namesOf(view.saved)),
+    fact('active', 'In', leavesOf(view.active)),
+    fact('saved', 'Saved', leavesOf(view.saved)),
     fact('kept', 'Kept', view.kept.join(', ')),
   );
   for (const shape of document.querySelectorAll('[data-state]')) {
@@ -85,8 +85,8 @@ function entryFor(call) {
     ...lines.map(({ kind, words, code }) => make('li', kind, `${words} `, make('code', '', code))),
   ]);
   const [view, prompt] = walk.graph.points[call[call.length - 1].to];
-  const outcome = prompt === null ? make('span', 'faint', ` → ${leavesOf(walk.graph.views[view])}`) : '';
-  return make('li', '', make('b', '', call[0].button?.text ?? 'Start'), outcome, make('ul', '', ...items));
+  const outcome = prompt === null ? make('span', 'faint', ` → ${leavesOf(walk.graph.views[view].active)}`) : '';
+  return make('li', '', make('b', '', call[0].button?.text ?? 'A new machine'), outcome, make('ul', '', ...items));
 }
 
 /** Only what has changed is replaced, so that a screen reader says just that. */

@@ -65,7 +65,7 @@ pub fn offer(play: &mut Play, place: usize) {
     } else {
         play.now.kept.remove(place);
         if found.firing.is_empty() {
-            play.detail(Detail::Untaken(event));
+            play.detail(Detail::Dropped(event));
         }
     }
     play.now.progress.round = Some(if found.firing.is_empty() { place + usize::from(stays) } else { 0 });

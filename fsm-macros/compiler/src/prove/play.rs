@@ -71,6 +71,8 @@ pub enum Detail<'a> {
     Rejecting(&'a Member<'a>),
     /// No row has taken or kept the event.
     Untaken(EventId),
+    /// The same for one that was kept.
+    Dropped(EventId),
     /// It takes the place of a kept one of its name.
     Replacing(EventId),
     /// It is kept behind one of its name that an error has held up.

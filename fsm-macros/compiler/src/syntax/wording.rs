@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use proc_macro2::{Delimiter, TokenTree};
 
-use super::table::{Destination, Effect, EventPattern, Jump, Raise, Target};
+use super::table::{Arm, Destination, Effect, EventPattern, Jump, Raise, Target};
 use crate::lean::Lean;
 use crate::rust::{Code, tokens};
 
@@ -33,13 +33,14 @@ pub trait Wording<S, E> {
         match target {
             Target::Plain(jump) => self.jump(jump),
             Target::Match { scrutinee, arms } => {
-                let arms = arms.iter().map(|arm| {
-                    self.other(&arm.pattern.text)
-                        + &self.tail(arm.guard.as_ref(), None, &self.jump(&arm.jump), &arm.effect)
-                });
+                let arms = arms.iter().map(|arm| self.arm(arm));
                 format!("match {} {{ {} }}", self.other(&scrutinee.text), arms.gather::<Vec<_>>().join(", "))
             }
         }
+    }
+
+    fn arm(&self, arm: &Arm<S, E>) -> String {
+        self.other(&arm.pattern.text) + &self.tail(arm.guard.as_ref(), None, &self.jump(&arm.jump), &arm.effect)
     }
 
     fn jump(&self, jump: &Jump<S>) -> String {

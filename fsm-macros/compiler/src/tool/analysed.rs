@@ -10,7 +10,7 @@ use crate::emit::packed;
 use crate::lean::Lean;
 use crate::limits::Budget;
 use crate::lower::{Reading, lower};
-use crate::model::Model;
+use crate::model::{Model, PLAIN, Target};
 use crate::prove::playbook::{Playbook, playbook};
 use crate::syntax::{Event, Included, Machine, Origin};
 
@@ -76,6 +76,12 @@ impl Analysed {
         let tree = &self.model.tree;
         let data = |state| tree[state].data.iter().map(|it| (&*it.ty.text, it.default.as_ref().map(|it| &*it.text)));
         tree.ids().map(|state| data(state).gather()).gather()
+    }
+
+    /// The scrutinee and each arm, if the row with this index has a `match`.
+    pub fn arms(&self, row: usize) -> Option<(&str, Vec<String>)> {
+        let Target::Match { scrutinee, arms } = &self.model.rows[row].target else { return None };
+        Some((&scrutinee.text, arms.iter().map(|arm| PLAIN.arm(arm)).gather()))
     }
 
     pub fn rows(&self) -> Vec<Written> {

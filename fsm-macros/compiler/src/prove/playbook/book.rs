@@ -31,7 +31,7 @@ pub struct Way {
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct View {
     pub active: Vec<usize>,
-    /// The outermost of each saved state, newest first.
+    /// What is on a stack, with the states that were active inside it, newest first.
     pub saved: Vec<usize>,
     /// The names of the kept events, oldest first.
     pub kept: Vec<String>,

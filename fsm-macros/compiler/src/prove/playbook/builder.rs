@@ -112,10 +112,10 @@ fn causes(plan: &Plan) -> Vec<&'static str> {
 
 impl<'a> Builder<'a, '_> {
     fn point(&mut self, marks: &[Mark], now: &Situation) -> usize {
-        let saved = marks.iter().rev().filter_map(Mark::frame).map(|frame| self.frames.marks(frame)[0].state.0 - 1);
+        let saved = marks.iter().rev().filter_map(Mark::frame).concat_map(|frame| active_in(self.frames.marks(frame)));
         let view = View {
             active: active_in(marks).iter().skip(1).map(|state| state.0 - 1).gather(),
-            saved: saved.gather(),
+            saved: saved.map(|state| state.0 - 1).gather(),
             kept: now.kept.iter().map(|kept| self.plan.model.event(kept.event).name.clone()).gather(),
         };
         self.points.push(Point { view: self.views.number(view), ..Point::default() });

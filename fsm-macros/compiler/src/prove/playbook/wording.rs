@@ -132,7 +132,8 @@ pub fn line(plan: &Plan, call: Answer, note: Note) -> Option<Line> {
         Note::Offered(event) => of_event(LineKind::Event, "offer the kept", event),
         Note::NoRoom(event) => of_event(LineKind::Refusal, "no room to keep", event),
         Note::Expired(event) => of_event(LineKind::Refusal, "drop the expired", event),
-        Note::Detail(Detail::Untaken(event)) => of_event(LineKind::Refusal, "no row takes", event),
+        Note::Detail(Detail::Untaken(event)) => of_event(LineKind::Refusal, "no row fires for", event),
+        Note::Detail(Detail::Dropped(event)) => of_event(LineKind::Refusal, "no row takes or keeps it, so drop", event),
         Note::Detail(Detail::Replacing(event)) => of_event(LineKind::Event, "drop the older kept", event),
         Note::Detail(Detail::HeldUp(event)) => of_event(LineKind::Event, "keep it behind the older", event),
         Note::Fired(member, arm) => {
@@ -142,7 +143,9 @@ pub fn line(plan: &Plan, call: Answer, note: Note) -> Option<Line> {
             of_row(member, LineKind::Row, "fire", format!("{}{arrow}{target}", row.head()))
         }
         Note::Kept(member) => of_row(member, LineKind::Row, "keep it, by", member.row.text()),
-        Note::Detail(Detail::Rejecting(member)) => of_row(member, LineKind::Refusal, "match", member.row.text()),
+        Note::Detail(Detail::Rejecting(member)) => {
+            of_row(member, LineKind::Refusal, "reject it, by", member.row.text())
+        }
         Note::Detail(Detail::Visiting(hook, state)) => {
             line(LineKind::State, hook.name(), plan.tree[state].name.clone())
         }
