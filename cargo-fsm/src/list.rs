@@ -5,13 +5,12 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::cli::Build;
 use crate::find::Program;
-use crate::shell::{Shell, counted};
+use crate::shell::Shell;
 
 pub fn run(build: &Build, shell: &Shell) -> Result<()> {
     let mut program = Program::load(build, shell)?;
     let lines = Vec::from_iter(program.tables().iter().map(|table| {
-        let size = format!("{}, {}", counted(table.states().count(), "state"), counted(table.rows.len(), "row"));
-        [table.entry.kind().to_owned(), table.entry.path.clone(), table.entry.place.to_string(), size]
+        [table.entry.kind().to_owned(), table.entry.path.clone(), table.entry.place.to_string(), table.size()]
     }));
     let widths = [0, 1, 2, 3].map(|column| lines.iter().map(|line| line[column].width()).max().unwrap_or(0));
     let padded = lines.iter().map(|line| {

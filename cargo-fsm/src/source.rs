@@ -138,7 +138,7 @@ impl Place {
         self.range == other.range && self.file.path == other.file.path
     }
 
-    /// Where a finding is, in the table that this is the call of. What the compiler has made up has no place of its own.
+    /// Where a finding is within this macro call. One about tokens that the compiler has made is at the whole call.
     pub fn of_finding(&self, place: fsm_compiler::Place) -> Self {
         let (start, end) = (place.start.byte_range().start, place.end.byte_range().end);
         let is_inside = self.range.start < start && start < end && end <= self.range.end;

@@ -7,6 +7,7 @@ use fsm_compiler::tool::{Analysed, Draft, Heading, Written};
 use super::crates::Crate;
 use super::names::CallId;
 use super::outline::Call;
+use crate::shell::counted;
 use crate::source::Place;
 
 /// A call of the macro.
@@ -88,6 +89,10 @@ impl Table {
         self.entry.place.is_same(&other.entry.place)
             && self.conditions == other.conditions
             && self.parts.iter().zip(&other.parts).all(|(a, b)| a.is_same(b))
+    }
+
+    pub fn size(&self) -> String {
+        format!("{}, {}", counted(self.states().count(), "state"), counted(self.rows.len(), "row"))
     }
 
     /// A part without states has none, although `reflected` has a stand-in.

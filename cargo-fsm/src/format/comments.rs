@@ -50,7 +50,7 @@ pub fn token_ranges(source: &str, tokens: TokenStream, ranges: &mut Vec<Range<us
     }
 }
 
-/// The text of each comment among `tokens`, without the white space around its lines. `outer` has a bracket at each end.
+/// Each comment among `tokens`, without the white space around its lines. `outer` has a bracket at each end.
 pub fn comments_in(source: &str, tokens: TokenStream, outer: Range<usize>) -> Vec<String> {
     let (open, close) = (outer.start..outer.start + 1, outer.end - 1..outer.end);
     let mut ranges = vec![open];

@@ -1,4 +1,4 @@
-//! A table as it is laid out. Ranges are in its file, and what lies between them is white space, separators and comments.
+//! A table as it is laid out. Ranges are in its file, with only white space, separators and comments between them.
 
 use std::ops::Range;
 use std::rc::Rc;

@@ -5,7 +5,6 @@ use maud::{Markup, html};
 use super::layout::{Book, Page};
 use super::markdown;
 use crate::find::{Program, Table};
-use crate::shell::counted;
 
 pub const FILE: &str = "index.html";
 
@@ -61,7 +60,7 @@ fn card(Page { file, table }: &Page) -> Markup {
     html! {
         li data-names=(Vec::from_iter(names).join(" ")) data-words=(Vec::from_iter(words).join(" ")) {
             a href=(file) { (entry.name) } " "
-            span .faint { (entry.path) " · " (counted(table.states().count(), "state")) ", " (counted(table.rows.len(), "row")) }
+            span .faint { (entry.path) " · " (table.size()) }
             p { (markdown::summary(reflected.doc())) }
             p .hits {}
         }

@@ -1,6 +1,6 @@
 //! The page of one machine or part.
 
-use fsm_core::table::StateInfo;
+use fsm_core::table::{RowInfo, StateInfo};
 use maud::{Markup, PreEscaped, html};
 
 use super::layout::Book;
@@ -37,7 +37,11 @@ pub fn page(book: &Book, table: &Table) -> Markup {
             }
             (rules(book, table))
             (rows(book, table))
-            div .columns { (states(table)) (events(table)) div { (interface(table)) (parts(book, table)) (hosts(book, table)) } }
+            div .columns {
+                (states(table))
+                (events(table))
+                div { (interface(table)) (parts(book, table)) (hosts(book, table)) }
+            }
         }
     };
     book.frame(&format!("{} · {}", entry.name, book.title), played.map(|_| "player.js"), body)
@@ -61,38 +65,45 @@ fn rules(book: &Book, table: &Table) -> Markup {
 }
 
 fn rows(book: &Book, table: &Table) -> Markup {
-    let code = |text: Option<&str>| html! { @if let Some(text) = text { code { (text) } } };
-    let clause = |keyword: &str, text: Option<&str>| html! { @if text.is_some() { div { span .faint { (keyword) " " } (code(text)) } } };
+    let titles = ["", "In", "On", "Only", "Go to", "And", "Written"];
     html! {
         section #rows tabindex="0" aria-label="Rows" {
             h2 { "Rows" }
             p .faint { "The first row that matches wins. Hooks do not compete." }
             table {
-                thead { tr { @for title in ["", "In", "On", "Only", "Go to", "And", "Written"] { th scope="col" { (title) } } } }
-                @for (row, written) in table.reflected.rows().zip(&table.rows) {
+                thead { tr { @for title in titles { th scope="col" { (title) } } } }
+                @for row in table.reflected.rows() {
                     tbody data-rows=(row.index()) {
                         @if !row.doc().is_empty() { tr { td {} td colspan="6" { (markdown::rendered(row.doc())) } } }
-                        tr {
-                            th .faint scope="row" { (row.index() + 1) }
-                            td { (code(Some(row.source()))) }
-                            td { (code(Some(row.trigger()))) }
-                            td { (clause("if", row.guard())) (clause("try", row.attempt())) }
-                            td {
-                                @if let Some((scrutinee, arms)) = table.analysed.arms(row.index()) {
-                                    (clause("match", Some(scrutinee)))
-                                    @for arm in arms { div .arm { code { (arm) } } }
-                                } @else {
-                                    (code(row.target()))
-                                }
-                            }
-                            td { (clause("do", row.action())) @for event in row.raises() { (clause("raise", Some(event))) } }
-                            td { (origin(book, written)) }
-                        }
+                        tr { (cells(book, table, row)) }
                     }
                 }
             }
         }
     }
+}
+
+fn cells(book: &Book, table: &Table, row: RowInfo) -> Markup {
+    html! {
+        th .faint scope="row" { (row.index() + 1) }
+        td { code { (row.source()) } }
+        td { code { (row.trigger()) } }
+        td { (clauses("if", row.guard())) (clauses("try", row.attempt())) }
+        td {
+            @if let Some((scrutinee, arms)) = table.analysed.arms(row.index()) {
+                (clauses("match", [scrutinee]))
+                @for arm in arms { div .arm { code { (arm) } } }
+            } @else if let Some(target) = row.target() {
+                code { (target) }
+            }
+        }
+        td { (clauses("do", row.action())) (clauses("raise", row.raises())) }
+        td { (origin(book, &table.rows[row.index()])) }
+    }
+}
+
+fn clauses<'t>(keyword: &str, texts: impl IntoIterator<Item = &'t str>) -> Markup {
+    html! { @for text in texts { div { span .faint { (keyword) " " } code { (text) } } } }
 }
 
 fn states(table: &Table) -> Markup {

@@ -50,8 +50,8 @@ macro_rules! leaves {
 
 macro_rules! run_with_dice {
     ($seed:ident, $new:expr, $events:expr) => {{
-        let (w, mut random) = (&Dice { random: Rng::with_seed($seed).into(), log: RefCell::default() }, Rng::with_seed(!$seed));
-        let mut machine = $new(w);
+        let w = &Dice { random: Rng::with_seed($seed).into(), log: RefCell::default() };
+        let (mut machine, mut random) = ($new(w), Rng::with_seed(!$seed));
         let mut calls = vec![json!({ "log": w.log.take(), "leaves": leaves!(machine) })];
         for _ in 0..CALLS {
             let button = call!(machine, random, $events, w);
