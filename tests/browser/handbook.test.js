@@ -160,7 +160,7 @@ test('search and play need only the keyboard', async (t) => {
 
   const focused = () => page.evaluate(() => document.activeElement.textContent);
   for (let presses = 0; (await focused()) !== 'Attack'; presses++) {
-    assert.ok(presses < 12);
+    assert.ok(presses < 14);
     await page.keyboard.press('Tab');
   }
   for (const key of ['Enter', 'Enter', 'y']) await page.keyboard.press(key);
@@ -168,6 +168,9 @@ test('search and play need only the keyboard', async (t) => {
   const boxOf = (selector) => page.locator(selector).first().boundingBox();
   const [shape, pane] = [await boxOf('#diagram .active.leaf'), await boxOf('#diagram')];
   assert.ok(pane.y <= shape.y && shape.y + shape.height <= pane.y + pane.height, 'the lit state is in view');
+  await page.locator('#whole').focus();
+  await page.keyboard.press('Space');
+  assert.ok(await page.$eval('#diagram', (it) => it.scrollHeight <= it.clientHeight + 1), 'all of it is in view');
   await page.keyboard.press('u');
   await shows(page, '.question', 'self.ticks() >= 2');
   await page.keyboard.press('r');

@@ -59,13 +59,14 @@ pub fn panel(table: &Table, playbook: &Playbook) -> Markup {
     html! {
         script #graph type="application/json" { (PreEscaped(graph)) }
         noscript { p { "Playing needs JavaScript." } }
-        p #now role="status" {}
-        div #choices {}
         div .tools {
             button #undo aria-keyshortcuts="U" title="Take back the last click (U)" { "Undo" }
             button #reset aria-keyshortcuts="R" title="Start again (R)" { "Start again" }
             a #link href="#" title="The address of this page replays the run" { "Link to this run" }
+            label { input #whole type="checkbox"; " Whole diagram" }
         }
+        p #now role="status" {}
+        div #choices {}
         p #notice .notice role="alert" {}
         ol #log tabindex="0" aria-label="What has happened" aria-live="polite" {}
     }
