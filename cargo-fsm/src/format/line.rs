@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fsm_compiler::rust::tokens::{group, is_word, list, starts_with};
-use proc_macro2::{Delimiter, Group, TokenTree};
+use proc_macro2::{Delimiter, Group, Span, TokenTree};
 
 use super::nodes::Node;
 
@@ -11,6 +11,10 @@ use super::nodes::Node;
 pub struct Line<'t> {
     pub rest: &'t [TokenTree],
     pub nodes: Vec<Node>,
+}
+
+pub fn glued(bracket: Span) -> Node {
+    Node::Text { range: bracket.byte_range(), is_glued: true }
 }
 
 pub fn range_of(tokens: &[TokenTree]) -> Range<usize> {
@@ -22,10 +26,6 @@ impl<'t> Line<'t> {
     /// `text` is a word or an operator.
     pub fn sees(&self, text: &str) -> bool {
         is_word(self.rest.first(), text) || starts_with(self.rest, text)
-    }
-
-    pub fn sees_group(&self, delimiter: Delimiter) -> bool {
-        group(self.rest.first(), delimiter).is_some()
     }
 
     pub fn has_ended(&self) -> bool {
@@ -84,7 +84,7 @@ pub fn names(line: &mut Line) {
         }
         line.nodes.push(Node::Text { range: brackets.span_open().byte_range(), is_glued: false });
         line.nodes.append(&mut inside.nodes);
-        line.nodes.push(Node::Text { range: brackets.span_close().byte_range(), is_glued: true });
+        line.nodes.push(glued(brackets.span_close()));
         is_link.then(|| line.end_clause(first));
     }
 }

@@ -217,6 +217,7 @@ fn lists_and_comments_keep_their_shape() {
     let (untidy, tidy) =
         ("A+Go=>B;  // one\n          // two\n// three", "A + Go => B; // one\n             // two\n// three");
     assert_eq!(formatted(&table(untidy)), table(tidy));
+    assert_eq!(formatted(&table("pub ( in\ncrate :: a ) machine")), table("pub(in crate::a) machine;"));
     let arms = "fn f() { match x { #[rustfmt::skip] 1 => 2, _ => { fsm! { states  A } } } }";
     assert!(formatted(arms).contains("states A;"));
 }

@@ -14,8 +14,11 @@ fn samples() -> Vec<String> {
     let mut paths = Vec::from_iter(paths);
     paths.sort();
     let texts = Vec::from_iter(paths.iter().map(|path| std::fs::read_to_string(path).unwrap()));
-    let untidy = &UNTIDY[UNTIDY.find("fsm!{").unwrap() + 5..UNTIDY.find("\n}\n").unwrap()];
-    texts.iter().flat_map(|text| text.split("\n---\n")).chain([untidy; 4]).map(str::to_owned).collect()
+    // In any macro call, rustfmt mistakes a string of just two lines, or one whose last line is indented less than the
+    // table.
+    let untidy = UNTIDY[UNTIDY.find("fsm!{").unwrap() + 5..UNTIDY.find("\n}\n").unwrap()]
+        .replace("two\n", "two\nor more\n        ");
+    texts.iter().flat_map(|text| text.split("\n---\n")).chain([&*untidy; 4]).map(str::to_owned).collect()
 }
 
 /// What rustfmt may add or remove is left out.

@@ -77,9 +77,11 @@ fn call(
     mut phase: Phase,
     random: &mut fastrand::Rng,
 ) -> (Vec<Move>, Vec<String>) {
-    let (mut moves, mut log) = (Vec::new(), Vec::new());
+    let (mut moves, mut log, before) = (Vec::new(), Vec::new(), machine.situation());
     while moves.is_empty() || phase != Phase::Rest {
-        let options = if phase == Phase::Time(true) { vec![Move::Round] } else { machine.moves(phase) };
+        // A timer that the `update` hooks have only just started has no button.
+        let has_had_time = phase == Phase::Time(true) || phase == Phase::Time(false) && machine.situation() != before;
+        let options = if has_had_time { vec![Move::Round] } else { machine.moves(phase) };
         let (chosen, mut tape) = (random.choice(options).unwrap(), Tape::default());
         // What is asked next depends on the answers so far, so they are drawn one by one.
         loop {
