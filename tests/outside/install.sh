@@ -36,6 +36,6 @@ run_user fsm-core "path = \"$(echo "$scratch"/fsm-core-*)\"" \
 run_user fsm-core "git = \"file://$scratch/repository\""
 run_user machines "package = \"fsm-core\", git = \"file://$scratch/repository\""
 
-cargo install --quiet --debug --git "file://$scratch/repository" cargo-fsm \
-    --root "$scratch" --target-dir "$scratch/target"
+cargo install --quiet --locked --debug --git "file://$scratch/repository" cargo-fsm \
+    --root "$scratch" --target-dir "$root/target"
 PATH=$scratch/bin:$PATH cargo fsm list --manifest-path "$scratch/user/Cargo.toml" | grep '^machine .*::Machine '
