@@ -12,6 +12,7 @@ use anyhow::{Context, Result};
 use clap_cargo::style::{ERROR, GOOD, HEADER, LITERAL};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use similar::TextDiff;
+use unicode_width::UnicodeWidthStr;
 
 use crate::source::Place;
 
@@ -144,6 +145,15 @@ impl Shell {
             result => result.context("cannot write to standard output"),
         }
     }
+}
+
+/// A line for each row, with its cells in columns.
+pub fn aligned<const N: usize>(rows: &[[String; N]]) -> impl Iterator<Item = String> {
+    let widths: [_; N] = std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
+    rows.iter().map(move |row| {
+        let cells = row.iter().zip(widths).map(|(cell, width)| cell.clone() + &" ".repeat(width + 2 - cell.width()));
+        cells.collect::<String>().trim_end().to_owned()
+    })
 }
 
 /// "1 table", "2 tables".

@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use anyhow::{Result, anyhow, bail};
 use similar::get_close_matches;
-use unicode_width::UnicodeWidthStr;
 
 use super::program::Program;
 use super::table::{Entry, Table};
+use crate::shell::aligned;
 
 /// A longer list of candidates is cut short.
 const SHOWN: usize = 30;
@@ -31,11 +31,8 @@ impl Entry {
 }
 
 fn listed(entries: &[&Entry]) -> String {
-    let width = entries.iter().take(SHOWN).map(|entry| entry.path.width()).max().unwrap_or(0);
-    let lines = entries
-        .iter()
-        .take(SHOWN)
-        .map(|it| format!("\n  {}{}{}", it.path, " ".repeat(width + 2 - it.path.width()), it.place));
+    let rows = Vec::from_iter(entries.iter().take(SHOWN).map(|entry| [entry.path.clone(), entry.place.to_string()]));
+    let lines = aligned(&rows).map(|line| format!("\n  {line}"));
     let more =
         entries.len().checked_sub(SHOWN + 1).map(|more| format!("\n  and {} more; see `cargo fsm list`", more + 1));
     lines.chain(more).collect()
