@@ -9,7 +9,7 @@ use fsm_compiler::rust::tokens::{angle_step, group, is_char, is_word, list, star
 use proc_macro2::{Delimiter, Group, Span, TokenTree};
 use syn::Result;
 
-use super::line::{Line, glued, names, range_of};
+use super::line::{Line, names, range_of};
 use super::nodes::{Item, List, ListKind, Node, Piece, PieceKind};
 use super::sameness::essence;
 
@@ -156,16 +156,14 @@ impl<'s> Grammar<'s> {
     }
 
     fn first_line(&mut self, line: &mut Line) -> Result<()> {
-        if line.eat("pub")
-            && let Some(brackets) = line.take_group(Delimiter::Parenthesis)
-        {
-            let mut inside = Line { rest: &list(brackets.stream()), nodes: vec![glued(brackets.span_open())] };
-            let mut follows_in = false;
-            while !inside.rest.is_empty() {
-                let is_in = inside.sees("in");
-                inside.copy(1 + usize::from(inside.sees("::")), !std::mem::replace(&mut follows_in, is_in));
-            }
-            line.nodes.extend(inside.nodes.into_iter().chain([glued(brackets.span_close())]));
+        if line.eat("pub") {
+            line.parenthesized(true, |inside| {
+                let mut follows_in = false;
+                while !inside.rest.is_empty() {
+                    let is_in = inside.sees("in");
+                    inside.copy(1 + usize::from(inside.sees("::")), !std::mem::replace(&mut follows_in, is_in));
+                }
+            });
         }
         while matches!(line.rest.first(), Some(TokenTree::Ident(word)) if word != "where") {
             line.copy(1, false);
@@ -270,12 +268,7 @@ impl<'s> Grammar<'s> {
         if !line.eat("after") && !line.eat("every") {
             return self.constructor(line, PieceKind::Pattern, true);
         }
-        let Some(brackets) = line.take_group(Delimiter::Parenthesis) else { return Ok(()) };
-        let [open, close] = [brackets.span_open(), brackets.span_close()].map(glued);
-        let mut inside = Line { rest: &list(brackets.stream()), nodes: vec![open] };
-        self.time(&mut inside, true)?;
-        line.nodes.extend(inside.nodes.into_iter().chain([close]));
-        Ok(())
+        line.parenthesized(true, |inside| self.time(inside, true)).unwrap_or(Ok(()))
     }
 
     fn time(&mut self, line: &mut Line, is_of_timer: bool) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fsm_compiler::rust::tokens::{group, is_word, list, starts_with};
-use proc_macro2::{Delimiter, Group, Span, TokenTree};
+use proc_macro2::{Delimiter, Group, TokenTree};
 
 use super::nodes::Node;
 
@@ -11,10 +11,6 @@ use super::nodes::Node;
 pub struct Line<'t> {
     pub rest: &'t [TokenTree],
     pub nodes: Vec<Node>,
-}
-
-pub fn glued(bracket: Span) -> Node {
-    Node::Text { range: bracket.byte_range(), is_glued: true }
 }
 
 pub fn range_of(tokens: &[TokenTree]) -> Range<usize> {
@@ -56,6 +52,17 @@ impl<'t> Line<'t> {
         is_there
     }
 
+    /// Copies the parentheses that are next, if any. `fill` gets their tokens, and the `(` as its first node.
+    pub fn parenthesized<T>(&mut self, is_glued: bool, fill: impl FnOnce(&mut Line) -> T) -> Option<T> {
+        let brackets = self.take_group(Delimiter::Parenthesis)?;
+        let open = Node::Text { range: brackets.span_open().byte_range(), is_glued };
+        let mut inside = Line { rest: &list(brackets.stream()), nodes: vec![open] };
+        let filled = fill(&mut inside);
+        self.nodes.append(&mut inside.nodes);
+        self.nodes.push(Node::Text { range: brackets.span_close().byte_range(), is_glued: true });
+        Some(filled)
+    }
+
     /// Makes a clause of the nodes from `first` on.
     pub fn end_clause(&mut self, first: usize) {
         let nodes = self.nodes.split_off(first);
@@ -72,19 +79,15 @@ pub fn names(line: &mut Line) {
             line.copy(1, false);
             line.eat("|");
         }
-        let Some(brackets) = line.take_group(Delimiter::Parenthesis) else {
+        let nested = line.parenthesized(false, |inside| {
+            names(inside);
+            if let Some(Node::Text { is_glued, .. }) = inside.nodes.get_mut(1) {
+                *is_glued = true;
+            }
+        });
+        if nested.is_none() {
             line.copy(1, false);
-            is_link.then(|| line.end_clause(first));
-            continue;
-        };
-        let mut inside = Line { rest: &list(brackets.stream()), nodes: Vec::new() };
-        names(&mut inside);
-        if let Some(Node::Text { is_glued, .. }) = inside.nodes.first_mut() {
-            *is_glued = true;
         }
-        line.nodes.push(Node::Text { range: brackets.span_open().byte_range(), is_glued: false });
-        line.nodes.append(&mut inside.nodes);
-        line.nodes.push(glued(brackets.span_close()));
         is_link.then(|| line.end_clause(first));
     }
 }
