@@ -87,6 +87,9 @@ impl Macros {
                 .then(|| format!("any tables in the files that `{name}!` adds are left out")),
         };
         let mut messages = Vec::from_iter(whole.map(|text| Message::warning(place.head(), text)));
+        if TEXT_MACROS.contains(&name) {
+            return messages;
+        }
         let makes_table = |inner: &str| self.ours.contains(inner) || self.table_makers.contains(inner);
         for (spans, text) in [
             (
@@ -96,8 +99,7 @@ impl Macros {
             (mentions_within(tokens), format!("any tables that `{name}!` makes with this are left out")),
             (files_within(tokens), format!("`{name}!` decides what this file is, so any tables in it are left out")),
         ] {
-            let spans = spans.into_iter().filter(|_| !TEXT_MACROS.contains(&name));
-            messages.extend(spans.map(|span| Message::warning(place.file.place_of(span), &text)));
+            messages.extend(spans.into_iter().map(|span| Message::warning(place.file.place_of(span), &text)));
         }
         messages
     }
