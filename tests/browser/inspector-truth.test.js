@@ -151,7 +151,10 @@ test('the stack is newest first, and says so', async (t) => {
 
 test('a slow Debug shows its last text with the time of that', async (t) => {
   const { game, page } = await watchArena(t);
-  await game.play('study 30');
+  await game.play('study 29');
+  // An age under a millisecond is not shown.
+  await page.waitForTimeout(5);
+  await game.play('study 1');
   await shows(page, '#extent', '31 lines');
   assert.match(await textOf(page, '#details .active'), /map = map 1 as of \d.*earlier: its Debug is slow/);
 });
