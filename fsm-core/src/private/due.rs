@@ -28,7 +28,8 @@ impl DueTimer {
 
     /// For an `every` whose period is in its slots: one with an expression, or in ticks.
     #[inline]
-    pub const fn every_stored<const C: usize, const T: usize>(slot: usize, id: u16, time: &Time<C, T>) -> Self {
+    pub const fn every_stored<const C: usize, const T: usize>(slot: usize, id: u16, time: &mut Time<C, T>) -> Self {
+        let time = time.slots_mut();
         let next = match (time.timers[slot], time.period_after(slot)) {
             (Timer::Counting { left, period, .. }, _) => Timer::Counting { id, left, period, turn: Turn::NotDue },
             (_, Some(period)) => Timer::timing(id, period),
@@ -36,21 +37,27 @@ impl DueTimer {
         };
         Self { slot, next: Some(next) }
     }
+
+    #[inline]
+    pub(super) const fn take(&mut self) -> Option<Timer> {
+        self.next.take()
+    }
 }
 
 impl<const CLOCKS: usize, const TIMERS: usize> Time<CLOCKS, TIMERS> {
     /// Ends an `after`, or moves an `every` on to its next beat. A second call does nothing.
     #[inline]
     pub const fn spend(&mut self, due: &mut DueTimer) {
-        if let Some(next) = due.next.take() {
-            self.timers[due.slot] = next;
+        if let Some(next) = due.take() {
+            self.slots_mut().timers[due.slot] = next;
         }
     }
 
     /// For an `after` for which no row has matched.
     #[inline]
     pub const fn wait(&mut self, slot: usize, id: u16) {
-        let turn = if matches!(self.timers[slot], Timer::Timing { .. }) { Turn::AfterNext } else { Turn::Next };
-        self.timers[slot] = Timer::Waiting { id, turn };
+        let timer = &mut self.slots_mut().timers[slot];
+        let turn = if matches!(timer, Timer::Timing { .. }) { Turn::AfterNext } else { Turn::Next };
+        *timer = Timer::Waiting { id, turn };
     }
 }

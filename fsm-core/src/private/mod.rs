@@ -4,10 +4,12 @@ mod active;
 pub(crate) mod bounds;
 mod call;
 mod changes;
+mod clock;
 mod conditions;
 mod deadline;
 mod due;
 mod kept;
+mod leaf_time;
 mod lent;
 #[cfg(any(feature = "tracing", feature = "inspect"))]
 mod observed;
@@ -26,6 +28,7 @@ pub mod save;
 mod search;
 #[cfg(any(feature = "serde", feature = "inspect", feature = "explore"))]
 pub(crate) mod shape;
+mod slots;
 mod stack;
 mod tick;
 mod time;
@@ -43,10 +46,12 @@ pub use changes::{Occasion, Position, transition};
 pub use deadline::{Deadline, Lapse, Left};
 pub use due::DueTimer;
 pub use kept::{Kept, KeptEvent};
+pub use leaf_time::LeafTime;
 pub use lent::{Lent, as_if_mut, bound, lend, lend_mut, lend_mut_while, lend_while, offered, offered_mut};
 pub use offer::{Offer, Origin};
 pub use resumed::Overdue;
 
+pub use clock::Clock;
 #[cfg(any(feature = "tracing", feature = "inspect"))]
 pub use observed::{Fate, Fired, Unhandled};
 pub use offset::Offset;
@@ -59,9 +64,10 @@ pub use queue::{Queue, Signal};
 pub use search::{Picks, Search};
 #[cfg(any(feature = "serde", feature = "inspect", feature = "explore"))]
 pub use shape::{Frame, Length, Shape, Spot, StateShape, TimerShape};
+pub use slots::TimeSlots;
 pub use stack::{Saved, Stack, next_among, saved_leaves};
 pub use tick::{Tick, ZeroBeats};
-pub use time::{Clock, Time};
+pub use time::Time;
 pub use unpacked::{Part, Unpacked};
 
 #[cfg(feature = "explore")]

@@ -17,13 +17,13 @@ pub enum Overdue {
 impl<const CLOCKS: usize, const TIMERS: usize> Time<CLOCKS, TIMERS> {
     #[inline]
     pub const fn resume_clock(&mut self, slot: usize, elapsed: Duration) {
-        self.clocks[slot] = Clock::new(elapsed, 0);
+        self.slots_mut().clocks[slot] = Clock::new(elapsed, 0);
     }
 
     /// Leaves a timer with an expression for the next tick to start. One in time has `passed` by then.
     #[inline]
     pub const fn start_later(&mut self, slot: usize, id: u16, passed: Option<Duration>) {
-        self.timers[slot] = match passed {
+        self.slots_mut().timers[slot] = match passed {
             Some(passed) => Timer::Passed { id, secs: passed.as_secs(), nanos: passed.subsec_nanos() },
             None => Timer::Unstarted { id },
         };
@@ -32,13 +32,17 @@ impl<const CLOCKS: usize, const TIMERS: usize> Time<CLOCKS, TIMERS> {
     /// What `start_later` was given.
     #[inline]
     pub const fn passed(&self, slot: usize) -> Option<Duration> {
-        if let Timer::Passed { secs, nanos, .. } = self.timers[slot] { Some(Duration::new(secs, nanos)) } else { None }
+        if let Timer::Passed { secs, nanos, .. } = self.slots().timers[slot] {
+            Some(Duration::new(secs, nanos))
+        } else {
+            None
+        }
     }
 
     /// Moves a timer in time that has just been started on by `passed`.
     pub fn skip(&mut self, slot: usize, passed: Duration, overdue: Overdue) {
-        let Some((whole, id)) = self.timers[slot].time_left() else { return };
-        self.timers[slot] = match overdue {
+        let Some((whole, id)) = self.slots_mut().timers[slot].time_left() else { return };
+        self.slots_mut().timers[slot] = match overdue {
             _ if passed < whole => Timer::timing(id, whole - passed),
             Overdue::Repeats => {
                 let into_period = passed.as_nanos().checked_rem(whole.as_nanos()).unwrap_or(0);
@@ -51,6 +55,6 @@ impl<const CLOCKS: usize, const TIMERS: usize> Time<CLOCKS, TIMERS> {
 
     /// Whether an `after` was due before `from_status`, and no tick has tried it yet.
     pub fn has_overdue(&self) -> bool {
-        self.timers.iter().any(|timer| matches!(timer, Timer::Waiting { turn: Turn::Overdue, .. }))
+        self.slots().timers.iter().any(|timer| matches!(timer, Timer::Waiting { turn: Turn::Overdue, .. }))
     }
 }

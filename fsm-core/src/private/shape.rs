@@ -4,7 +4,7 @@ use core::ops::Range;
 use core::time::Duration;
 
 use super::timer::Timer;
-use super::{Active, Clock, Leaf, Time};
+use super::{Active, Clock, Leaf, TimeSlots};
 
 /// By state number, in declared order. State 0 is the machine itself.
 pub type Shape = &'static [StateShape];
@@ -128,7 +128,7 @@ impl<'a> Frame<'a> {
     }
 
     #[must_use]
-    pub const fn with_time<const C: usize, const T: usize>(self, time: &'a Time<C, T>) -> Self {
+    pub const fn with_time<const C: usize, const T: usize>(self, time: &'a TimeSlots<C, T>) -> Self {
         Self { clocks: &time.clocks, timers: &time.timers, ..self }
     }
 

@@ -7,7 +7,7 @@ use crate::History;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Saved<S, const REST: usize, T, D> {
     pub active: Active<S, REST>,
-    /// A `Time`, or `()`, since even an empty one would add padding.
+    /// A `TimeSlots`, or `()`, since even an empty one would add padding.
     pub time: T,
     pub data: D,
 }

@@ -1,7 +1,7 @@
 use core::time::Duration;
 
-use super::Time;
 use super::timer::{Timer, Turn};
+use super::{LeafTime, Time, TimeSlots};
 use crate::Ticked;
 use crate::ticked::TIMERS_PER_CALL;
 
@@ -27,7 +27,12 @@ impl<const IDS: usize> ZeroBeats<IDS> {
 
     /// The mark of the timer in `slot`, if its period is zero.
     #[inline]
-    fn mark<const C: usize, const T: usize>(&mut self, time: &Time<C, T>, slot: usize, id: u16) -> Option<&mut bool> {
+    fn mark<const C: usize, const T: usize>(
+        &mut self,
+        time: &TimeSlots<C, T>,
+        slot: usize,
+        id: u16,
+    ) -> Option<&mut bool> {
         self.0.get_mut(usize::from(id)).filter(|_| time.period_after(slot) == Some(Duration::ZERO))
     }
 }
@@ -45,24 +50,45 @@ impl Tick {
         time: &mut Time<C, T>,
         beats: &mut ZeroBeats<IDS>,
     ) -> Option<u16> {
+        let time = time.slots_mut();
         let running = time.timers.iter().enumerate().filter_map(|(slot, timer)| Some((timer.time_left()?, slot)));
         let soonest = running.filter(|&((_, id), slot)| beats.mark(time, slot, id).is_none_or(|had| !*had)).min();
         let Some(((wait, id), slot)) = soonest.filter(|((wait, _), _)| *wait <= self.left) else {
-            time.advance_saturating(self.left);
+            time.advance(self.left);
             return None;
         };
-        if self.allowance == 0 {
-            self.cut_short = true;
+        if !self.goes_on_by(wait) {
             time.settle();
             return None;
         }
-        self.allowance -= 1;
-        self.left -= wait;
-        time.advance_saturating(wait);
+        time.advance(wait);
         if let Some(had) = beats.mark(time, slot, id) {
             *had = true;
         }
         Some(id)
+    }
+
+    /// The same for the timer of a leaf. Says whether that is due.
+    #[inline]
+    pub const fn reaches_timer<const TIMERS: usize>(&mut self, time: &mut LeafTime<TIMERS>) -> bool {
+        let Some(wait) = time.due_within(self.left) else {
+            time.advance(self.left);
+            return false;
+        };
+        self.goes_on_by(wait) && {
+            time.advance(wait);
+            true
+        }
+    }
+
+    /// Spends `wait` on the way to a timer, unless this call has had all the timers that it may.
+    #[inline]
+    const fn goes_on_by(&mut self, wait: Duration) -> bool {
+        self.cut_short = self.allowance == 0;
+        if !self.cut_short {
+            (self.allowance, self.left) = (self.allowance - 1, self.left.saturating_sub(wait));
+        }
+        !self.cut_short
     }
 
     /// What step 2 has left of `dt`, at the timer that it gave last.
@@ -94,13 +120,13 @@ impl<const CLOCKS: usize, const TIMERS: usize> Time<CLOCKS, TIMERS> {
     /// Forgets how far a tick has come. Step 2 begins with this, since the last tick may have been cut short.
     #[inline]
     pub fn settle(&mut self) {
-        self.timers.iter_mut().for_each(Timer::settle);
+        self.slots_mut().settle();
     }
 
     /// Begins step 3, by fixing which timers it tries.
     #[inline]
     pub fn call_counted_and_waiting(&mut self) {
-        for (_, turn) in self.timers.iter_mut().filter_map(Timer::turn) {
+        for (_, turn) in self.slots_mut().timers.iter_mut().filter_map(Timer::turn) {
             *turn = match *turn {
                 Turn::NotDue => Turn::NotDue,
                 Turn::AfterNext => Turn::Next,
@@ -112,7 +138,7 @@ impl<const CLOCKS: usize, const TIMERS: usize> Time<CLOCKS, TIMERS> {
     /// Step 3: the next of those timers in table order, if its state is still active.
     #[inline]
     pub fn next_called(&mut self) -> Option<u16> {
-        let turns = self.timers.iter_mut().filter_map(Timer::turn);
+        let turns = self.slots_mut().timers.iter_mut().filter_map(Timer::turn);
         turns.filter(|(_, turn)| **turn == Turn::Now).map(|(id, _)| id).min()
     }
 }

@@ -1,132 +1,128 @@
 use core::fmt;
+use core::hash::{Hash, Hasher};
 use core::ops::Range;
 use core::time::Duration;
 
+use super::clock::NANOS_PER_SEC;
 use super::timer::Timer;
+use super::{Clock, TimeSlots};
 
-const NANOS_PER_SEC: u32 = 1_000_000_000;
+/// Its nanoseconds fit in a `u32`.
+const LONGEST_LULL_SECS: u32 = 4;
 
-/// The time and the ticks since a state was entered. Both saturate.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Clock {
-    secs: u64,
-    nanos: u32,
-    ticks: u32,
-}
-
-impl Clock {
-    pub const ZERO: Self = Self { secs: 0, nanos: 0, ticks: 0 };
-
-    /// An unused slot stands still, so that machines in the same states compare equal.
-    const UNUSED: Self = Self { nanos: u32::MAX, ..Self::ZERO };
-
-    pub const fn new(elapsed: Duration, ticks: u32) -> Self {
-        Self { secs: elapsed.as_secs(), nanos: elapsed.subsec_nanos(), ticks }
-    }
-
-    #[inline]
-    pub const fn elapsed(self) -> Duration {
-        Duration::new(self.secs, self.nanos)
-    }
-
-    #[inline]
-    pub const fn ticks(self) -> u32 {
-        self.ticks
-    }
-
-    #[inline]
-    #[must_use]
-    pub const fn plus(self, dt: Duration) -> Self {
-        let nanos = self.nanos + dt.subsec_nanos();
-        let carry = nanos >= NANOS_PER_SEC;
-        let nanos = if carry { nanos - NANOS_PER_SEC } else { nanos };
-        let (secs, first_overflow) = self.secs.overflowing_add(dt.as_secs());
-        let (secs, second_overflow) = secs.overflowing_add(carry as u64);
-        if first_overflow || second_overflow {
-            Self { secs: u64::MAX, nanos: NANOS_PER_SEC - 1, ..self }
-        } else {
-            Self { secs, nanos, ..self }
-        }
-    }
-
-    #[inline]
-    const fn advance(&mut self, dt: Duration) {
-        // Most frames end within the same second.
-        if dt.as_secs() == 0 && self.nanos < NANOS_PER_SEC - dt.subsec_nanos() {
-            self.nanos += dt.subsec_nanos();
-        } else if self.is_used() {
-            *self = self.plus(dt);
-        }
-    }
-
-    #[inline]
-    const fn is_used(&self) -> bool {
-        self.nanos != Self::UNUSED.nanos
-    }
-}
-
-/// The clocks and timers of the active states. The macro gives each a slot, which siblings share.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+/// The clocks and timers of the active states.
+///
+/// Most ticks fire nothing. Those only use up a *lull*, which is time in which no timer is due, and the slots lag
+/// behind until something changes them.
+#[derive(Clone, Copy)]
 pub struct Time<const CLOCKS: usize, const TIMERS: usize> {
-    pub clocks: [Clock; CLOCKS],
-    pub(crate) timers: [Timer; TIMERS],
+    lagging: TimeSlots<CLOCKS, TIMERS>,
+    /// In nanoseconds. Both are zero if there is no lull.
+    lull: u32,
+    lull_left: u32,
 }
 
 impl<const CLOCKS: usize, const TIMERS: usize> Time<CLOCKS, TIMERS> {
-    pub const STOPPED: Self = Self { clocks: [Clock::UNUSED; CLOCKS], timers: [Timer::Off; TIMERS] };
+    pub const STOPPED: Self = Self { lagging: TimeSlots::STOPPED, lull: 0, lull_left: 0 };
+
+    #[inline]
+    const fn lag(&self) -> Duration {
+        Duration::new(0, self.lull - self.lull_left)
+    }
+
+    /// The slots as they are now.
+    #[inline]
+    pub const fn slots(&self) -> TimeSlots<CLOCKS, TIMERS> {
+        let mut slots = self.lagging;
+        slots.advance(self.lag());
+        slots
+    }
+
+    /// The same, to change them in any way. That ends the lull.
+    #[inline]
+    pub(crate) const fn slots_mut(&mut self) -> &mut TimeSlots<CLOCKS, TIMERS> {
+        self.caught_up();
+        (self.lull, self.lull_left) = (0, 0);
+        &mut self.lagging
+    }
+
+    /// For a change that brings no timer's turn into the lull.
+    #[inline]
+    const fn caught_up(&mut self) -> &mut TimeSlots<CLOCKS, TIMERS> {
+        if self.lull != self.lull_left {
+            self.catch_up();
+        }
+        self.lull = self.lull_left;
+        &mut self.lagging
+    }
+
+    /// Every move has a call of this.
+    #[inline(never)]
+    const fn catch_up(&mut self) {
+        self.lagging.advance(self.lag());
+    }
+
+    /// Has the lull end in `time` at the latest. The slots must have caught up.
+    #[inline]
+    const fn shorten_lull(&mut self, time: Duration) {
+        if time.as_secs() < LONGEST_LULL_SECS as u64 {
+            let nanos = time.as_secs() as u32 * NANOS_PER_SEC + time.subsec_nanos();
+            self.lull = if nanos < self.lull { nanos } else { self.lull };
+            self.lull_left = self.lull;
+        }
+    }
+
+    #[inline]
+    pub const fn clock(&self, slot: usize) -> Clock {
+        let mut clock = self.lagging.clocks[slot];
+        clock.advance(self.lag());
+        clock
+    }
 
     #[inline]
     pub const fn start_clock(&mut self, slot: usize) {
-        self.clocks[slot] = Clock::ZERO;
+        self.caught_up().clocks[slot] = Clock::ZERO;
     }
 
     #[inline]
     pub const fn start_timer(&mut self, slot: usize, id: u16, time: Duration) {
-        self.timers[slot] = Timer::timing(id, time);
+        self.caught_up().timers[slot] = Timer::timing(id, time);
+        self.shorten_lull(time);
     }
 
     /// Starts an `every(expression)`, which keeps its period in the next slot.
     #[inline]
     pub const fn start_period(&mut self, slot: usize, id: u16, period: Duration) {
         self.start_timer(slot, id, period);
-        self.timers[slot + 1] = Timer::Period { secs: period.as_secs(), nanos: period.subsec_nanos() };
-    }
-
-    /// The period of the timer in `slot`, if that is an `every(expression)`.
-    #[inline]
-    pub(super) const fn period_after(&self, slot: usize) -> Option<Duration> {
-        match self.timers.split_at(slot + 1).1 {
-            [Timer::Period { secs, nanos }, ..] => Some(Duration::new(*secs, *nanos)),
-            _ => None,
-        }
+        self.lagging.timers[slot + 1] = Timer::Period { secs: period.as_secs(), nanos: period.subsec_nanos() };
     }
 
     #[inline]
     pub const fn start_after_ticks(&mut self, slot: usize, id: u16, ticks: u32) {
-        self.timers[slot] = Timer::counting(id, ticks, None);
+        self.slots_mut().timers[slot] = Timer::counting(id, ticks, None);
     }
 
     #[inline]
     pub const fn start_every_ticks(&mut self, slot: usize, id: u16, ticks: u32) {
-        self.timers[slot] = Timer::counting(id, ticks, Some(ticks));
+        self.slots_mut().timers[slot] = Timer::counting(id, ticks, Some(ticks));
     }
 
     #[inline]
     pub fn stop(&mut self, clocks: Range<usize>, timers: Range<usize>) {
-        self.clocks[clocks].fill(Clock::UNUSED);
-        self.timers[timers].fill(Timer::Off);
+        let slots = self.caught_up();
+        slots.clocks[clocks].fill(Clock::UNUSED);
+        slots.timers[timers].fill(Timer::Off);
     }
 
     #[inline]
     pub fn time_to_next_timer(&self) -> Option<Duration> {
-        let running = self.timers.iter().filter_map(Timer::time_left).map(|(left, _)| left);
         // Only a tick can start a timer whose time is an expression.
-        self.next_unstarted().map(|_| Duration::ZERO).or(running.min())
+        self.next_unstarted().map(|_| Duration::ZERO).or(self.slots().soonest())
     }
 
     #[inline]
     pub fn next_unstarted(&self) -> Option<u16> {
-        self.timers.iter().find_map(|timer| match *timer {
+        self.lagging.timers.iter().find_map(|timer| match *timer {
             Timer::Unstarted { id } | Timer::Passed { id, .. } => Some(id),
             _ => None,
         })
@@ -134,61 +130,68 @@ impl<const CLOCKS: usize, const TIMERS: usize> Time<CLOCKS, TIMERS> {
 
     #[inline]
     pub fn count_tick(&mut self) {
-        for clock in self.clocks.iter_mut().filter(|clock| clock.is_used()) {
-            clock.ticks = clock.ticks.saturating_add(1);
-        }
+        // The first leaf always has the first clock.
+        let used = self.lagging.clocks.iter_mut().enumerate().filter(|(slot, clock)| *slot == 0 || clock.is_used());
+        used.for_each(|(_, clock)| clock.count_tick());
     }
 
     #[inline]
     pub fn count_down(&mut self) {
-        self.timers.iter_mut().for_each(Timer::count_tick);
+        self.lagging.timers.iter_mut().for_each(Timer::count_tick);
+        if self.lagging.has_turn() {
+            self.slots_mut();
+        }
     }
 
+    /// Moves on by `dt` if that is sure to give no timer its turn, and says whether it has.
     #[inline]
-    pub fn has_timer_within(&self, dt: Duration) -> bool {
-        self.timers.iter().any(|timer| timer.is_due_within(dt))
+    pub const fn pass_quietly(&mut self, dt: Duration) -> bool {
+        let is_quiet = dt.as_secs() == 0 && dt.subsec_nanos() < self.lull_left;
+        if is_quiet {
+            self.lull_left -= dt.subsec_nanos();
+        }
+        is_quiet
     }
 
+    /// For a table without timers.
     #[inline]
-    pub fn has_counted_or_waiting(&self) -> bool {
-        self.timers.iter().any(Timer::has_turn)
+    pub const fn advance(&mut self, dt: Duration) {
+        self.lagging.advance(dt);
     }
 
-    /// `dt` must not pass any timer.
+    /// Ends the work of a tick that was not quiet.
     #[inline]
-    pub fn advance(&mut self, dt: Duration) {
-        self.clocks.iter_mut().for_each(|clock| clock.advance(dt));
-        self.timers.iter_mut().for_each(|timer| timer.advance(dt));
-    }
-
-    /// A timer that `dt` passes stays due.
-    #[inline]
-    pub(super) fn advance_saturating(&mut self, dt: Duration) {
-        self.clocks.iter_mut().for_each(|clock| clock.advance(dt));
-        for timer in &mut self.timers {
-            timer.advance(timer.time_left().map_or(dt, |(left, _)| left.min(dt)));
+    pub fn begin_lull(&mut self) {
+        if !self.slots_mut().has_turn() {
+            (self.lull, self.lull_left) = (LONGEST_LULL_SECS * NANOS_PER_SEC, LONGEST_LULL_SECS * NANOS_PER_SEC);
+            let running = self.lagging.timers.into_iter().filter_map(|timer| timer.time_left());
+            running.for_each(|(left, _)| self.shorten_lull(left));
         }
     }
 
     #[inline]
-    pub fn swap<const C: usize, const T: usize>(&mut self, clock: usize, timer: usize, saved: &mut Time<C, T>) {
-        self.clocks[clock..clock + C].swap_with_slice(&mut saved.clocks);
-        self.timers[timer..timer + T].swap_with_slice(&mut saved.timers);
+    pub fn swap<const C: usize, const T: usize>(&mut self, clock: usize, timer: usize, saved: &mut TimeSlots<C, T>) {
+        let slots = self.slots_mut();
+        slots.clocks[clock..clock + C].swap_with_slice(&mut saved.clocks);
+        slots.timers[timer..timer + T].swap_with_slice(&mut saved.timers);
         saved.settle();
     }
 
     pub fn debug_fields(&self, fields: &mut fmt::DebugStruct<'_, '_>) {
-        let clocks = self.clocks.iter().filter(|clock| clock.is_used());
-        fields.field("clocks", &super::list(clocks));
-        if TIMERS > 0 {
-            let timers = self.timers.iter().filter(|timer| **timer != Timer::Off);
-            fields.field("timers", &super::list(timers));
-        }
+        self.slots().debug_fields(fields);
     }
 }
 
-impl fmt::Debug for Clock {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?} in {} ticks", self.elapsed(), self.ticks)
+impl<const CLOCKS: usize, const TIMERS: usize> PartialEq for Time<CLOCKS, TIMERS> {
+    fn eq(&self, other: &Self) -> bool {
+        self.slots() == other.slots()
+    }
+}
+
+impl<const CLOCKS: usize, const TIMERS: usize> Eq for Time<CLOCKS, TIMERS> {}
+
+impl<const CLOCKS: usize, const TIMERS: usize> Hash for Time<CLOCKS, TIMERS> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.slots().hash(state);
     }
 }

@@ -1,6 +1,8 @@
 use core::fmt;
 use core::time::Duration;
 
+use super::clock::NANOS_PER_SEC;
+
 /// One timer slot. `id` is the timer's place in table order.
 ///
 /// Timers count down rather than compare with a clock, so they still run once it has saturated.
@@ -75,22 +77,19 @@ impl Timer {
     }
 
     #[inline]
-    pub(crate) fn is_due_within(&self, dt: Duration) -> bool {
-        matches!(*self, Self::Timing { secs, nanos, .. } if (secs, nanos) <= (dt.as_secs(), dt.subsec_nanos()))
-    }
-
-    #[inline]
     pub(crate) fn has_turn(&self) -> bool {
         matches!(*self, Self::Counting { turn, .. } | Self::Waiting { turn, .. } if turn != Turn::NotDue)
     }
 
-    /// `dt` must not be more than the time left.
+    /// It stops at zero.
     #[inline]
     pub(crate) const fn advance(&mut self, dt: Duration) {
         if let Self::Timing { secs, nanos, .. } = self {
             let (rest, borrow) = nanos.overflowing_sub(dt.subsec_nanos());
-            *nanos = if borrow { rest.wrapping_add(1_000_000_000) } else { rest };
-            *secs -= dt.as_secs() + borrow as u64;
+            let (whole, first_underflow) = secs.overflowing_sub(dt.as_secs());
+            let (whole, second_underflow) = whole.overflowing_sub(borrow as u64);
+            let rest = if borrow { rest.wrapping_add(NANOS_PER_SEC) } else { rest };
+            (*secs, *nanos) = if first_underflow || second_underflow { (0, 0) } else { (whole, rest) };
         }
     }
 

@@ -54,6 +54,7 @@ impl<'a, S> Slots<'a, S> {
 
     #[must_use]
     pub const fn with_time<const C: usize, const T: usize>(self, time: &'a mut Time<C, T>) -> Self {
+        let time = time.slots_mut();
         Self { clocks: &mut time.clocks, timers: &mut time.timers, ..self }
     }
 }

@@ -25,9 +25,12 @@ fn a_lookup_is_for_a_machine_that_is_only_its_leaf() {
 #[test]
 fn each_part_of_the_runtime_comes_with_its_first_use() {
     let plain = "states A, B; A + Go if g() => B; B + Go => A;";
-    for (row, part) in
-        [("A + after(1s) => B", "::Time<"), ("A + Open => push B", "::Stack<"), ("A + X raise Go", "queue.")]
-    {
+    for (row, part) in [
+        ("A + after(1s) => B", "::LeafTime<"),
+        ("A + every(1s) => B", "::Time<"),
+        ("A + Open => push B", "::Stack<"),
+        ("A + X raise Go", "queue."),
+    ] {
         assert!(!expansion(plain).contains(part) && expansion(&format!("{plain} {row}")).contains(part), "{part}");
     }
 }

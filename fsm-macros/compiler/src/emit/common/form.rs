@@ -2,12 +2,12 @@
 
 use crate::analyse::cells::{Cells, cells};
 use crate::analyse::retries::can_owe_done;
-use crate::analyse::{Plan, keeping};
+use crate::analyse::{Plan, TimerPlan, keeping};
 use crate::lower::{Member, Response, response};
 use crate::model::{Model, ROOT, StateId, Target};
 use crate::ordered::Map;
 use crate::spelling;
-use crate::syntax::Parameter;
+use crate::syntax::{Delay, Parameter};
 
 pub struct Form<'a> {
     /// The table has errors, so the generated types accept any call.
@@ -20,6 +20,8 @@ pub struct Form<'a> {
     pub can_be_poisoned: bool,
     /// Whether the scrutinee of some `match` target may borrow from what an `exit` hook would be given.
     pub has_borrowing_match: bool,
+    /// Whether the core's `time` is a `LeafTime`, which is smaller and faster than a `Time`.
+    pub has_leaf_time: bool,
     /// Whether the core has `owed`.
     pub can_owe_done: bool,
     /// Whether the machine can hold values of the user's types, which decide what it can derive.
@@ -42,6 +44,7 @@ impl<'a> Form<'a> {
             cells,
             can_be_poisoned: can_be_poisoned(plan),
             has_borrowing_match: plan.live_members().any(|member| scrutinee_borrows(plan.model, member)),
+            has_leaf_time: has_leaf_time(plan),
             can_owe_done: can_owe_done(plan),
             holds_values: !plan.stored_types().is_empty(),
             regions: keeping::regions(plan),
@@ -95,6 +98,19 @@ pub const FIELD: usize = 6;
 const SMALL_GRID: usize = 4_096;
 
 const SPARSEST: usize = 16;
+
+/// It holds the first leaf's clock and one timer of that leaf, which can be neither set aside nor started partway.
+fn has_leaf_time(plan: &Plan) -> bool {
+    let (slots, options) = (&plan.slots, &plan.model.machine.options);
+    let fits = |TimerPlan { state, timer, .. }: &TimerPlan| {
+        let is_short = matches!(timer.delay, Delay::Time(time) if time.as_secs() <= u16::MAX.into());
+        is_short && !timer.repeats && plan.tree[*state].is_leaf() && slots.lanes.of(*state).start == 0
+    };
+    let has_one_of_each = slots.clocks.total() == 1 && slots.timers.total() <= 1;
+    let shows_slots = options.serde || options.status || options.inspect || options.explore;
+    let has_more_time = !plan.stacks.is_empty() || plan.model.rows.iter().any(|row| row.deadline().is_some());
+    slots.keeps_time && has_one_of_each && !shows_slots && !has_more_time && plan.schedule.timers.iter().all(fits)
+}
 
 /// Active leaves alone are valid at any moment, and without user code nothing panics.
 fn can_be_poisoned(plan: &Plan) -> bool {

@@ -33,7 +33,7 @@ impl Nodes<'_> {
         let [rest, clocks, timers] =
             [slots.lanes.of(parent).len() - 1, slots.clocks.inside(parent).len(), slots.timers.inside(parent).len()]
                 .map(number);
-        let time = if slots.keeps_time { quote!(#private::Time<#clocks, #timers>) } else { quote!(()) };
+        let time = if slots.keeps_time { quote!(#private::TimeSlots<#clocks, #timers>) } else { quote!(()) };
         quote!(#private::Saved<#state, #rest, #time, #data>)
     }
 

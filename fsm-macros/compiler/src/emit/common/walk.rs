@@ -99,10 +99,11 @@ fn timer_shape(cx: &Context, index: usize) -> TokenStream {
 /// The body of a method of the core that shows every state to `sink`.
 pub fn walk(cx: &Context, routines: &mut Routines, walker: &Walker) -> TokenStream {
     let (private, shape) = (&cx.names.private, shape(cx, routines));
-    let time = cx.plan.slots.keeps_time.then(|| quote!(.with_time(&self.time)));
+    let (slots, time) =
+        cx.plan.slots.keeps_time.then(|| (quote!(let time = self.time.slots();), quote!(.with_time(&time)))).unzip();
     let node = cx.plan.slots.stores(ROOT).then(|| quote!(let node = &self.store;));
     let inside = walk_inside(cx, routines, walker, ROOT);
-    quote!(let frame = #private::Frame::new(#shape, &self.active) #time; #node #inside #OK(()))
+    quote!(#slots let frame = #private::Frame::new(#shape, &self.active) #time; #node #inside #OK(()))
 }
 
 fn walk_node(cx: &Context, routines: &mut Routines, walker: &Walker, state: StateId) -> Ident {

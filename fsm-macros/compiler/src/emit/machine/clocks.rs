@@ -13,6 +13,12 @@ use crate::lean::Lean;
 use crate::model::StateId;
 use crate::syntax::Delay;
 
+/// The arguments that tell `time` which timer is meant, each with a comma.
+pub fn slot_and_id(cx: &Context, index: usize) -> Option<TokenStream> {
+    let (slot, id) = (number(cx.plan.slots.timer_slots[index]), number(index));
+    (!cx.form.has_leaf_time).then(|| quote!(#slot, #id,))
+}
+
 pub fn start_clock(cx: &Context, state: StateId) -> TokenStream {
     cx.plan.slots.clocks.own(state).map(number).map(|slot| quote!(machine.time.start_clock(#slot);)).unwrap_or_default()
 }
@@ -23,7 +29,7 @@ pub fn start_timers(cx: &Context, routines: &mut Routines, state: StateId) -> To
 
 pub fn start_timer(cx: &Context, routines: &mut Routines, index: usize) -> TokenStream {
     let plan = &cx.plan.schedule.timers[index];
-    let (slot, id) = (number(cx.plan.slots.timer_slots[index]), number(index));
+    let timer = slot_and_id(cx, index);
     let in_ticks = if plan.timer.repeats { "start_every_ticks" } else { "start_after_ticks" };
     let (method, time) = match &plan.timer.delay {
         Delay::Time(time) => ("start_timer", duration(*time)),
@@ -36,8 +42,8 @@ pub fn start_timer(cx: &Context, routines: &mut Routines, index: usize) -> Token
     };
     let method = format_ident!("{method}");
     match plan.timer.delay.code() {
-        Some(_) => quote!(let time = #time; machine.time.#method(#slot, #id, time);),
-        None => quote!(machine.time.#method(#slot, #id, #time);),
+        Some(_) => quote!(let time = #time; machine.time.#method(#timer time);),
+        None => quote!(machine.time.#method(#timer #time);),
     }
 }
 

@@ -41,7 +41,7 @@ pub fn save(cx: &Context, routines: &mut Routines, parent: StateId) -> TokenStre
         let (private, swap, stack) =
             (&cx.names.private, swap(cx, routines, parent), stack(cx, routines, parent, Access::Mutable));
         let vacant = cx.nodes.child_type(parent).map_or(quote!(()), |child| quote!(#child::Vacant));
-        let time = if cx.plan.slots.keeps_time { quote!(#private::Time::STOPPED) } else { quote!(()) };
+        let time = if cx.plan.slots.keeps_time { quote!(#private::TimeSlots::STOPPED) } else { quote!(()) };
         let body = quote! {
             let mut saved = #private::Saved::vacant(machine.active.first, #time, #vacant);
             #swap

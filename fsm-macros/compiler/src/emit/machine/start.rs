@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::acts::Given;
-use super::{clocks, hooks, moves, settling, values};
+use super::{clocks, hooks, moves, settling, storage, values};
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{NONE, Names, OK, SOME, passed_on};
 use crate::emit::common::pieces::{Access, number};
@@ -44,7 +44,7 @@ fn core_value(cx: &Context, store: impl FnOnce() -> TokenStream) -> TokenStream 
         lanes[lane] = if lane == 0 { leaf } else { quote!(#SOME(#leaf)) };
     }
     let (first, rest) = (&lanes[0], &lanes[1..]);
-    let time = slots.keeps_time.then(|| quote!(time: #private::Time::STOPPED,));
+    let time = storage::time_type(cx).map(|ty| quote!(time: <#ty>::STOPPED,));
     let store = slots.stores(ROOT).then(store).into_iter();
     let remembered = Some(slots.remembering.len()).filter(|&count| count > 0).map(number).into_iter();
     let recent = cx.model.machine.options.history.map(|_| quote!(recent: #core::History::new(),));

@@ -20,10 +20,7 @@ pub fn definitions(cx: &Context) -> Output {
     let (Names { core, inner, state, .. }, private, slots) = (cx.names, &cx.names.private, &cx.plan.slots);
     let derives = storage_derives(cx);
     let active = cx.states.active_type();
-    let time = slots.keeps_time.then(|| {
-        let (clocks, timers) = (number(slots.clocks.total()), number(slots.timers.total()));
-        quote!(time: #private::Time<#clocks, #timers>,)
-    });
+    let time = time_type(cx).map(|ty| quote!(time: #ty,));
     let store = slots.stores(ROOT).then(|| cx.nodes.node_type(ROOT)).into_iter();
     let remembered = (!slots.remembering.is_empty()).then(|| {
         let count = number(slots.remembering.len());
@@ -54,6 +51,16 @@ pub fn definitions(cx: &Context) -> Output {
         #kept_enum
     };
     Output { items, impls }
+}
+
+/// That of the core's `time`, if it has one.
+pub fn time_type(cx: &Context) -> Option<TokenStream> {
+    let (private, slots) = (&cx.names.private, &cx.plan.slots);
+    let (clocks, timers) = (number(slots.clocks.total()), number(slots.timers.total()));
+    slots.keeps_time.then(|| match cx.form.has_leaf_time {
+        true => quote!(#private::LeafTime<#timers>),
+        false => quote!(#private::Time<#clocks, #timers>),
+    })
 }
 
 /// The derives that the machine gets from the macro.
@@ -166,7 +173,8 @@ pub fn clear(cx: &Context, routines: &mut Routines, position: Position) -> Token
         Position::Own(region) => layout.of(region),
         Position::ChildOf(parent) => layout.inside(parent),
     });
-    let time = (!clocks.is_empty() || !timers.is_empty()).then(|| {
+    // The next leaf starts a `LeafTime` afresh.
+    let time = (!cx.form.has_leaf_time && (!clocks.is_empty() || !timers.is_empty())).then(|| {
         let (clocks, timers) = (range(clocks), range(timers));
         quote!(machine.time.stop(#clocks, #timers);)
     });

@@ -54,12 +54,12 @@ pub fn time_methods(cx: &Context, routines: &mut Routines) -> Option<TokenStream
         /// The time since [`state`](Self::state) was entered.
         #[inline]
         #[must_use]
-        pub #constness fn elapsed(&self) -> #DURATION { #shared #read machine.time.clocks[0].elapsed() }
+        pub #constness fn elapsed(&self) -> #DURATION { #shared #read machine.time.clock(0).elapsed() }
 
         /// The ticks since [`state`](Self::state) was entered.
         #[inline]
         #[must_use]
-        pub #constness fn ticks(&self) -> #U32 { #shared #read machine.time.clocks[0].ticks() }
+        pub #constness fn ticks(&self) -> #U32 { #shared #read machine.time.clock(0).ticks() }
 
         /// Whether no tick has been counted since [`state`](Self::state) was entered.
         #[inline]
@@ -140,10 +140,8 @@ fn pass_time(cx: &Context, routines: &mut Routines) -> TokenStream {
         Function::new(quote!(dt: #DURATION,), run_timers(cx, routines, &rows)).returning(&quote!(#private::Tick))
     });
     let (end, stop) = (end(cx), cx.states.if_finished(&end(cx)));
-    let has_called = has_later_timers(cx).then(|| quote!(&&!machine.time.has_counted_or_waiting()));
     quote! {
-        if !machine.time.has_timer_within(dt) #has_called {
-            machine.time.advance(dt);
+        if machine.time.pass_quietly(dt) {
             #expire
         } else {
             #private::cold_path();
@@ -155,18 +153,23 @@ fn pass_time(cx: &Context, routines: &mut Routines) -> TokenStream {
     }
 }
 
-/// Steps 2 and 3. `rows` tries those of `timer`.
+/// Steps 2 and 3. `rows` tries those of the timer that is due.
 fn run_timers(cx: &Context, routines: &mut Routines, rows: &TokenStream) -> TokenStream {
     let (private, stop) = (&cx.names.private, cx.states.if_finished(&quote!(return tick;)));
     let settle = settling::settle(cx, routines, Some(rows), &quote!(tick.fired |=));
     let fire = quote!(#settle #stop);
+    let steps = if cx.form.has_leaf_time { timer_of_leaf(cx, &fire) } else { all_timers(cx, routines, &fire) };
+    quote!(let mut tick = #private::Tick::new(dt); #steps tick)
+}
+
+fn all_timers(cx: &Context, routines: &mut Routines, fire: &TokenStream) -> TokenStream {
     let later_timers = has_later_timers(cx).then(|| {
         quote! {
             machine.time.call_counted_and_waiting();
             while let #SOME(timer) = machine.time.next_called() { #fire }
         }
     });
-    let settle = later_timers.as_ref().map(|_| quote!(machine.time.settle();));
+    let (private, settle) = (&cx.names.private, later_timers.as_ref().map(|_| quote!(machine.time.settle();)));
     let may_be_zero = |timer: &TimerPlan| timer.timer.repeats && matches!(timer.timer.delay, Delay::TimeFrom(_));
     let ids = number(cx.plan.schedule.timers.iter().rposition(may_be_zero).map_or(0, |last| last + 1));
     let left = kept::has_deadlines(cx).then(|| quote!(let mut left = dt;));
@@ -174,15 +177,24 @@ fn run_timers(cx: &Context, routines: &mut Routines, rows: &TokenStream) -> Toke
         kept::expire(cx, routines, &quote!(UpToTimer(left - tick.left()))).map(|it| quote!(#it left = tick.left();));
     let rest = kept::expire(cx, routines, &quote!(Rest(left)));
     quote! {
-        let (mut tick, mut beats) = (#private::Tick::new(dt), #private::ZeroBeats::<#ids>::none());
+        let mut beats = #private::ZeroBeats::<#ids>::none();
         #settle
         #left
         while let #SOME(timer) = tick.next_timed(&mut machine.time, &mut beats) { #up_to_timer #fire }
         if tick.is_cut_short() { return tick; }
         #rest
         #later_timers
-        tick
+        machine.time.begin_lull();
     }
+}
+
+/// A leaf whose timer waits has no other, so a tick has work in only one of the two steps.
+fn timer_of_leaf(cx: &Context, fire: &TokenStream) -> TokenStream {
+    let timed = quote!(while tick.reaches_timer(&mut machine.time) { #fire });
+    if !has_later_timers(cx) {
+        return timed;
+    }
+    quote!(let was_waiting = machine.time.is_waiting(); #timed if was_waiting { #fire })
 }
 
 /// Whether any timer counts ticks or can wait. Those are tried after the ones whose time has just run out.
@@ -191,26 +203,34 @@ fn has_later_timers(cx: &Context) -> bool {
     cx.plan.schedule.timers.iter().any(|timer| counts_ticks(timer) || !timer.timer.repeats && may_wait(timer))
 }
 
-/// A call that tries the rows of `timer`, which is due.
+/// A call that tries the rows of `timer`, which is due. With a `LeafTime`, that is the first leaf's.
 fn timer_rows(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
     cx.plan.schedule.timers.first()?;
     let members: Vec<&Member> = cx.plan.schedule.timers.iter().concat_map(|timer| &timer.members).copied().gather();
-    Some(trials::host(cx, routines, "on_timer", &members, &quote!(timer,), |routines| {
+    let (parameter, argument, subject) = match cx.form.has_leaf_time {
+        true => (quote!(), quote!(), quote!(machine.active.first)),
+        false => (quote!(timer: #U16,), quote!(timer,), quote!(timer)),
+    };
+    Some(trials::host(cx, routines, "on_timer", &members, &argument, |routines| {
         let arms = cx.plan.schedule.timers.iter().enumerate().map(|(index, timer)| {
             let (id, slot) = (number(index), number(cx.plan.slots.timer_slots[index]));
             let (private, spend) = (&cx.names.private, quote!(machine.time.spend(due);));
             let (due, on_miss) = match (timer.timer.repeats, &timer.timer.delay) {
-                (false, _) => (quote!(after(#slot)), quote!(machine.time.wait(#slot, #id);)),
+                (false, _) => {
+                    let timer = clocks::slot_and_id(cx, index);
+                    (quote!(after(#slot)), quote!(machine.time.wait(#timer);))
+                }
                 (true, &Delay::Time(period)) => {
                     let period = duration(period);
                     (quote!(every(#slot, #id, #period)), spend.clone())
                 }
-                (true, _) => (quote!(every_stored(#slot, #id, &machine.time)), spend.clone()),
+                (true, _) => (quote!(every_stored(#slot, #id, &mut machine.time)), spend.clone()),
             };
             let rows = rows::first_match(cx, routines, &timer.members, Some(&spend), &on_miss);
-            quote!(#id => { let due = &mut #private::DueTimer::#due; #rows })
+            let pattern = if cx.form.has_leaf_time { cx.states.leaf(timer.state) } else { quote!(#id) };
+            quote!(#pattern => { let due = &mut #private::DueTimer::#due; #rows })
         });
-        Function::new(quote!(timer: #U16,), quote!(match timer { #(#arms)* _ => false })).returning(&BOOL)
+        Function::new(parameter, quote!(match #subject { #(#arms)* _ => false })).returning(&BOOL)
     }))
 }
 

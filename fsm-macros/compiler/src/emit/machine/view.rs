@@ -26,8 +26,8 @@ pub fn clock(cx: &Context, slot: Option<usize>, is_update: bool) -> TokenStream 
     let private = &cx.names.private;
     match (slot.filter(|_| cx.plan.slots.keeps_time).map(number), is_update) {
         (None, _) => quote!(#private::Clock::ZERO),
-        (Some(slot), false) => quote!(machine.time.clocks[#slot]),
-        (Some(slot), true) => quote!(machine.time.clocks[#slot].plus(dt)),
+        (Some(slot), false) => quote!(machine.time.clock(#slot)),
+        (Some(slot), true) => quote!(machine.time.clock(#slot).plus(dt)),
     }
 }
 
