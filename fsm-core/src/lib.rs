@@ -38,6 +38,8 @@ mod inbox;
 mod inner;
 #[cfg(feature = "inspect")]
 pub mod inspect;
+#[cfg(feature = "defmt")]
+mod logged;
 mod machine;
 mod newer_std;
 mod refused;

@@ -2,6 +2,7 @@ use core::fmt;
 
 /// Why `force` or `new_in` could not go to a state. Nothing has changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Refused {
     /// A state that would be entered has data without a default.

@@ -34,6 +34,7 @@ pub struct Rejected<S, E: MachineEvent> {
 
 /// Why an event was [`Rejected`]. Where several rows were tried, it is the reason of the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Reason {
     /// No row has this event from an active state, or its `except` applies.

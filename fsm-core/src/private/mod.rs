@@ -44,6 +44,8 @@ pub use bounds::HasParentsOf;
 pub use call::{Call, Witness, or_failed};
 pub use changes::{Occasion, Position, transition};
 pub use deadline::{Deadline, Lapse, Left};
+#[cfg(feature = "defmt")]
+pub use defmt;
 pub use due::DueTimer;
 pub use kept::{Kept, KeptEvent};
 pub use leaf_time::LeafTime;

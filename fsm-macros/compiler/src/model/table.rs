@@ -172,6 +172,12 @@ impl Model {
         self.rows.iter().any(|row| matches!(row.trigger, Trigger::Transition(_)))
     }
 
+    /// Those of its parents, and then those of its tags.
+    pub fn group_names(&self) -> impl Iterator<Item = &Ident> {
+        let parents = self.tree.ids().filter(|&id| !self.tree[id].is_leaf()).map(|id| &self.tree[id].ident);
+        parents.chain(self.tags.iter().map(|tag| &tag.ident))
+    }
+
     /// Whether it has a parent or a tag.
     pub fn has_groups(&self) -> bool {
         !self.tags.is_empty() || self.tree.leaves.len() + 1 < self.tree.states.len()

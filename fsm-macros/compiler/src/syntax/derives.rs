@@ -75,6 +75,14 @@ impl Derives {
         self.attributes(|derived| derived.is_some_and(|derived| traits.contains(&derived)))
     }
 
+    /// If the user derives `name`: the `#[cfg]` that keeps an impl of ours out of its way.
+    #[cfg(feature = "defmt")]
+    pub fn unless_derived(&self, name: &str) -> Option<TokenStream> {
+        let derived = self.0.iter().filter(|entry| entry.name() == Some(name));
+        let conditions: Vec<_> = derived.map(|entry| entry.condition.clone().unwrap_or(quote!(all()))).gather();
+        (!conditions.is_empty()).then(|| quote!(#[cfg(not(any(#(#conditions),*)))]))
+    }
+
     /// If the user derives `name`: the `#[cfg]`, if any, that an impl in its place needs.
     pub fn condition_of(&self, name: &str) -> Option<TokenStream> {
         let entry = self.0.iter().find(|entry| entry.name() == Some(name))?;

@@ -19,15 +19,28 @@ const SUPPLIED: [&str; 10] =
     ["Clone", "Copy", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash", "Debug", "Display", "FromStr"];
 
 pub fn enums(cx: &Context, docs: &Docs, routines: &mut Routines) -> Output {
-    let outputs =
-        [state_enum(cx, docs, routines), group_enum(cx, docs), event_enum(cx, docs, routines), references(cx)];
+    let outputs = [
+        state_enum(cx, docs, routines),
+        group_enum(cx, docs),
+        event_enum(cx, docs, routines),
+        #[cfg(feature = "defmt")]
+        super::defmt::format_impls(cx),
+        references(cx),
+    ];
     let (items, impls) = outputs.into_iter().map(|output| (output.items, output.impls)).unzip();
     Output { items, impls }
 }
 
 /// A part's are only names and payloads.
 pub fn enums_of_part(cx: &Context, docs: &Docs) -> Output {
-    let outputs = [leaf_enum(cx, docs), group_enum(cx, docs), event_type(cx, docs), references(cx)];
+    let outputs = [
+        leaf_enum(cx, docs),
+        group_enum(cx, docs),
+        event_type(cx, docs),
+        #[cfg(feature = "defmt")]
+        super::defmt::format_impls(cx),
+        references(cx),
+    ];
     let (items, impls) = outputs.into_iter().map(|output| (output.items, output.impls)).unzip();
     Output { items, impls }
 }
@@ -188,8 +201,7 @@ fn group_enum(cx: &Context, docs: &Docs) -> Output {
 }
 
 fn group_names(cx: &Context) -> Vec<Ident> {
-    let parents = cx.tree.ids().filter(|&id| !cx.tree[id].is_leaf()).map(|id| &cx.tree[id].ident);
-    parents.chain(cx.model.tags.iter().map(|tag| &tag.ident)).map(names::respanned).gather()
+    cx.model.group_names().map(names::respanned).gather()
 }
 
 /// A trait that makes rustc show our message for `HeroState::Alive`. An inherent constant could clash with the user's.

@@ -7,6 +7,8 @@ mod clocks;
 pub mod data;
 mod debug;
 mod definition;
+#[cfg(feature = "defmt")]
+mod defmt;
 pub mod dispatch;
 pub mod done;
 mod drive;
