@@ -120,6 +120,11 @@ pub(crate) mod sealed {
     pub trait Holder<T> {
         fn held(&self) -> &T;
         fn held_mut(&mut self) -> &mut T;
+
+        #[inline]
+        fn with_held<R>(holder: &mut Self, body: impl FnOnce(&mut T) -> R) -> R {
+            body(holder.held_mut())
+        }
     }
 
     impl<T> Holder<T> for T {

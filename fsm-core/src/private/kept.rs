@@ -133,6 +133,12 @@ impl<K: KeptEvent, A: Copy + Eq, D: DeadlineSlot, const N: usize, const BYTES: u
         }
     }
 
+    /// Whether a round in `active` could offer any event.
+    #[inline]
+    pub fn has_unsettled(&self, active: A) -> bool {
+        self.count() > 0 && (usize::from(self.settled) < self.count() || self.settled_in != Some(active))
+    }
+
     /// The first place that a round must offer, where it may not offer the oldest `withheld`.
     #[inline]
     pub fn start_of_round(&mut self, active: A, withheld: usize) -> usize {

@@ -61,7 +61,7 @@ pub use owed::Owed;
 pub use parts::{Converted, Itself, Later, Raised, proceed};
 #[cfg(any(feature = "serde", feature = "inspect"))]
 pub(crate) use progress::Progress;
-pub use proof::{Proof, Provable, held, held_mut};
+pub use proof::{Proof, Provable, Wrapper, held, held_mut, try_wrap, with_held};
 pub use queue::{Queue, Signal};
 pub use search::{Picks, Search};
 #[cfg(any(feature = "serde", feature = "inspect", feature = "explore"))]

@@ -69,6 +69,21 @@ impl<M, const LEAF: usize, G> Proof<M, LEAF, G> {
     }
 }
 
+/// A typed wrapper, around the [`Proof`] `P`. Code that makes wrappers is generic over this, so that rustc checks it
+/// once and not for each state.
+pub trait Wrapper<P> {
+    fn around(proof: P) -> Self;
+}
+
+/// What `TryFrom` does for a wrapper.
+#[inline]
+pub fn try_wrap<T: Provable, M: Holds<T>, const LEAF: usize, G, W>(machine: M) -> Result<W, M>
+where
+    W: Wrapper<Proof<M, LEAF, G>>,
+{
+    Proof::check(machine).map(W::around)
+}
+
 #[inline]
 pub fn held<T, M: Holds<T>>(holder: &M) -> &T {
     holder.held()
@@ -77,4 +92,11 @@ pub fn held<T, M: Holds<T>>(holder: &M) -> &T {
 #[inline]
 pub fn held_mut<T, M: Holds<T>>(holder: &mut M) -> &mut T {
     holder.held_mut()
+}
+
+/// In a release build, rustc walks all that each typed method can call, which for a large table takes quadratic time.
+/// It cannot follow a method of an unknown holder, so the walk ends here.
+#[inline]
+pub fn with_held<T, M: Holds<T>, R>(holder: &mut M, body: impl FnOnce(&mut T) -> R) -> R {
+    M::with_held(holder, body)
 }

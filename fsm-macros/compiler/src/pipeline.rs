@@ -2,9 +2,10 @@
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 
+use crate::analyse::Plan;
+use crate::analyse::outcomes::{self, Outcomes};
 use crate::analyse::raises::{self, Raises};
 use crate::analyse::together::cloned_events;
-use crate::analyse::{Plan, outcomes};
 use crate::check;
 use crate::emit::{self, Reader};
 use crate::expand::{Answers, Carried, Flat, flatten, lent_types};
@@ -146,7 +147,8 @@ fn generate(
     if !findings.leave_a_meaning() {
         return Ok(emit::generate(plan, raises, plan, None, names, reader));
     }
-    let outcomes = outcomes::analyse(plan, raises, budget)?;
+    let outcomes =
+        if model.machine.options.no_typed { Outcomes::default() } else { outcomes::analyse(plan, raises, budget)? };
     check::check_typed_items(model, &outcomes).map_err(Stop::Unfit)?;
     findings.list.append(&mut check::check_claims(plan));
     let tested = with_hidden_members(plan);

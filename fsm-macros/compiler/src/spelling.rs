@@ -40,11 +40,15 @@ pub fn camel_case(name: &str) -> String {
 
 /// Keywords of any edition, strict or reserved.
 pub fn is_keyword(word: &str) -> bool {
-    const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn \
-        else enum extern false final fn for gen if impl in let loop macro match mod move mut \
-        override priv pub ref return self Self static struct super trait true try type typeof \
-        unsafe unsized use virtual where while yield";
-    KEYWORDS.split(' ').any(|keyword| keyword == word)
+    // Sorted. This is asked for most words of a table, in a build that is not optimised.
+    const KEYWORDS: [&str; 52] = [
+        "Self", "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "crate", "do",
+        "dyn", "else", "enum", "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop",
+        "macro", "match", "mod", "move", "mut", "override", "priv", "pub", "ref", "return", "self", "static", "struct",
+        "super", "trait", "true", "try", "type", "typeof", "unsafe", "unsized", "use", "virtual", "where", "while",
+        "yield",
+    ];
+    KEYWORDS.binary_search(&word).is_ok()
 }
 
 /// The candidate that `word` is most likely a misspelling of.

@@ -21,6 +21,7 @@ mod patterns;
 mod regions;
 mod retries;
 mod rows;
+mod small_clocks;
 mod smallest;
 mod stack;
 mod status;

@@ -99,3 +99,33 @@ fn a_row_that_is_hidden_for_one_of_its_events_still_takes_the_other() {
     let over: machine::Over = Machine::new_typed().jump();
     assert!(over.is_finished());
 }
+
+#[test]
+fn no_typed_leaves_the_runtime_form_whole_and_the_names_free() {
+    fsm! {
+        #[fsm(no_typed)]
+        machine Lamp;
+        states Off, On(level: u8 = 1) { Steady, Blinking };
+        Off + Press => On;
+        Steady + Press => Blinking do *level += 1;
+        On + after(1s) => Off;
+    }
+    fsm! {
+        #[fsm(no_typed)]
+        machine Bare;
+        states A, final B;
+        * + Go => B;
+    }
+    struct LampTyped;
+    mod bare {
+        pub struct A;
+    }
+    impl Lamp {
+        fn new_typed() -> (LampTyped, bare::A) {
+            (LampTyped, bare::A)
+        }
+    }
+    let (mut lamp, (LampTyped, bare::A)) = (Lamp::new(), Lamp::new_typed());
+    assert!(lamp.handle(LampEvent::Press) && lamp.handle(LampEvent::Press) && Bare::new().handle(BareEvent::Go));
+    assert_eq!((lamp.is_in(LampGroup::On), lamp.state_data().level), (true, Some(&2)));
+}

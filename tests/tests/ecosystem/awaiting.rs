@@ -178,3 +178,44 @@ fn a_kept_event_stays_if_the_future_is_dropped_in_its_attempt() {
     pollster::block_on(gate.handle(GateEvent::Check(1), log)).unwrap();
     assert_eq!(gate.state_data().id, Some(&42));
 }
+
+#[tokio::test]
+async fn code_that_awaits_runs_in_order_with_code_that_does_not() {
+    macro_rules! pauses {
+        ($log:ident) => {
+            pause("in a macro", $log).await
+        };
+    }
+    fsm! {
+        async machine InRows(log: &mut Vec<&'static str>);
+        states A, B(n: u8 = 1);
+        A + Go => B do pause("action", log).await raise Back;
+        B + Back => A do log.push("raised");
+        A + Hide do pauses!(log);
+        B + enter do log.push("enter");
+    }
+    fsm! {
+        async machine InTimes(log: &mut Vec<&'static str>);
+        states A, B;
+        A + Go => B do log.push("action");
+        B + after({ pause("time", log).await; ms(5) }) => A;
+    }
+    fsm! {
+        #[fsm(force)]
+        async machine Nowhere(log: &mut Vec<&'static str>);
+        states A, B;
+        A + Go => B do { log.push("action"); return; };
+        B + after(5ms) => A do log.push("timer");
+    }
+    let log = &mut Vec::new();
+    InRows::new_typed(log).await.go(log).await.hide(log).await;
+    assert_eq!(std::mem::take(log), ["action", "enter", "raised", "in a macro"]);
+    InTimes::new_typed(log).await.go(log).await;
+    assert_eq!(std::mem::take(log), ["action", "time"]);
+
+    // A call does nothing until it is polled.
+    drop(Nowhere::new_typed(log).await.go(log));
+    assert!(log.is_empty());
+    Nowhere::new_typed(log).await.go(log).await.tick(ms(5), log).await;
+    assert_eq!(*log, ["action", "timer"]);
+}

@@ -43,7 +43,7 @@ pub fn check_storage(plan: &Plan) -> Result<(), Finding> {
 pub fn check_typed_items(model: &Model, outcomes: &Outcomes) -> Result<(), Finding> {
     if outcomes.is_too_large {
         let message = format!("this table needs more than {} typed methods and outcomes", limits::TYPED_ITEMS);
-        let help = "a row from `*` or a parent adds a method to each of its states; use fewer, or split the machine";
+        let help = "a row from `*` or a parent adds a method to each of its states; use fewer, or `#[fsm(no_typed)]`";
         return Err(Finding::new(first_state(model), message).help(help));
     }
     Ok(())

@@ -43,6 +43,7 @@ pub struct Options {
     pub force: bool,
     pub status: bool,
     pub drive: Option<Span>,
+    pub no_typed: bool,
     pub svg: bool,
     pub serde: bool,
     pub trace: bool,
@@ -55,7 +56,7 @@ pub struct Options {
     pub module: Option<Ident>,
 }
 
-const OPTIONS: [&str; 17] = [
+const OPTIONS: [&str; 18] = [
     "clock",
     "stack",
     "history",
@@ -63,6 +64,7 @@ const OPTIONS: [&str; 17] = [
     "force",
     "status",
     "drive",
+    "no_typed",
     "module",
     "svg",
     "serde",
@@ -320,6 +322,7 @@ impl Options {
             ("force", _) => self.force = true,
             ("status", _) => self.status = true,
             ("drive", _) => self.drive = Some(name.span()),
+            ("no_typed", _) => self.no_typed = true,
             ("svg", _) => self.svg = true,
             ("explore", _) => self.explore = cfg!(feature = "explore"),
             ("serde", _) => self.serde = needs_feature(name, "serde", cfg!(feature = "serde"))?,

@@ -1,5 +1,6 @@
 //! What the generators share.
 
+pub mod awaiting;
 pub mod contents;
 pub mod context;
 pub mod copies;

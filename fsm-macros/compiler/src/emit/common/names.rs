@@ -1,7 +1,7 @@
 //! The names of generated items.
 
-use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use proc_macro2::{Delimiter, Ident, Punct, Spacing, Span, TokenStream, TokenTree};
+use quote::{ToTokens, TokenStreamExt, quote};
 
 use crate::model::{Row, Trigger};
 use crate::ordered::Set;
@@ -142,8 +142,12 @@ pub struct CorePath(&'static [&'static str]);
 
 impl ToTokens for CorePath {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let segments = self.0.iter().map(|segment| ident(segment));
-        tokens.extend(quote!(::core #(::#segments)*));
+        // A stream of its own would cost two calls into rustc.
+        for segment in ["core"].iter().chain(self.0) {
+            tokens.append(Punct::new(':', Spacing::Joint));
+            tokens.append(Punct::new(':', Spacing::Alone));
+            tokens.append(ident(segment));
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 
+use super::awaiting::{Awaiting, awaits};
 use super::copies::handed_on;
 use super::generics::{Scope, Scopes};
 use super::names::{Names, RESULT, ident, passed_on};
@@ -10,7 +11,7 @@ use super::pieces::number;
 use crate::analyse::Plan;
 use crate::lean::Lean;
 use crate::model::{EventId, Model, Use};
-use crate::rust::GenericKind;
+use crate::rust::{Code, GenericKind, tokens};
 use crate::spelling;
 use crate::syntax::{Derives, Parameter};
 
@@ -44,6 +45,7 @@ pub struct Signatures {
     /// `async` and `.await`, for an `async machine`.
     pub asyncness: Option<TokenStream>,
     pub wait: Option<TokenStream>,
+    awaiting: Awaiting,
 }
 
 /// What a private function may do, which decides what it takes besides `machine`.
@@ -53,10 +55,20 @@ pub enum Role {
     Storage,
     /// Reads the core and the narrowed parameters.
     Guard,
+    /// Evaluates a default or a timer's time.
+    Value,
     /// Runs the user's code, but raises nothing.
     Expression,
     /// Runs the user's code, and takes the queue and the call.
     Action,
+    /// The same, where that is sure not to await.
+    PromptAction,
+}
+
+impl Role {
+    pub fn is_action(self) -> bool {
+        matches!(self, Self::Action | Self::PromptAction)
+    }
 }
 
 /// A private function without its name. `parameters` are its own, and end in a comma.
@@ -97,8 +109,7 @@ impl Signatures {
         let arguments = declared.parameters.iter().map(|parameter| handed_on(parameter, names));
         let narrowed = declared.parameters.iter().map(|parameter| parameter.ty.narrowed.clone());
         let tied: Vec<_> = declared.parameters.iter().map(|it| tied_type(model, it, lifetime)).gather();
-        // No one function uses all that a parameter's type offers.
-        let quiet = quote!(#[allow(clippy::ptr_arg)]);
+        let quiet: Vec<_> = declared.parameters.iter().map(allow_owning_type).gather();
         let (length, of_machine) = (number(queue), scopes.machine.arguments());
         let error = declared.error.as_ref().map(ToTokens::to_token_stream);
         let has_call = error.is_some() || model.has_transition_hook() || !plan.kept.is_empty();
@@ -129,10 +140,30 @@ impl Signatures {
                 .then(|| quote!(let queue = &mut #core::__private::Queue::<#any_event, #length>::empty();)),
             asyncness: declared.is_async.then(|| quote!(async)),
             wait: declared.is_async.then(|| quote!(.await)),
+            awaiting: Awaiting::of(model),
             scopes,
             borrowed,
             event,
             any_event,
+        }
+    }
+
+    /// The role of a function that runs `code` of the user's, and no other.
+    pub fn running<'c>(model: &Model, code: impl IntoIterator<Item = &'c Code>) -> Role {
+        if code.into_iter().any(|code| awaits(model, code)) { Role::Action } else { Role::PromptAction }
+    }
+
+    /// The role of a function that enters and leaves states, where it has `role` for the rest.
+    pub fn moving(&self, role: Role) -> Role {
+        if self.awaiting.in_moves { Role::Action } else { role }
+    }
+
+    /// Whether a private function is `async`. Each that is costs rustc several times as much.
+    pub fn is_async(&self, role: Role) -> bool {
+        match role {
+            Role::Storage | Role::Guard | Role::PromptAction => false,
+            Role::Value => self.awaiting.in_moves,
+            Role::Expression | Role::Action => self.awaiting.anywhere,
         }
     }
 
@@ -183,16 +214,38 @@ impl Signatures {
 
     /// The signature of a public method that runs the user's code. `own` ends in a comma.
     pub fn method(&self, name: &str, own: &TokenStream, output: &TokenStream) -> TokenStream {
-        self.method_in(&self.scopes.call, &ident(name), own, output)
+        self.method_in(&self.scopes.call, self.asyncness.as_ref(), &ident(name), own, output)
     }
 
     /// The same, where `own` or `output` names the event type.
     pub fn event_method(&self, name: &Ident, own: &TokenStream, output: &TokenStream) -> TokenStream {
-        self.method_in(&self.scopes.call.with_lifetime(self.borrowed.as_ref()), name, own, output)
+        let scope = self.scopes.call.with_lifetime(self.borrowed.as_ref());
+        self.method_in(&scope, self.asyncness.as_ref(), name, own, output)
     }
 
-    fn method_in(&self, scope: &Scope, name: &Ident, own: &TokenStream, output: &TokenStream) -> TokenStream {
-        let (Self { asyncness, parameters, .. }, generics, bounds) = (self, scope.declared(), scope.where_clause());
+    /// The same for one that only calls a routine. It hands that routine's future on, since one of its own would cost
+    /// rustc several times as much.
+    pub fn passing_method(
+        &self,
+        name: &Ident,
+        own: &TokenStream,
+        output: &TokenStream,
+        has_event: bool,
+    ) -> TokenStream {
+        let scope = self.scopes.call.with_lifetime(self.borrowed.as_ref().filter(|_| has_event));
+        let future = self.asyncness.as_ref().map(|_| quote!(impl ::core::future::Future<Output = #output>));
+        self.method_in(&scope, None, name, own, future.as_ref().unwrap_or(output))
+    }
+
+    fn method_in(
+        &self,
+        scope: &Scope,
+        asyncness: Option<&TokenStream>,
+        name: &Ident,
+        own: &TokenStream,
+        output: &TokenStream,
+    ) -> TokenStream {
+        let (parameters, generics, bounds) = (&self.parameters, scope.declared(), scope.where_clause());
         let arrow = (!output.is_empty()).then(|| quote!(->));
         quote!(pub #asyncness fn #name #generics(#own #parameters) #arrow #output #bounds)
     }
@@ -204,13 +257,13 @@ impl Signatures {
         let (scope, borrow, context) = match role {
             Role::Storage => (self.scopes.machine.clone(), quote!(&mut), quote!()),
             Role::Guard => (with_event(), quote!(&), quote!(#narrowed)),
-            Role::Expression => (all.clone(), quote!(&mut), quote!(#parameters)),
-            Role::Action => (with_event(), quote!(&mut), {
+            Role::Value | Role::Expression => (all.clone(), quote!(&mut), quote!(#parameters)),
+            Role::Action | Role::PromptAction => (with_event(), quote!(&mut), {
                 let parameters = self.tied.as_ref().unwrap_or(parameters);
                 quote!(#queue #call_parameter #parameters)
             }),
         };
-        let asyncness = self.asyncness.as_ref().filter(|_| matches!(role, Role::Expression | Role::Action));
+        let asyncness = self.asyncness.as_ref().filter(|_| self.is_async(role));
         // An event that is handed back must not be cut down to the lifetime of the queue.
         let scope = scope.outlived_by(function.given_lifetime.as_ref().zip(self.borrowed.as_ref()));
         let (generics, bounds, receiver) = (scope.declared(), scope.where_clause(), receiver.into_iter());
@@ -237,8 +290,8 @@ impl Signatures {
             (self.scopes.all.with_lifetime(self.borrowed.as_ref()), self.queue.as_ref().filter(|_| raises));
         let (generics, bounds, receiver) = (scope.declared(), scope.where_clause(), receiver.into_iter());
         let (Function { parameters, body, .. }, output) = (&function, function.output.iter());
-        let asyncness = self.asyncness.as_ref().filter(|_| role == Role::Action);
-        let call = self.call_parameter.as_ref().filter(|_| role == Role::Action);
+        let asyncness = self.asyncness.as_ref().filter(|_| self.is_async(role));
+        let call = self.call_parameter.as_ref().filter(|_| role.is_action());
         quote!(#asyncness fn #name #generics(#(#receiver,)* #parameters #queue #call) #(-> #output)* #bounds { #body })
     }
 
@@ -246,8 +299,8 @@ impl Signatures {
     pub fn call_narrow(&self, role: Role, raises: bool, path: &TokenStream, arguments: &TokenStream) -> TokenStream {
         let (turbofish, queue) =
             (self.scopes.all.turbofish(), self.queue.as_ref().filter(|_| raises).map(|_| quote!(queue,)));
-        let wait = self.wait.as_ref().filter(|_| role == Role::Action);
-        let call = self.call_argument().filter(|_| role == Role::Action);
+        let wait = self.wait.as_ref().filter(|_| self.is_async(role));
+        let call = self.call_argument().filter(|_| role.is_action());
         quote!(#path #turbofish(#arguments #queue #call) #wait)
     }
 
@@ -266,17 +319,27 @@ impl Signatures {
 
     /// `own` ends in a comma, as does `view`.
     pub fn call(&self, role: Role, path: &TokenStream, view: Option<TokenStream>, own: &TokenStream) -> TokenStream {
-        let (Self { arguments, wait, .. }, queue) = (self, self.queue.as_ref().map(|_| quote!(queue,)));
+        let (arguments, queue) = (&self.arguments, self.queue.as_ref().map(|_| quote!(queue,)));
+        let wait = self.wait.as_ref().filter(|_| self.is_async(role));
         match role {
             Role::Storage => quote!(#path(#view machine, #own)),
             Role::Guard => quote!(#path(#view machine, #own #arguments)),
-            Role::Expression => quote!(#path(#view machine, #own #arguments) #wait),
-            Role::Action => {
+            Role::Value | Role::Expression => quote!(#path(#view machine, #own #arguments) #wait),
+            Role::Action | Role::PromptAction => {
                 let call = self.call_argument();
                 quote!(#path(#view machine, #own #queue #call #arguments) #wait)
             }
         }
     }
+}
+
+/// Clippy would have a slice in place of some types, but no one function uses all that a parameter's type offers.
+fn allow_owning_type(parameter: &Parameter) -> Option<TokenStream> {
+    let words = tokens::words(&parameter.ty.to_token_stream());
+    ["Vec", "String", "PathBuf", "Cow"]
+        .into_iter()
+        .any(|it| words.contains(it))
+        .then(|| quote!(#[allow(clippy::ptr_arg)]))
 }
 
 /// The type of `parameter` with the event's lifetime, if a raised payload may borrow from it.

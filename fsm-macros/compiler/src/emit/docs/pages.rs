@@ -66,8 +66,8 @@ impl<'a> Docs<'a> {
         let sections = if self.reader == Some(Reader::Rustdoc) { Sections::Here } else { Sections::Missing };
         let links = Links { sections, ..self.links() };
         let details = |state: StateId| {
-            let methods =
-                self.plan.tree[state].is_leaf().then(|| machine::typed_methods(links, state, &calls_of(state)));
+            let has_wrapper = self.plan.tree[state].is_leaf() && !self.plan.model.machine.options.no_typed;
+            let methods = has_wrapper.then(|| machine::typed_methods(links, state, &calls_of(state)));
             methods.unwrap_or_default() + &self.rows_of(state, links)
         };
         self.detailed(|| machine::page(links, &details))

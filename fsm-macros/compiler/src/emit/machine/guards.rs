@@ -63,7 +63,7 @@ pub fn call(
         .signatures
         .given_event(cx.names)
         .0
-        .filter(|_| role == Role::Action && parameter.is_some() && !row.alternatives().is_empty());
+        .filter(|_| role.is_action() && parameter.is_some() && !row.alternatives().is_empty());
     let with_body = |parameters, body| Function {
         parameters,
         body,
@@ -78,7 +78,7 @@ pub fn call(
         });
         return cx.signatures.call(role, &path, view, &quote!(#argument));
     }
-    let raises = role == Role::Action && !row.effect.raises.is_empty();
+    let raises = role.is_action() && !row.effect.raises.is_empty();
     let path = function.path(cx, routines, |_, name, receiver| {
         let (names, types) =
             (variables.iter().map(|it| it.name()), variables.iter().map(|&it| type_of(cx, it, access)));

@@ -13,7 +13,7 @@ use super::{kept, part_rows, payloads, trials, user_code};
 use crate::emit::common::context::Context;
 use crate::emit::common::pieces::{Access, number, optional};
 use crate::emit::common::routines::Routines;
-use crate::emit::common::signatures::{Function, Role};
+use crate::emit::common::signatures::{Function, Role, Signatures};
 use crate::emit::observe::coverage;
 use crate::lean::Lean;
 use crate::lower::{Condition, Member, conditions};
@@ -62,7 +62,8 @@ pub fn hook(
     let row = member.row;
     let body = || with_conditions(cx, member, Borrows::Checked);
     let (wanted, input) = (Wanted::new(row.code(), &row.patterns()), payloads::input_parameter(cx, row));
-    let piece = Piece { role: Role::Action, part: "", code: row.code().gather(), wanted, input, output: None };
+    let role = Signatures::running(cx.model, row.code());
+    let piece = Piece { role, part: "", code: row.code().gather(), wanted, input, output: None };
     let call = guards::call(cx, routines, member, (seen, places), piece, &body);
     if_hook_applies(cx, member, seen, None, quote!(#call;))
 }
@@ -119,7 +120,8 @@ pub fn effect_call(
         quote!(#(let #patterns = #given;)* #used #acts)
     };
     let (wanted, input) = (Wanted::new(row.effect.code(), &patterns), payloads::input_parameter(cx, row));
-    let piece = Piece { role: Role::Action, part: "", code: row.effect.code().gather(), wanted, input, output: None };
+    let role = Signatures::running(cx.model, row.effect.code());
+    let piece = Piece { role, part: "", code: row.effect.code().gather(), wanted, input, output: None };
     let call = guards::call(cx, routines, member, (seen, places), piece, &body);
     quote!(#report #call;)
 }
@@ -138,12 +140,13 @@ pub fn announce(
             (number(member.row.index), number(member.source.0), optional(event.map(|it| number(it.0))));
         quote!(#private::Occasion { row: #row, source: #source, event: #event })
     }));
-    let call = routines.call(Role::Action, "on_transition", &quote!(transition,), |routines| {
-        let drop_kept = kept::drop_if_finished(cx, routines);
-        let hooks =
-            members.iter().map(|member| hook(cx, routines, member, &quote!(machine.active), &Places::default()));
-        Function::new(quote!(transition: #ty,), quote!(#drop_kept #(#hooks)*))
-    });
+    let call =
+        routines.call(cx.signatures.moving(Role::PromptAction), "on_transition", &quote!(transition,), |routines| {
+            let drop_kept = kept::drop_if_finished(cx, routines);
+            let hooks =
+                members.iter().map(|member| hook(cx, routines, member, &quote!(machine.active), &Places::default()));
+            Function::new(quote!(transition: #ty,), quote!(#drop_kept #(#hooks)*))
+        });
     Some(quote! {
         let transition = #private::transition(#before, machine.active, call.take_change(), #occasion);
         #call;

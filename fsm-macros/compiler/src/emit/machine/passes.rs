@@ -48,11 +48,11 @@ fn pass_routine(
     state: StateId,
     body: impl FnOnce(&mut Routines) -> TokenStream,
 ) -> Option<TokenStream> {
-    let active = cx.states.active_type();
+    let (active, hooks) = (cx.states.active_type(), cx.signatures.moving(Role::PromptAction));
     let (role, parameters, arguments) = match pass {
-        Pass::Hooks(Hook::Update) => (Role::Action, quote!(dt: #DURATION,), quote!(dt,)),
-        Pass::Hooks(hook) if is_leaving(hook) => (Role::Action, quote!(before: #active,), quote!(before,)),
-        Pass::Hooks(_) => (Role::Action, quote!(), quote!()),
+        Pass::Hooks(Hook::Update) => (hooks, quote!(dt: #DURATION,), quote!(dt,)),
+        Pass::Hooks(hook) if is_leaving(hook) => (hooks, quote!(before: #active,), quote!(before,)),
+        Pass::Hooks(_) => (hooks, quote!(), quote!()),
         Pass::Remember | Pass::Recall => (Role::Storage, quote!(), quote!()),
     };
     let routine =
@@ -67,6 +67,14 @@ fn pass_routine(
 
 /// Runs `pass` on `state` and the active states inside it.
 pub fn visit(cx: &Context, routines: &mut Routines, pass: Pass, state: StateId) -> Option<TokenStream> {
+    // Many leaves have only their clock to start, which is shorter than a call.
+    let has_only_a_clock = cx.tree[state].is_leaf()
+        && !cx.plan.slots.stores(state)
+        && cx.plan.slots.timers_of[state.0].is_empty()
+        && cx.plan.schedule.hooks_of(Hook::Enter, state).is_empty();
+    if pass == Pass::Hooks(Hook::Enter) && has_only_a_clock {
+        return Some(visit_body(cx, routines, pass, state)).filter(|body| !body.is_empty());
+    }
     pass_routine(cx, routines, pass, "state", state, |routines| visit_body(cx, routines, pass, state))
 }
 
@@ -215,7 +223,7 @@ fn discard(cx: &Context, routines: &mut Routines, parent: StateId, keep: &TokenS
         return Some(quote!(#stack.0.truncate(#keep);));
     };
     let call = routines.call(
-        Role::Action,
+        cx.signatures.moving(Role::PromptAction),
         &cx.states.routine_for("discard_saved", parent),
         &quote!(#keep, before,),
         |routines| {

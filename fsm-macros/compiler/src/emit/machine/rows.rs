@@ -19,7 +19,7 @@ use crate::emit::common::form::scrutinee_borrows;
 use crate::emit::common::names::{ERR, OK, SOME};
 use crate::emit::common::pieces::{Access, first_of};
 use crate::emit::common::routines::{Likeness, Routines};
-use crate::emit::common::signatures::{Function, Role};
+use crate::emit::common::signatures::{Function, Role, Signatures};
 use crate::emit::observe::coverage;
 use crate::emit::observe::errors::{Clause, blame};
 use crate::emit::observe::{reports, searches};
@@ -132,7 +132,7 @@ pub fn firing(cx: &Context, routines: &mut Routines, member: &Member) -> Firing 
             takes_event.then(|| quote!(let mut event = event;)),
             midway_flag(row).map(|_| quote!(let is_midway = &mut is_midway;)),
         );
-        let (body, is_async) = (firing_body(cx, routines, member), cx.model.machine.is_async);
+        let (body, is_async) = (firing_body(cx, routines, member), cx.signatures.is_async(Role::Action));
         if !row.origin.is_own() {
             return Firing { name, call: quote!({ #body }), takes_event };
         }
@@ -162,6 +162,7 @@ fn firing_call(cx: &Context, routines: &mut Routines, member: &Member, name: &st
     let (parameters, arguments): (TokenStream, TokenStream) = inputs.into_iter().flatten().unzip();
     let self_span = row.firing_code().find_map(|code| code.self_span).filter(|_| row.origin.is_own());
     let function = RowFunction { lint_levels: row.attributes.lint_levels(), name: name.to_owned(), self_span };
+    let role = cx.signatures.moving(Signatures::running(cx.model, row.firing_code()));
     let path = function.path(cx, routines, |routines, name, receiver| {
         let body = firing_body(cx, routines, member);
         let function = if row.scrutinee_can_fail() && !row.origin.is_own() {
@@ -172,10 +173,10 @@ fn firing_call(cx: &Context, routines: &mut Routines, member: &Member, name: &st
         } else {
             Function::new(parameters, body)
         };
-        cx.signatures.define(Role::Action, name, receiver, function)
+        cx.signatures.define(role, name, receiver, function)
     });
     let view = self_span.map(|_| view::view_of(cx, member.source, &quote!(machine.active), false));
-    cx.signatures.call(Role::Action, &path, view.map(|view| quote!(#view,)), &arguments)
+    cx.signatures.call(role, &path, view.map(|view| quote!(#view,)), &arguments)
 }
 
 /// Binds what the trigger gives, and makes the move.

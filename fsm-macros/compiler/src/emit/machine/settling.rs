@@ -95,7 +95,8 @@ pub fn round(cx: &Context, routines: &mut Routines) -> Option<TokenStream> {
         };
         Function::new(quote!(), body).returning(&BOOL)
     });
-    Some(quote!(machine.kept.count() > 0 && #call))
+    let leaves = kept::deciding_leaves(cx);
+    Some(quote!(machine.kept.has_unsettled(#leaves) && #call))
 }
 
 /// Statements that evaluate `rows`, which say whether one fired, and then do all that follows. `note` is the start of a

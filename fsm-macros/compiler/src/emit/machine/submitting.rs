@@ -45,7 +45,7 @@ fn taking_event(cx: &Context, others: &TokenStream, body: TokenStream) -> Functi
 /// A call on `event`, a `&mut Option`, and on `offer`, a `&mut`.
 pub fn offer(cx: &Context, routines: &mut Routines) -> TokenStream {
     let (core, ty, arguments) = (&cx.names.core, offer_type(cx), quote!(event, offer,));
-    routines.call(Role::Action, "offer", &arguments, |routines| {
+    let function = routines.item("offer", |routines, name| {
         let arms = searches(cx).map(|(event, members)| {
             let name = format!("on_event_{}", spelling::snake_case(&cx.model.event(event).name));
             let call = trials::host(cx, routines, &name, members, &arguments, |routines| {
@@ -57,8 +57,12 @@ pub fn offer(cx: &Context, routines: &mut Routines) -> TokenStream {
         });
         let (arms, finished) =
             (arms.gather::<TokenStream>(), cx.states.if_finished(&quote!(return offer.miss(#core::Reason::Finished);)));
-        taking_event(cx, &quote!(offer: &mut #ty,), quote!(#finished match event { #arms _ => {} }))
-    })
+        let function = taking_event(cx, &quote!(offer: &mut #ty,), quote!(#finished match event { #arms _ => {} }));
+        let definition = cx.signatures.define(Role::Action, name, None, function);
+        // Only then does the `Offer` stay in registers, where most of it is never made. That doubles the speed.
+        quote!(#[inline(always)] #definition)
+    });
+    cx.signatures.call(Role::Action, &quote!(#function), None, &arguments)
 }
 
 /// Whether an error can leave an event kept that the next one of its name must not overtake.

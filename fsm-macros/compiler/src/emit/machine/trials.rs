@@ -9,8 +9,9 @@ use super::part_calls::{Call, Caller};
 use super::places::Places;
 use super::scope::{self, Wanted};
 use super::stages::{Kind, Stage};
-use super::user_code::{self, RowFunction, awaits, enclosed, fallible};
+use super::user_code::{self, RowFunction, enclosed, fallible};
 use super::{payloads, view};
+use crate::emit::common::awaiting::awaits;
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{BOOL, DURATION, NONE, OK, OPTION, SOME, U32};
 use crate::emit::common::pieces::{Access, duration};
@@ -132,7 +133,7 @@ pub fn attempt_in_place(cx: &Context, member: &Member, borrows: Borrows) -> Opti
         },
     };
     let variables = scope::variables(cx, &wanted_after_guard(row, attempt), member.source);
-    let loan = Loan { cx, access: Access::Mutable, awaits: awaits(cx, attempt), span: own.span() };
+    let loan = Loan { cx, access: Access::Mutable, awaits: awaits(cx.model, attempt), span: own.span() };
     let from_guard = Carried::from_guard(row).unpack(cx, &bindings::held_by_guard(member));
     let value = payloads::with_bindings(cx, row, attempt, &loan, &quote!({ #from_guard #body }));
     // A hook's action uses the same variables, so the attempt must not move them.
@@ -166,10 +167,11 @@ fn verdict(cx: &Context, row: &Row, attempt: &Code, then: &TokenStream) -> Token
     let ((given, passes), statement) =
         (asking(attempt), quote!(#[allow(clippy::diverging_sub_expression)] let value = #value));
     if row.can_fail_in(attempt) {
-        let result = fallible(cx, awaits(cx, attempt), &quote!(_), &statement, &quote!(value));
+        let result = fallible(cx, awaits(cx.model, attempt), &quote!(_), &statement, &quote!(value));
         quote!((#result).map(|#given| #passes))
     } else {
-        let value = enclosed(&[attempt], awaits(cx, attempt), &quote!(#statement #[allow(unreachable_code)] value));
+        let value =
+            enclosed(&[attempt], awaits(cx.model, attempt), &quote!(#statement #[allow(unreachable_code)] value));
         quote!({ #[allow(unused_variables)] let #given = #value; #[allow(unreachable_code)] #passes })
     }
 }
@@ -228,9 +230,9 @@ pub fn attempt(cx: &Context, routines: &mut Routines, member: &Member, on_error:
 
 /// The time after `defer for`, which is `code` and has the type `ty`. Its variables are bound.
 pub fn deadline_in_place(cx: &Context, member: &Member, code: &Code, ty: &TokenStream) -> TokenStream {
-    let loan = Loan { cx, access: Access::Mutable, awaits: awaits(cx, code), span: Span::call_site() };
+    let loan = Loan { cx, access: Access::Mutable, awaits: awaits(cx.model, code), span: Span::call_site() };
     let bound = Carried::to_firing(member.row).unpack(cx, &bindings::held_for_firing(member));
-    let value = enclosed(&[code], awaits(cx, code), &user_code::typed(code, ty));
+    let value = enclosed(&[code], awaits(cx.model, code), &user_code::typed(code, ty));
     payloads::with_bindings(cx, member.row, code, &loan, &quote!({ #bound #value }))
 }
 

@@ -5,6 +5,7 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::scope::Wanted;
 use super::view;
+use crate::emit::common::awaiting::awaits;
 use crate::emit::common::context::Context;
 use crate::emit::common::names::{OK, RESULT, ident};
 use crate::emit::common::routines::{Routines, inlined};
@@ -48,7 +49,7 @@ pub fn acts(cx: &Context, row: &Row, acts: &[Act], hygiene: &Map<String, Span>) 
         && action.may_fail()
     {
         let (result, raises) = (
-            fallible(cx, awaits(cx, action), &quote!(()), &terminated(action, hygiene), &quote!(())),
+            fallible(cx, awaits(cx.model, action), &quote!(()), &terminated(action, hygiene), &quote!(())),
             self::acts(cx, row, raises, hygiene),
         );
         let blame = blame(cx, row, Clause::Action);
@@ -61,8 +62,8 @@ pub fn acts(cx: &Context, row: &Row, acts: &[Act], hygiene: &Map<String, Span>) 
         }
         // The closure or the `async` block makes `return` end only the action.
         Act::Run(action) => {
-            let action = terminated(action, hygiene);
-            if cx.model.machine.is_async { quote!(async { #action }.await;) } else { quote!((|| { #action })();) }
+            let code = terminated(action, hygiene);
+            if awaits(cx.model, action) { quote!(async { #code }.await;) } else { quote!((|| { #code })();) }
         }
         Act::Raise(raise) => {
             let payload = raise.payload.as_ref().map(|payload| with_hygiene(payload.to_token_stream(), hygiene));
@@ -96,11 +97,6 @@ pub fn acts(cx: &Context, row: &Row, acts: &[Act], hygiene: &Map<String, Span>) 
         }
     });
     statements.gather()
-}
-
-/// A macro such as `select!` may await too.
-pub fn awaits(cx: &Context, code: &Code) -> bool {
-    cx.model.machine.is_async && (code.may_await() || code.facts.calls_a_macro)
 }
 
 /// `body`, which holds `code`, as an expression that a `return` cannot get out of.

@@ -33,7 +33,7 @@ fn own(cx: &Context, code: &Code, ty: &impl ToTokens, source: StateId) -> (Token
 pub fn default(cx: &Context, routines: &mut Routines, state: StateId, index: usize) -> Option<TokenStream> {
     let (datum, name) = (&cx.tree[state].data[index], cx.states.routine_for(&format!("default_{index}_of"), state));
     let (value, _) = default_in_place(cx, datum, cx.tree.parent(state))?;
-    Some(routines.call(Role::Expression, &name, &quote!(), |_| Function::new(quote!(), value).returning(&datum.ty)))
+    Some(routines.call(Role::Value, &name, &quote!(), |_| Function::new(quote!(), value).returning(&datum.ty)))
 }
 
 /// `code` is the time of the timer with this `index`, and has the type `ty`.
@@ -42,7 +42,7 @@ pub fn time(cx: &Context, routines: &mut Routines, index: usize, code: &Code, ty
     if let Some(call) = Call::of(Stage::of(members[0], Kind::Timer)) {
         return call.value(cx, Caller::Machine(&quote!(machine.active), &Places::default()));
     }
-    routines.call(Role::Expression, &cx.names.of_row(members[0].row, &format!("_timer_{index}")), &quote!(), |_| {
+    routines.call(Role::Value, &cx.names.of_row(members[0].row, &format!("_timer_{index}")), &quote!(), |_| {
         Function::new(quote!(), own(cx, code, ty, *state).0).returning(ty)
     })
 }

@@ -164,17 +164,34 @@ impl Calls<'_, '_> {
             _ if outcome.may_reject || suspects.is_some() => Risk::Rejection,
             _ => Risk::None,
         };
-        let send = sending::send(cx, self.routines, outcomes, risk);
+        let (own, doc) = (quote!(self, #(#values: #types,)*), doc_attribute(&self.docs.typed_call(leaf, id)));
+        let output = match risk {
+            Risk::Failure => {
+                let failed = sending::failed_type(cx, holder);
+                quote!(#RESULT<#landing, #failed>)
+            }
+            Risk::RejectionElsewhere => {
+                let (typed, any) = (&cx.names.typed, cx.signatures.scopes.machine.arguments_and(holder));
+                quote!(#RESULT<#landing, #core::Rejected<#typed #any, #event_type>>)
+            }
+            Risk::Rejection if outcome.may_reject => quote!(#RESULT<#landing, #core::Rejected<Self, #event_type>>),
+            Risk::Rejection | Risk::None => landing,
+        };
+        if outcome.leaves.len() == 1 && suspects.is_none() && risk != Risk::RejectionElsewhere {
+            let (step, signature) = (
+                sending::step(cx, self.routines, outcomes, risk),
+                signatures.passing_method(&method, &own, &output, true),
+            );
+            return quote!(#doc #[inline] #signature { #step(self.private, #value, #arguments) });
+        }
 
+        let send = sending::send(cx, self.routines, outcomes, risk);
         let sent = quote!(#send(self.private, #value, #arguments) #wait);
-        let (output, body) = if risk == Risk::Failure {
-            let failed = sending::failed_type(cx, holder);
-            (quote!(#RESULT<#landing, #failed>), quote!(#sent.map(|holder| #landed)))
+        let body = if risk == Risk::Failure {
+            quote!(#sent.map(|holder| #landed))
         } else if risk == Risk::RejectionElsewhere {
-            let (typed, wrap, near) =
-                (&cx.names.typed, sending::wrap(cx, self.routines), sending::leaf_near(cx, self.routines, leaf));
-            let any = types::holding(cx, &quote!(#typed), holder);
-            let body = quote! {
+            let (wrap, near) = (sending::wrap(cx, self.routines), sending::leaf_near(cx, self.routines, leaf));
+            quote! {
                 match #sent {
                     #OK(holder) => #OK(#landed),
                     #ERR((holder, why)) => {
@@ -182,27 +199,20 @@ impl Calls<'_, '_> {
                         #ERR(#private::rejected_by(#wrap(leaf, holder), leaf.name(), why))
                     }
                 }
-            };
-            (quote!(#RESULT<#landing, #core::Rejected<#any, #event_type>>), body)
+            }
         } else if outcome.may_reject {
-            let body = quote! {
+            quote! {
                 match #sent {
                     #OK(holder) => #OK(#landed),
                     #ERR((proof, why)) => #ERR(#private::rejected_by(Self { private: proof }, #state_name, why)),
                 }
-            };
-            (quote!(#RESULT<#landing, #core::Rejected<Self, #event_type>>), body)
+            }
         } else if let Some(names) = suspects {
-            (landing, quote!(let #OK(holder) = #sent else { #private::misread(#names) }; #landed))
-        } else if let [only] = outcome.leaves[..] {
-            // Large tables are mostly these, and rustc's time goes by the number of calls.
-            let (wrapper, step) = (types::wrapper(cx, only), sending::step(cx, self.routines, outcomes));
-            (landing, quote!(#wrapper { private: #step(self.private, #value, #arguments) #wait }))
+            quote!(let #OK(holder) = #sent else { #private::misread(#names) }; #landed)
         } else {
-            (landing, quote!(let holder = #sent; #landed))
+            quote!(let holder = #sent; #landed)
         };
-        let signature = signatures.event_method(&method, &quote!(self, #(#values: #types,)*), &output);
-        let doc = doc_attribute(&self.docs.typed_call(leaf, id));
+        let signature = signatures.event_method(&method, &own, &output);
         quote!(#doc #[inline] #signature { #body })
     }
 }
@@ -249,24 +259,12 @@ fn method_name(cx: &Context, leaf: StateId, event: EventId) -> Ident {
 
 fn typed_tick(cx: &Context, routines: &mut Routines, leaf: StateId) -> Option<TokenStream> {
     cx.plan.slots.keeps_time.then_some(())?;
-    let (Names { typed, holder, .. }, private, wrap, leaf) =
-        (cx.names, &cx.names.private, sending::wrap(cx, routines), sending::leaf_near(cx, routines, leaf));
-    let Signatures { machine, arguments, wait, .. } = &cx.signatures;
-    let (own, output) = (quote!(self, dt: #DURATION,), types::holding(cx, &quote!(#typed), holder));
-    let tick = quote!(<#machine>::tick(#private::held_mut(&mut holder), dt, #arguments) #wait);
-    let (signature, body) = if cx.signatures.error.is_some() {
-        let failed = sending::failed_type(cx, holder);
-        let body = quote! {
-            let verdict = #tick.map(|_| #OK(()));
-            #private::or_failed(holder, verdict).map(|holder| #wrap(#leaf, holder))
-        };
-        (cx.signatures.event_method(&names::ident("tick"), &own, &quote!(#RESULT<#output, #failed>)), body)
-    } else {
-        (cx.signatures.method("tick", &own, &output), quote!(#tick; #wrap(#leaf, holder)))
-    };
+    let (Signatures { arguments, error, .. }, tick) = (cx.signatures, sending::tick(cx, routines, leaf));
+    let (own, output) = (quote!(self, dt: #DURATION,), sending::ticked_type(cx));
+    let signature = cx.signatures.passing_method(&names::ident("tick"), &own, &output, error.is_some());
     Some(quote! {
         /// Moves time on by `dt`, as the machine's `tick` does.
         #[inline]
-        #signature { let mut holder = self.private.release::<#machine>(); #body }
+        #signature { #tick(self.private, dt, #arguments) }
     })
 }

@@ -7,7 +7,7 @@ use super::types;
 use crate::emit::common::context::Context;
 use crate::emit::common::generics::Scope;
 use crate::emit::common::names::{BOOL, FROM, Names, RESULT, USIZE};
-use crate::emit::common::pieces::Access;
+use crate::emit::common::pieces::{Access, number};
 use crate::emit::common::routines::Routines;
 use crate::emit::common::{contents, traits};
 use crate::model::StateId;
@@ -84,14 +84,16 @@ pub fn wrapper_traits(cx: &Context, leaf: StateId, is_broken: bool) -> TokenStre
             #head {
                 type Error = #held;
                 #[inline]
-                fn try_from(machine: #held) -> #RESULT<Self, #held> {
-                    #RESULT::Ok(Self { private: #private::Proof::check::<#machine>(machine)? })
-                }
+                fn try_from(machine: #held) -> #RESULT<Self, #held> { #private::try_wrap::<#machine, _, _, _, _>(machine) }
             }
         }
     });
     let widening = widening(cx, &wrapper, &quote!(Self::#variant(narrow)));
-    quote!(#shared #(#try_from)* #widening)
+    let (proof, ty) =
+        (types::proof(cx, &number(cx.tree[leaf].leaves.start)), types::holding(cx, &wrapper, &cx.names.holder));
+    let head = types::any_holder_scope(cx).impl_of(&quote!(#private::Wrapper<#proof> for #ty));
+    let around = quote!(#[doc(hidden)] #head { #[inline] fn around(private: #proof) -> Self { Self { private } } });
+    quote!(#shared #(#try_from)* #widening #around)
 }
 
 /// The traits of an enum with a variant for each of `leaves`.

@@ -7,7 +7,8 @@ use super::types;
 use crate::analyse::outcomes::Outcomes;
 use crate::emit::common::contents;
 use crate::emit::common::context::Context;
-use crate::emit::common::names::{ERR, Names, OK, RESULT, USIZE};
+use crate::emit::common::generics::Scope;
+use crate::emit::common::names::{DURATION, ERR, Names, OK, RESULT, USIZE};
 use crate::emit::common::pieces::number;
 use crate::emit::common::routines::Routines;
 use crate::emit::common::signatures::Signatures;
@@ -39,15 +40,17 @@ pub fn wrapping_arms(cx: &Context, path: &TokenStream, leaves: &[StateId]) -> To
     arms.gather()
 }
 
+/// Those that do not have the first lane, innermost first.
+fn later_regions_around(cx: &Context, home: StateId) -> Vec<StateId> {
+    let is_later = |&it: &StateId| it != ROOT && cx.tree.is_region(it) && cx.plan.slots.lanes.of(it).start > 0;
+    cx.tree.lineage(home).filter(is_later).gather()
+}
+
 /// The first active leaf of the innermost region around `home` that is still active.
 pub fn leaf_near(cx: &Context, routines: &mut Routines, home: StateId) -> TokenStream {
     let (Signatures { machine, inner, scopes, .. }, state, private) =
         (&cx.signatures, &cx.names.state, &cx.names.private);
-    let regions: Vec<StateId> = cx
-        .tree
-        .lineage(home)
-        .filter(|&region| region != ROOT && cx.tree.is_region(region) && cx.plan.slots.lanes.of(region).start > 0)
-        .gather();
+    let regions = later_regions_around(cx, home);
     let core = contents::core_of(cx, routines, &quote!(#private::held::<#machine, _>(&holder)));
     let Some(&innermost) = regions.first() else { return quote!(#core.active.first) };
     let routine = routines.function(&cx.states.routine_for("leaf_near", innermost), |_, name| {
@@ -99,6 +102,22 @@ fn withhold(cx: &Context, outcomes: &Outcomes, leaf: &Ident) -> Option<TokenStre
     })
 }
 
+/// The value of `body`, which sees the machine in `holder` as `held`.
+fn with_held(cx: &Context, body: &TokenStream) -> TokenStream {
+    let (private, machine) = (&cx.names.private, &cx.signatures.machine);
+    if cx.model.machine.is_async {
+        return quote!(({ let held = #private::held_mut::<#machine, _>(&mut holder); #body }));
+    }
+    quote!(#private::with_held::<#machine, _, _>(&mut holder, |held| #body))
+}
+
+/// The generics of a routine that takes the proof of `leaf`.
+fn call_scope(cx: &Context, leaf: &Ident) -> Scope {
+    let (Names { core, holder, .. }, Signatures { scopes, machine, borrowed, .. }) = (cx.names, cx.signatures);
+    let scope = scopes.all.with_lifetime(borrowed.as_ref()).with(holder, quote!(#holder: #core::Holds<#machine>));
+    scope.with(leaf, quote!(const #leaf: #USIZE))
+}
+
 /// The routine that hands an event to the machine in a proof, and gives the holder.
 pub fn send(cx: &Context, routines: &mut Routines, outcomes: &Outcomes, risk: Risk) -> Ident {
     let name = match risk {
@@ -108,25 +127,21 @@ pub fn send(cx: &Context, routines: &mut Routines, outcomes: &Outcomes, risk: Ri
     };
     routines.function(name, |routines, name| {
         let (Names { core, state, holder, .. }, private, leaf) = (cx.names, &cx.names.private, cx.names.fresh("LEAF"));
-        let Signatures { scopes, machine, event, parameters, arguments, asyncness, wait, borrowed, .. } =
-            &cx.signatures;
-        let scope = scopes.all.with_lifetime(borrowed.as_ref()).with(holder, quote!(#holder: #core::Holds<#machine>));
-        let scope = scope.with(&leaf, quote!(const #leaf: #USIZE));
-        let (generics, bounds, witness) =
-            (scope.declared(), scope.where_clause(), scopes.machine.witness().into_iter());
-        let proof = quote!(#private::Proof<#holder, #leaf #(, #witness)*>);
+        let Signatures { machine, event, parameters, arguments, asyncness, wait, .. } = &cx.signatures;
+        let (scope, proof) = (call_scope(cx, &leaf), types::proof(cx, &leaf));
+        let (generics, bounds) = (scope.declared(), scope.where_clause());
         // The signature knows nothing of a `done` that is owed, so this must not catch up on it.
         let verdict = if cx.form.can_owe_done || cx.signatures.new_call.is_some() {
             let (new_queue, new_call, first_sight) =
                 (&cx.signatures.new_queue, errors::begin_call(cx), reports::report_first_sight(cx));
             let (withhold, dispatch) =
                 (withhold(cx, outcomes, &leaf), cx.signatures.result(&dispatch::dispatch(cx, routines)));
-            let core = quote!(#private::held_mut::<#machine, _>(&mut holder).__core);
-            quote!({ let machine = &mut #core; #first_sight #new_call #new_queue #withhold #dispatch })
+            quote!({ let machine = &mut held.__core; #first_sight #new_call #new_queue #withhold #dispatch })
         } else {
             let method = if risk == Risk::None { quote!(handle) } else { quote!(try_handle) };
-            quote!(<#machine>::#method(#private::held_mut(&mut holder), event, #arguments) #wait)
+            quote!(<#machine>::#method(held, event, #arguments) #wait)
         };
+        let verdict = with_held(cx, &verdict);
         let rejecting = |ty: &TokenStream, value: TokenStream| {
             (
                 quote!(#RESULT<#holder, (#ty, #core::Rejected<#state, #event>)>),
@@ -154,24 +169,76 @@ pub fn send(cx: &Context, routines: &mut Routines, outcomes: &Outcomes, risk: Ri
     })
 }
 
-/// `send`, for a call with one outcome. It gives the proof of that.
-pub fn step(cx: &Context, routines: &mut Routines, outcomes: &Outcomes) -> Ident {
-    routines.function("step", |routines, name| {
-        let (Names { core, holder, .. }, private, send) =
-            (cx.names, &cx.names.private, send(cx, routines, outcomes, Risk::None));
-        let Signatures { scopes, machine, event, parameters, arguments, asyncness, wait, borrowed, .. } =
-            &cx.signatures;
-        let mut scope =
-            scopes.all.with_lifetime(borrowed.as_ref()).with(holder, quote!(#holder: #core::Holds<#machine>));
-        let [before, after] = ["BEFORE", "AFTER"].map(|leaf| {
-            let (leaf, witness) = (cx.names.fresh(leaf), scopes.machine.witness().into_iter());
-            scope = scope.with(&leaf, quote!(const #leaf: #USIZE));
-            quote!(#private::Proof<#holder, #leaf #(, #witness)*>)
-        });
+/// `send`, for a call with one outcome. It gives that wrapper. Most calls are these, and rustc's time goes by what each
+/// one's body holds.
+pub fn step(cx: &Context, routines: &mut Routines, outcomes: &Outcomes, risk: Risk) -> Ident {
+    routines.function(if risk == Risk::Rejection { "try_step" } else { "step" }, |routines, name| {
+        let (Names { core, state, holder, .. }, private, send) =
+            (cx.names, &cx.names.private, send(cx, routines, outcomes, risk));
+        let Signatures { machine, event, parameters, arguments, asyncness, wait, .. } = &cx.signatures;
+        let [from, to, before, after] = ["FROM", "TO", "Before", "After"].map(|name| cx.names.fresh(name));
+        let wrapper = |name: &Ident, leaf: &Ident| {
+            let proof = types::proof(cx, leaf);
+            quote!(#name: #private::Wrapper<#proof>)
+        };
+        let mut scope = call_scope(cx, &from).with(&to, quote!(const #to: #USIZE)).with(&after, wrapper(&after, &to));
+        let (sent, landed) = (
+            quote!(#send(proof, event, #arguments) #wait),
+            quote!(#private::Wrapper::around(#private::Proof::expect::<#machine>(holder))),
+        );
+        let (output, body) = match risk {
+            Risk::Rejection => {
+                scope = scope.with(&before, wrapper(&before, &from));
+                let rejected =
+                    quote!(#private::rejected_by(#private::Wrapper::around(proof), #state::ALL[#from].name(), why));
+                (
+                    quote!(#RESULT<#after, #core::Rejected<#before, #event>>),
+                    quote!(match #sent { #OK(holder) => #OK(#landed), #ERR((proof, why)) => #ERR(#rejected) }),
+                )
+            }
+            Risk::Failure => {
+                let failed = failed_type(cx, holder);
+                (quote!(#RESULT<#after, #failed>), quote!(#sent.map(|holder| #landed)))
+            }
+            Risk::None | Risk::RejectionElsewhere => (quote!(#after), quote!(let holder = #sent; #landed)),
+        };
+        let (generics, bounds, proof) = (scope.declared(), scope.where_clause(), types::proof(cx, &from));
+        quote!(#asyncness fn #name #generics(proof: #proof, event: #event, #parameters) -> #output #bounds { #body })
+    })
+}
+
+/// What the `tick` of a wrapper returns.
+pub fn ticked_type(cx: &Context) -> TokenStream {
+    let Names { typed, holder, .. } = cx.names;
+    let any = types::holding(cx, &quote!(#typed), holder);
+    cx.signatures.error.as_ref().map_or(any.clone(), |_| {
+        let failed = failed_type(cx, holder);
+        quote!(#RESULT<#any, #failed>)
+    })
+}
+
+/// The routine that is the `tick` of the wrapper of `home`, and of the others in its region.
+pub fn tick(cx: &Context, routines: &mut Routines, home: StateId) -> Ident {
+    let region = later_regions_around(cx, home).first().copied().unwrap_or(ROOT);
+    routines.function(&cx.states.routine_for("typed_tick", region), |routines, name| {
+        let (private, wrap, near) = (&cx.names.private, wrap(cx, routines), leaf_near(cx, routines, home));
+        let Signatures { machine, parameters, arguments, asyncness, wait, error, .. } = &cx.signatures;
+        let (leaf, tick) =
+            (cx.names.fresh("LEAF"), with_held(cx, &quote!(<#machine>::tick(held, dt, #arguments) #wait)));
+        let body = if error.is_some() {
+            quote! {
+                let verdict = #tick.map(|_| #OK(()));
+                #private::or_failed(holder, verdict).map(|holder| #wrap(#near, holder))
+            }
+        } else {
+            quote!(#tick; #wrap(#near, holder))
+        };
+        let (scope, proof, output) = (call_scope(cx, &leaf), types::proof(cx, &leaf), ticked_type(cx));
         let (generics, bounds) = (scope.declared(), scope.where_clause());
         quote! {
-            #asyncness fn #name #generics(proof: #before, event: #event, #parameters) -> #after #bounds {
-                #private::Proof::expect::<#machine>(#send(proof, event, #arguments) #wait)
+            #asyncness fn #name #generics(proof: #proof, dt: #DURATION, #parameters) -> #output #bounds {
+                let mut holder = proof.release::<#machine>();
+                #body
             }
         }
     })

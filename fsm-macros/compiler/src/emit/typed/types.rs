@@ -46,3 +46,10 @@ pub fn wrapper_variants(cx: &Context, leaves: &[StateId], module: &TokenStream) 
     });
     variants.gather()
 }
+
+/// What the wrapper of the leaf with this number holds.
+pub fn proof(cx: &Context, leaf: &impl ToTokens) -> TokenStream {
+    let (private, holder, witness) = (&cx.names.private, &cx.names.holder, cx.signatures.scopes.machine.witness());
+    let witness = witness.into_iter();
+    quote!(#private::Proof<#holder, #leaf #(, #witness)*>)
+}

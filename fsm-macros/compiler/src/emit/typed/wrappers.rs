@@ -17,6 +17,9 @@ use crate::emit::machine::{self, data};
 use crate::lean::Lean;
 
 pub fn wrappers(cx: &Context, docs: &Docs, routines: &mut Routines, outcomes: Option<&Outcomes>) -> Output {
+    if cx.model.machine.options.no_typed && outcomes.is_some() {
+        return Output { items: module_without_wrappers(cx).unwrap_or_default(), impls: TokenStream::new() };
+    }
     let (Names { visibility, machine, module, typed, holder, .. }, private) = (cx.names, &cx.names.private);
     let (leaves, is_broken, shell_visibility) = (&cx.tree.leaves, outcomes.is_none(), cx.names.visibility_within(1));
     let generics = types::shell_generics(cx, &quote!(__link::#machine));
@@ -66,6 +69,15 @@ pub fn wrappers(cx: &Context, docs: &Docs, routines: &mut Routines, outcomes: Op
         },
         impls: quote!(#link_impl #provable #calls #(#wrappers)* #typed_traits),
     }
+}
+
+/// For the option `no_typed`, if the runtime form needs the module.
+fn module_without_wrappers(cx: &Context) -> Option<TokenStream> {
+    let (Names { visibility, machine, module, .. }, data) = (cx.names, data::data_module(cx));
+    let link = machine::misplaced_groups(cx).map(|groups| quote!(#[doc(hidden)] pub mod __link { #groups }));
+    let doc =
+        if data.is_some() { doc_attribute(&format!("The data of [`{machine}`].")) } else { quote!(#[doc(hidden)]) };
+    (data.is_some() || link.is_some()).then(|| quote!(#doc #visibility mod #module { #data #link }))
 }
 
 /// Lets the module name the machine, through a trait that is implemented outside it.
