@@ -14,11 +14,9 @@ flash_of() { size -A "$built/$1" | awk '$1 ~ /^\.(text|rodata|data)$/ { sum += $
 
 cargo clippy --locked --release --all-features -- -D warnings
 
-# The backticks are a Markdown fence.
-# shellcheck disable=SC2016
-listing=$(sed -n '/^```rust$/,/^```$/{/^```$/q;/^```/!p}' ../../docs/embedded.md)
-[[ $listing == *"machine Blinker"* && $(<src/bin/blinker.rs) == *"$listing"* ]] ||
-    { echo "blinker.rs is not the listing of docs/embedded.md" >&2 && exit 1; }
+table_in() { sed -n '/^fsm_core::fsm! {$/,/^}$/{p;/^}$/q}' "$1"; }
+[[ $(table_in src/bin/blinker.rs) == *Blinker* ]]
+diff -u <(table_in ../../docs/embedded.md) <(table_in src/bin/blinker.rs)
 
 for program in no_machine blinker pump; do
     emulate "$program" | diff -u "expected/$program.txt" -

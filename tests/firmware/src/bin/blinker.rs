@@ -1,4 +1,4 @@
-//! The listing of `docs/embedded.md`.
+//! The listing of `docs/embedded.md`. Its machine is kept in memory, so that none of it is optimised away.
 
 #![no_std]
 #![no_main]
@@ -19,7 +19,7 @@ fn run<L: OutputPin>(led: &mut L, delay: &mut impl embedded_hal::delay::DelayNs)
     let mut blinker = Blinker::new(led)?;
     loop {
         delay.delay_ms(10);
-        blinker.tick(Duration::from_millis(10), led)?;
+        core::hint::black_box(&mut blinker).tick(Duration::from_millis(10), led)?;
     }
 }
 
