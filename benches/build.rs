@@ -1,4 +1,4 @@
-//! Writes each flat machine in each dialect, behind the trait `Contestant`.
+//! Writes each flat machine in each dialect, behind the trait `Contestant`, and the hero as it ships.
 
 #[path = "src/dialects.rs"]
 #[expect(dead_code, reason = "the rest serves the `cost` program")]
@@ -6,6 +6,8 @@ mod dialects;
 #[path = "src/graph.rs"]
 #[expect(dead_code, reason = "the rest serves the `cost` program")]
 mod graph;
+#[path = "src/shipped.rs"]
+mod shipped;
 
 use dialects::{Dialect, NAMES, join, plain_enum};
 use graph::Graph;
@@ -55,6 +57,8 @@ fn main() {
             name.to_lowercase()
         )
     });
-    std::fs::write(std::path::Path::new(&std::env::var_os("OUT_DIR").unwrap()).join("flat.rs"), source).unwrap();
+    let out = std::path::PathBuf::from(std::env::var_os("OUT_DIR").unwrap());
+    std::fs::write(out.join("flat.rs"), source).unwrap();
+    std::fs::write(out.join("hero.rs"), shipped::hero()).unwrap();
     println!("cargo::rerun-if-changed=build.rs");
 }

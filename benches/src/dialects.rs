@@ -3,7 +3,8 @@
 use crate::graph::Graph;
 
 /// Each but the first is also the name of its crate.
-pub const NAMES: [&str; 6] = ["match", "fsm-core", "statig", "smlang", "rust-fsm", "state-machines"];
+pub const NAMES: [&str; 8] =
+    ["match", "fsm-core", "statig", "smlang", "rust-fsm", "state-machines", "stateforward-sml", "hsmc"];
 
 /// Source text. The expressions see the machine as `machine`, and a `u64` counter as `*count`.
 pub struct Dialect {
@@ -36,6 +37,8 @@ impl Dialect {
             "smlang" => smlang(graph),
             "rust-fsm" => rust_fsm(graph),
             "state-machines" => state_machines(graph),
+            "stateforward-sml" => sml(graph),
+            "hsmc" => hsmc(graph),
             _ => panic!("no contestant is named {name}"),
         }
     }
@@ -184,5 +187,58 @@ fn state_machines(graph: &Graph) -> Dialect {
                 .or_else(|it| it.into_s2().map(|it| it.ctx)).or_else(|it| it.into_s3().map(|it| it.ctx))
                 .map_or(0, std::cell::Cell::into_inner)"
         }),
+    }
+}
+
+/// It shows its context to nobody, so the count is lent for each call.
+fn sml(graph: &Graph) -> Dialect {
+    let rows = join(&graph.rows, |[from, event, to]| format!("S{from} + \"e{event}\"_e = S{to},\n"));
+    let hook = join(graph.counted, |state| format!("S{state} + on_entry<_> / entered,"));
+    let states = join(0..graph.states, |state| format!("TableStates::S{state},"));
+    let (options, action) = graph.counted.map_or(("", ""), |_| {
+        (
+            "[temporary_context: &mut u64]",
+            "fn entered(&mut self, count: &mut u64) -> Result<(), ()> { *count += 1; Ok(()) }",
+        )
+    });
+    Dialect {
+        items: format!(
+            "sml::sml! {{ Table{options} {{ *{rows} {hook} }} }}
+            pub struct Context; impl TableStateMachineContext for Context {{ {action} }}
+            const STATES: &[TableStates] = &[{states}];"
+        ),
+        machine: "TableStateMachine<Context>",
+        event: "TableEvents",
+        states: "TableStates::",
+        new: "TableStateMachine::new(Context)",
+        handle: graph
+            .counted
+            .map_or("let _ = machine.process_event(event)", |_| "let _ = machine.process_event(count, event)"),
+        state: "STATES.iter().find(|state| machine.is(*state)).unwrap()",
+        count: "*count",
+    }
+}
+
+/// Without a runtime, as its own benchmarks drive it.
+fn hsmc(graph: &Graph) -> Dialect {
+    let states = join(graph.rows.chunk_by(|a, b| a[0] == b[0]), |rows| {
+        let (state, arms) = (rows[0][0], join(rows, |[_, event, to]| format!("on(E{event}) => S{to};")));
+        format!("state S{state} {{ {} {arms} }}\n", if graph.counted == Some(state) { "entry: entered;" } else { "" })
+    });
+    let action = join(graph.counted, |_| "fn entered(&mut self) { self.count += 1; }".into());
+    let (events, count) = (plain_enum("Event", 'E', graph.events), join(graph.counted, |_| "count: u64".into()));
+    Dialect {
+        items: format!(
+            "#[derive(Debug)] {events} #[derive(Default)] pub struct Context {{ {count} }}
+            hsmc::statechart! {{ Table {{ context: Context; events: Event; default(S0); {states} }} }}
+            impl TableActions for TableActionContext<'_> {{ {action} }}"
+        ),
+        machine: "Table<8>",
+        event: "Event",
+        states: "TableState::",
+        new: "{ let mut machine = Table::new(Context::default()); machine.step(hsmc::Duration::ZERO); machine }",
+        handle: "let _ = machine.send(event); machine.step(hsmc::Duration::ZERO)",
+        state: "machine.current_state()",
+        count: graph.counted.map_or("0", |_| "machine.context().count"),
     }
 }

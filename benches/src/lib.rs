@@ -5,11 +5,13 @@ pub mod dialects;
 mod flat;
 pub mod graph;
 mod hero;
+mod packets;
 mod parts;
 pub mod race;
+pub mod shipped;
 
 pub fn races() -> Vec<race::Race> {
-    flat::races().into_iter().chain(hero::races()).chain([countdown::race(), parts::race()]).collect()
+    flat::races().into_iter().chain(hero::races()).chain([countdown::race(), packets::race(), parts::race()]).collect()
 }
 
 #[test]

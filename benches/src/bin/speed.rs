@@ -2,7 +2,8 @@
 
 use fsm_benches::race::OURS;
 
-const COLUMNS: [&str; 7] = ["match", "statig", "smlang", "rust-fsm", "state-machines", "tuned", "written out"];
+const COLUMNS: [&str; 9] =
+    ["match", "statig", "smlang", "rust-fsm", "state-machines", "stateforward-sml", "hsmc", "tuned", "written out"];
 
 fn main() {
     let filter = std::env::args().nth(1).unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use fsm_examples::hero::{Body, HeroEvent, HeroState, Input, JUMP};
+use super::shipped::{Body, HeroEvent, HeroState, Input, JUMP};
 
 use super::Player;
 

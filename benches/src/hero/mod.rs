@@ -2,12 +2,15 @@
 
 mod by_hand;
 mod legs;
+mod shipped {
+    include!(concat!(env!("OUT_DIR"), "/hero.rs"));
+}
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use fastrand::Rng;
-use fsm_examples::hero::{Body, Hero, HeroEvent, HeroState, Input};
+use shipped::{Body, Hero, HeroEvent, HeroState, Input};
 
 use crate::race::{Entry, OURS, Race};
 

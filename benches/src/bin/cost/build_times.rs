@@ -5,18 +5,15 @@ use std::fmt::Display;
 use fsm_benches::dialects::{Dialect, NAMES};
 use fsm_benches::graph::Graph;
 
+use crate::large;
 use crate::scratch::{Scratch, Spent};
-
-#[path = "../../../../tests/src/large.rs"]
-#[expect(dead_code, reason = "the rest serves the tests")]
-mod large;
 
 const LONG_BUILD_TURNS: usize = 3;
 /// Noise is a larger share of a short build, and more turns cost little.
-const SHORT_BUILD_TURNS: usize = 11;
+pub const SHORT_BUILD_TURNS: usize = 11;
 
 /// The median of `turns` turns for each of `cases`.
-fn medians<T>(turns: usize, cases: &[T], measure: impl Fn(&T) -> Spent) -> Vec<Spent> {
+pub fn medians<T>(turns: usize, cases: &[T], measure: impl Fn(&T) -> Spent) -> Vec<Spent> {
     let turns = Vec::from_iter((0..turns).map(|_| Vec::from_iter(cases.iter().map(&measure))));
     let median = |case: usize| {
         let mut samples = Vec::from_iter(turns.iter().map(|turn| turn[case]));
@@ -51,18 +48,35 @@ pub fn large() {
     });
 }
 
+/// `table` with an `error` line, and a new kind of row in place of most.
+fn with_newer_rows(table: &str) -> String {
+    let (states, rows) = table.split_once('\n').expect("the states have the first line");
+    let rows = rows.lines().enumerate().map(|(index, row)| {
+        let (head, target) = row.split_once(" => ").expect("each row has a target");
+        let number = format!("std::hint::black_box({index}_u32)");
+        match index % 10 {
+            1 | 2 => format!("{head} try u8::try_from({number})? > 1 => {target}\n"),
+            3 | 4 => format!("{head} if let Some(half) = {number}.checked_div(2) && half > 1 => {target}\n"),
+            5 => format!("{head} => reject;\n"),
+            6 => format!("{head} => defer;\n"),
+            _ => format!("{row}\n"),
+        }
+    });
+    format!("error std::num::TryFromIntError; {states}\n{}", String::from_iter(rows))
+}
+
 pub fn growth() {
     let shapes = [
         ("flat", [100, 1_000].map(|states| large::flat(states, 10))),
         ("nested", [100, 1_000].map(|states| large::nested(states, 10))),
         ("parallel", [10, 100].map(|regions| large::parallel(regions, 10, 10))),
+        ("guards, `try`, `reject` and `defer`", [100, 1_000].map(|states| with_newer_rows(&large::flat(states, 10)))),
     ];
     println!("\n| From 1,000 rows to 10,000 | CPU | Growth | Peak memory | Growth |\n| --- | --- | --- | --- | --- |");
     for (shape, tables) in shapes {
         for command in [&["check"][..], &["build", "--release"]] {
             let spent = medians(LONG_BUILD_TURNS, &tables, |table| {
-                let step =
-                    "#[inline(never)] pub fn step(machine: &mut Machine, event: Event) { machine.handle(event); }";
+                let step = "#[inline(never)] pub fn step(it: &mut Machine, event: Event) { let _ = it.handle(event); }";
                 Scratch::new("fsm-core").rebuild(command, &format!("fsm_core::fsm! {{ pub machine; {table} }} {step}"))
             });
             let [cpu, memory] =

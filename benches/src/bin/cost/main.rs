@@ -1,13 +1,20 @@
 //! What a table costs to build and to store.
-//! The argument is `clean`, `large`, `growth`, `parts`, `cfg`, `rules` or `size`; none runs all.
+//! The argument names one of the measurements in `main`; none runs all.
 
 mod build_times;
+mod daily;
+#[path = "../../../../tests/src/large.rs"]
+#[expect(dead_code, reason = "the rest serves the tests")]
+mod large;
 mod scratch;
 mod sizes;
 
 fn main() {
-    let parts: [(&str, fn()); 7] = [
+    let parts: [(&str, fn()); 10] = [
         ("clean", build_times::clean),
+        ("usual", daily::usual),
+        ("edit", daily::edit),
+        ("editor", daily::editor),
         ("large", build_times::large),
         ("growth", build_times::growth),
         ("parts", build_times::parts),
@@ -17,6 +24,6 @@ fn main() {
     ];
     let wanted = std::env::args().nth(1);
     let chosen = Vec::from_iter(parts.iter().filter(|(name, _)| wanted.as_ref().is_none_or(|wanted| wanted == name)));
-    assert!(!chosen.is_empty(), "usage: cost [clean | large | growth | parts | cfg | rules | size]");
+    assert!(!chosen.is_empty(), "usage: cost [{}]", parts.map(|(name, _)| name).join(" | "));
     chosen.iter().for_each(|(_, run)| run());
 }
