@@ -3,6 +3,13 @@ use core::time::Duration;
 
 pub(super) const NANOS_PER_SEC: u32 = 1_000_000_000;
 
+/// Those of a `dt` of less than a second, or else more than are ever left. A loop over machines works this out once, and
+/// then needs one compare for each.
+#[inline]
+pub(super) const fn nanos_or_more(dt: Duration) -> u32 {
+    if dt.as_secs() == 0 { dt.subsec_nanos() } else { u32::MAX }
+}
+
 /// The time and the ticks since a state was entered. Both saturate.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Clock {

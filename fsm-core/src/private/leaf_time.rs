@@ -1,7 +1,7 @@
 use core::fmt;
 use core::time::Duration;
 
-use super::clock::NANOS_PER_SEC;
+use super::clock::{NANOS_PER_SEC, nanos_or_more};
 use super::timer::{Timer, Turn};
 use super::{Clock, DueTimer, TimeSlots, cold_path};
 
@@ -80,9 +80,10 @@ impl<const TIMERS: usize> LeafTime<TIMERS> {
     /// Moves on by `dt` if that gives the timer no turn, and says whether it has.
     #[inline]
     pub const fn pass_quietly(&mut self, dt: Duration) -> bool {
-        // Most frames end within the timer's second. `STANDS` makes the nanoseconds negative.
-        if dt.as_secs() == 0 && (dt.subsec_nanos() as i32) < self.nanos as i32 {
-            self.nanos -= dt.subsec_nanos();
+        // Most frames end within the timer's second. `STANDS` makes its nanoseconds negative.
+        let nanos = nanos_or_more(dt);
+        if (nanos as i64) < self.nanos as i32 as i64 {
+            self.nanos -= nanos;
             return true;
         }
         let is_quiet = !self.is_waiting() && self.due_within(dt).is_none();

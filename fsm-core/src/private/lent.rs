@@ -73,3 +73,9 @@ impl<M, V, O, F: Fn(&mut M, Option<V>, &O)> Drop for Lent<'_, M, V, O, F> {
 pub fn as_if_mut<T: ?Sized>(_: &T) -> &mut T {
     impossible()
 }
+
+/// A closure that is called in place is taken for an `FnMut`, which could not store a `&mut` that it has captured.
+#[inline(always)]
+pub fn once<R>(body: impl FnOnce() -> R) -> R {
+    body()
+}

@@ -49,7 +49,7 @@ pub use defmt;
 pub use due::DueTimer;
 pub use kept::{Kept, KeptEvent};
 pub use leaf_time::LeafTime;
-pub use lent::{Lent, as_if_mut, bound, lend, lend_mut, lend_mut_while, lend_while, offered, offered_mut};
+pub use lent::{Lent, as_if_mut, bound, lend, lend_mut, lend_mut_while, lend_while, offered, offered_mut, once};
 pub use offer::{Offer, Origin};
 pub use resumed::Overdue;
 

@@ -3,7 +3,7 @@ use core::hash::{Hash, Hasher};
 use core::ops::Range;
 use core::time::Duration;
 
-use super::clock::NANOS_PER_SEC;
+use super::clock::{NANOS_PER_SEC, nanos_or_more};
 use super::timer::Timer;
 use super::{Clock, TimeSlots};
 
@@ -146,7 +146,7 @@ impl<const CLOCKS: usize, const TIMERS: usize> Time<CLOCKS, TIMERS> {
     /// Moves on by `dt` if that is sure to give no timer its turn, and says whether it has.
     #[inline]
     pub const fn pass_quietly(&mut self, dt: Duration) -> bool {
-        let is_quiet = dt.as_secs() == 0 && dt.subsec_nanos() < self.lull_left;
+        let is_quiet = nanos_or_more(dt) < self.lull_left;
         if is_quiet {
             self.lull_left -= dt.subsec_nanos();
         }

@@ -320,3 +320,29 @@ fn each_source_of_a_row_that_borrows_runs_its_own_exit_hook() {
     assert!(machine.handle(Event::Turn, names, log) && machine.handle(Event::Call, names, log));
     assert_eq!(log.take(), "left, right, ada");
 }
+
+#[test]
+fn an_action_can_store_a_mutable_reference_from_its_payload() {
+    fsm! {
+        machine Plain<'a>(out: &mut Vec<&'a mut u8>);
+        error ();
+        events Give(&'a mut u8), Check(&'a mut u8);
+        states A;
+        A + Give(byte) do out.push(byte);
+        A + Check(byte) do {
+            out.push(byte);
+            out.first().ok_or(())?
+        };
+    }
+    fsm! {
+        async machine Awaited<'a>(out: &mut Vec<&'a mut u8>);
+        events Give(&'a mut u8);
+        states A;
+        A + Give(byte) do out.push(byte);
+    }
+    let ([mut a, mut b, mut c], mut out) = ([1, 2, 3], Vec::new());
+    assert_eq!(Plain::default().handle(PlainEvent::Give(&mut a), &mut out), Ok(true));
+    assert_eq!(Plain::default().handle(PlainEvent::Check(&mut b), &mut out), Ok(true));
+    assert!(pollster::block_on(Awaited::default().handle(AwaitedEvent::Give(&mut c), &mut out)));
+    assert_eq!(out, [&1, &2, &3]);
+}

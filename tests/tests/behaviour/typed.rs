@@ -129,3 +129,23 @@ fn no_typed_leaves_the_runtime_form_whole_and_the_names_free() {
     assert!(lamp.handle(LampEvent::Press) && lamp.handle(LampEvent::Press) && Bare::new().handle(BareEvent::Go));
     assert_eq!((lamp.is_in(LampGroup::On), lamp.state_data().level), (true, Some(&2)));
 }
+
+#[test]
+fn a_rejection_has_the_name_of_its_state_beside_a_trait_with_that_method() {
+    trait Named: Sized {
+        fn name(self) -> u8 {
+            0
+        }
+    }
+    impl Named for State {}
+    fsm! {
+        machine(is_ready: bool);
+        states A, final B;
+        A + Go if is_ready => B;
+    }
+    let [typed, plain] = [
+        Machine::new_typed(false).go(false).unwrap_err().to_string(),
+        Machine::new(false).try_handle(Event::Go, false).unwrap_err().to_string(),
+    ];
+    assert!(typed.starts_with("`A` rejected") && plain == typed && State::A.name() == 0, "{typed}");
+}

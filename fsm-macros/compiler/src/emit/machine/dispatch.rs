@@ -15,9 +15,9 @@ use crate::emit::observe::{errors, reports, searches};
 use crate::lower::{HANDLE, Phase};
 
 fn rejection(cx: &Context) -> TokenStream {
-    let private = &cx.names.private;
+    let (private, state) = (&cx.names.private, &cx.names.state);
     quote! {
-        #ERR(#private::rejected(machine.active.first, machine.active.first.name(), event, reason, machine.active))
+        #ERR(#private::rejected(machine.active.first, #state::name(&machine.active.first), event, reason, machine.active))
     }
 }
 

@@ -53,12 +53,13 @@ pub fn drive(cx: &Context) -> Output {
             }
         }
     });
+    let state = &cx.names.state;
     let naming = cx.signatures.machine_impl(&quote!(#private::NamesItsLeaves for));
     let impls = quote! {
         #[doc(hidden)]
         #naming {
             fn active_name(&self, nth: #USIZE) -> #OPTION<&'static #STR> {
-                #ITERATOR::nth(&mut Self::active_states(self), nth).map(|leaf| leaf.name())
+                #ITERATOR::nth(&mut Self::active_states(self), nth).map(|leaf| #state::name(&leaf))
             }
         }
 

@@ -139,7 +139,7 @@ pub fn firing(cx: &Context, routines: &mut Routines, member: &Member) -> Firing 
         let body = if row.scrutinee_can_fail() {
             fallible(cx, is_async, &quote!(()), &quote!({ #body };), &quote!(()))
         } else {
-            enclosed(&code, is_async, &body)
+            enclosed(cx, &code, is_async, &body)
         };
         trials::in_host(cx, member, &code, &quote!(#event #flag #body))
     };

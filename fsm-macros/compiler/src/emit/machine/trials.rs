@@ -171,7 +171,7 @@ fn verdict(cx: &Context, row: &Row, attempt: &Code, then: &TokenStream) -> Token
         quote!((#result).map(|#given| #passes))
     } else {
         let value =
-            enclosed(&[attempt], awaits(cx.model, attempt), &quote!(#statement #[allow(unreachable_code)] value));
+            enclosed(cx, &[attempt], awaits(cx.model, attempt), &quote!(#statement #[allow(unreachable_code)] value));
         quote!({ #[allow(unused_variables)] let #given = #value; #[allow(unreachable_code)] #passes })
     }
 }
@@ -232,7 +232,7 @@ pub fn attempt(cx: &Context, routines: &mut Routines, member: &Member, on_error:
 pub fn deadline_in_place(cx: &Context, member: &Member, code: &Code, ty: &TokenStream) -> TokenStream {
     let loan = Loan { cx, access: Access::Mutable, awaits: awaits(cx.model, code), span: Span::call_site() };
     let bound = Carried::to_firing(member.row).unpack(cx, &bindings::held_for_firing(member));
-    let value = enclosed(&[code], awaits(cx.model, code), &user_code::typed(code, ty));
+    let value = enclosed(cx, &[code], awaits(cx.model, code), &user_code::typed(code, ty));
     payloads::with_bindings(cx, member.row, code, &loan, &quote!({ #bound #value }))
 }
 

@@ -63,7 +63,12 @@ pub fn acts(cx: &Context, row: &Row, acts: &[Act], hygiene: &Map<String, Span>) 
         // The closure or the `async` block makes `return` end only the action.
         Act::Run(action) => {
             let code = terminated(action, hygiene);
-            if awaits(cx.model, action) { quote!(async { #code }.await;) } else { quote!((|| { #code })();) }
+            if awaits(cx.model, action) {
+                quote!(async { #code }.await;)
+            } else {
+                let once = once(cx, &quote!({ #code }));
+                quote!(#once;)
+            }
         }
         Act::Raise(raise) => {
             let payload = raise.payload.as_ref().map(|payload| with_hygiene(payload.to_token_stream(), hygiene));
@@ -99,11 +104,17 @@ pub fn acts(cx: &Context, row: &Row, acts: &[Act], hygiene: &Map<String, Span>) 
     statements.gather()
 }
 
+/// A call of the closure that has `rest` after its `||`.
+fn once(cx: &Context, rest: &TokenStream) -> TokenStream {
+    let private = &cx.names.private;
+    quote!(#private::once(|| #rest))
+}
+
 /// `body`, which holds `code`, as an expression that a `return` cannot get out of.
-pub fn enclosed(code: &[&Code], awaits: bool, body: &TokenStream) -> TokenStream {
+pub fn enclosed(cx: &Context, code: &[&Code], awaits: bool, body: &TokenStream) -> TokenStream {
     match (code.iter().any(|code| code.may_return()), awaits) {
         (false, _) => quote!({ #body }),
-        (true, false) => quote!((|| { #body })()),
+        (true, false) => once(cx, &quote!({ #body })),
         (true, true) => quote!(async { #body }.await),
     }
 }
@@ -119,7 +130,7 @@ pub fn fallible(
     let (private, error, body) =
         (&cx.names.private, &cx.signatures.error, quote!(#statements #[allow(unreachable_code)] #OK(#value)));
     if !awaits {
-        return quote!((|| -> #RESULT<#ty, #error> { #body })());
+        return once(cx, &quote!(-> #RESULT<#ty, #error> { #body }));
     }
     // A block has no return type to write, so it gets that from its first `return`.
     quote!(async { if false { return #private::ruled_out::<#RESULT<#ty, #error>>(); } #body }.await)

@@ -33,8 +33,9 @@ pub fn saving(cx: &Context, serde: &Serde, routines: &mut Routines) -> TokenStre
     let (inner, shape, open) =
         (&signatures.inner, walk::shape(cx, routines), contents::open_core(cx, routines, Access::Shared));
     let last_child = if cx.plan.slots.remembering.is_empty() { quote!(&[]) } else { quote!(&self.last_child) };
+    let state = &cx.names.state;
     let history = match cx.model.machine.options.history {
-        Some(_) => quote!(#ITERATOR::map(#ITERATOR::rev(self.recent.iter()), |leaf| leaf.name())),
+        Some(_) => quote!(#ITERATOR::map(#ITERATOR::rev(self.recent.iter()), #state::name)),
         None => quote!(::core::iter::empty()),
     };
     let owes_done = owes_done_method(cx);

@@ -190,13 +190,14 @@ impl Calls<'_, '_> {
         let body = if risk == Risk::Failure {
             quote!(#sent.map(|holder| #landed))
         } else if risk == Risk::RejectionElsewhere {
+            let state = &cx.names.state;
             let (wrap, near) = (sending::wrap(cx, self.routines), sending::leaf_near(cx, self.routines, leaf));
             quote! {
                 match #sent {
                     #OK(holder) => #OK(#landed),
                     #ERR((holder, why)) => {
                         let leaf = #near;
-                        #ERR(#private::rejected_by(#wrap(leaf, holder), leaf.name(), why))
+                        #ERR(#private::rejected_by(#wrap(leaf, holder), #state::name(&leaf), why))
                     }
                 }
             }

@@ -77,6 +77,7 @@ pub fn wrapper_traits(cx: &Context, leaf: StateId, is_broken: bool) -> TokenStre
     let (wrapper, variant, name) = (types::wrapper(cx, leaf), cx.states.variant(leaf), &cx.tree[leaf].name);
     let bodies = [quote!(self.private.machine()), quote!(#name), quote!(typed.private.release::<#machine>())];
     let shared = shared_traits(cx, &wrapper, bodies, is_broken);
+    let index = number(cx.tree[leaf].leaves.start);
     let try_from = holders(cx).map(|(scope, held)| {
         let ty = types::holding(cx, &wrapper, &held);
         let head = scope.impl_of(&quote!(::core::convert::TryFrom<#held> for #ty));
@@ -84,13 +85,12 @@ pub fn wrapper_traits(cx: &Context, leaf: StateId, is_broken: bool) -> TokenStre
             #head {
                 type Error = #held;
                 #[inline]
-                fn try_from(machine: #held) -> #RESULT<Self, #held> { #private::try_wrap::<#machine, _, _, _, _>(machine) }
+                fn try_from(machine: #held) -> #RESULT<Self, #held> { #private::try_wrap::<#machine, _, #index, _, _>(machine) }
             }
         }
     });
     let widening = widening(cx, &wrapper, &quote!(Self::#variant(narrow)));
-    let (proof, ty) =
-        (types::proof(cx, &number(cx.tree[leaf].leaves.start)), types::holding(cx, &wrapper, &cx.names.holder));
+    let (proof, ty) = (types::proof(cx, &index), types::holding(cx, &wrapper, &cx.names.holder));
     let head = types::any_holder_scope(cx).impl_of(&quote!(#private::Wrapper<#proof> for #ty));
     let around = quote!(#[doc(hidden)] #head { #[inline] fn around(private: #proof) -> Self { Self { private } } });
     quote!(#shared #(#try_from)* #widening #around)

@@ -190,7 +190,7 @@ pub fn step(cx: &Context, routines: &mut Routines, outcomes: &Outcomes, risk: Ri
             Risk::Rejection => {
                 scope = scope.with(&before, wrapper(&before, &from));
                 let rejected =
-                    quote!(#private::rejected_by(#private::Wrapper::around(proof), #state::ALL[#from].name(), why));
+                    quote!(#private::rejected_by(#private::Wrapper::around(proof), #state::name(&#state::ALL[#from]), why));
                 (
                     quote!(#RESULT<#after, #core::Rejected<#before, #event>>),
                     quote!(match #sent { #OK(holder) => #OK(#landed), #ERR((proof, why)) => #ERR(#rejected) }),
