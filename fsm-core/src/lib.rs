@@ -115,9 +115,10 @@ pub use unknown_name::UnknownName;
 /// `#[cfg(…)]` switches off a state, an event, a tag, a row, a rule or a `use`.
 ///
 /// Options go in `#[fsm(…)]` before `machine`: `clock`, `stack = N`, `history = N`, `defer = N`, `force`, `status`,
-/// `drive`, `module = name`, `svg`, `exhaustive`, `explore` and `allow(…)`; and `serde`, `trace` and `inspect`, which
-/// need the cargo features `serde`, `tracing` and `inspect`. `#[fsm(no_inspect)]` on a datum, an event, a field or the
-/// `error` line keeps its value from the inspector.
+/// `drive`, `no_typed`, `module = name`, `svg`, `exhaustive`, `explore` and `allow(…)`; and `serde`, `trace` and
+/// `inspect`, which need the cargo features `serde`, `tracing` and `inspect`. `#[fsm(no_inspect)]` on a datum, an
+/// event, a field or the `error` line keeps its value from the inspector. With the cargo feature `defmt`, states and
+/// events are `defmt::Format`.
 ///
 /// # Rows
 ///

@@ -3,8 +3,8 @@ use core::time::Duration;
 
 pub(super) const NANOS_PER_SEC: u32 = 1_000_000_000;
 
-/// Those of a `dt` of less than a second, or else more than are ever left. A loop over machines works this out once, and
-/// then needs one compare for each.
+/// Those of a `dt` of less than a second, or else more than are ever left. A loop over machines works this out once,
+/// and then needs one compare for each.
 #[inline]
 pub(super) const fn nanos_or_more(dt: Duration) -> u32 {
     if dt.as_secs() == 0 { dt.subsec_nanos() } else { u32::MAX }

@@ -74,8 +74,8 @@ pub fn as_if_mut<T: ?Sized>(_: &T) -> &mut T {
     impossible()
 }
 
-/// A closure that is called in place is taken for an `FnMut`, which could not store a `&mut` that it has captured.
+/// Without this, a closure that is called in place is an `FnMut`, and cannot store a `&mut` that it has captured.
 #[inline(always)]
-pub fn once<R>(body: impl FnOnce() -> R) -> R {
-    body()
+pub const fn once<R, F: FnOnce() -> R>(body: F) -> F {
+    body
 }

@@ -324,6 +324,7 @@ fn each_source_of_a_row_that_borrows_runs_its_own_exit_hook() {
 #[test]
 fn an_action_can_store_a_mutable_reference_from_its_payload() {
     fsm! {
+        #[fsm(allow(dead_end))]
         machine Plain<'a>(out: &mut Vec<&'a mut u8>);
         error ();
         events Give(&'a mut u8), Check(&'a mut u8);
@@ -335,6 +336,7 @@ fn an_action_can_store_a_mutable_reference_from_its_payload() {
         };
     }
     fsm! {
+        #[fsm(allow(dead_end))]
         async machine Awaited<'a>(out: &mut Vec<&'a mut u8>);
         events Give(&'a mut u8);
         states A;

@@ -198,13 +198,19 @@ async fn code_that_awaits_runs_in_order_with_code_that_does_not() {
         async machine InTimes(log: &mut Vec<&'static str>);
         states A, B;
         A + Go => B do log.push("action");
-        B + after({ pause("time", log).await; ms(5) }) => A;
+        B + after({
+            pause("time", log).await;
+            ms(5)
+        }) => A;
     }
     fsm! {
         #[fsm(force)]
         async machine Nowhere(log: &mut Vec<&'static str>);
         states A, B;
-        A + Go => B do { log.push("action"); return; };
+        A + Go => B do {
+            log.push("action");
+            return;
+        };
         B + after(5ms) => A do log.push("timer");
     }
     let log = &mut Vec::new();

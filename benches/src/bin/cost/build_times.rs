@@ -43,7 +43,9 @@ pub fn clean() {
 }
 
 pub fn large() {
-    compare("`cargo check` of 1,000 states and 10,000 rows", &NAMES[1..], |name| {
+    // Its macro panics on a table of this size.
+    let names = Vec::from_iter(NAMES[1..].iter().copied().filter(|&name| name != "hsmc"));
+    compare("`cargo check` of 1,000 states and 10,000 rows", &names, |name| {
         Scratch::new(name).rebuild(&["check"], &Dialect::of(name, &Graph::full(1_000, 10)).library())
     });
 }
@@ -76,7 +78,7 @@ pub fn growth() {
     for (shape, tables) in shapes {
         for command in [&["check"][..], &["build", "--release"]] {
             let spent = medians(LONG_BUILD_TURNS, &tables, |table| {
-                let step = "#[inline(never)] pub fn step(it: &mut Machine, event: Event) { let _ = it.handle(event); }";
+                let step = "#[inline(never)] pub fn step(it: &mut Machine, event: Event) { _ = it.handle(event); }";
                 Scratch::new("fsm-core").rebuild(command, &format!("fsm_core::fsm! {{ pub machine; {table} }} {step}"))
             });
             let [cpu, memory] =

@@ -16,9 +16,8 @@ use crate::lower::{HANDLE, Phase};
 
 fn rejection(cx: &Context) -> TokenStream {
     let (private, state) = (&cx.names.private, &cx.names.state);
-    quote! {
-        #ERR(#private::rejected(machine.active.first, #state::name(&machine.active.first), event, reason, machine.active))
-    }
+    let name = quote!(#state::name(&machine.active.first));
+    quote!(#ERR(#private::rejected(machine.active.first, #name, event, reason, machine.active)))
 }
 
 /// Hands `event` to the table. `new_queue` declares the queue, if there is none yet.

@@ -107,7 +107,7 @@ pub fn acts(cx: &Context, row: &Row, acts: &[Act], hygiene: &Map<String, Span>) 
 /// A call of the closure that has `rest` after its `||`.
 fn once(cx: &Context, rest: &TokenStream) -> TokenStream {
     let private = &cx.names.private;
-    quote!(#private::once(|| #rest))
+    quote!(#private::once(|| #rest)())
 }
 
 /// `body`, which holds `code`, as an expression that a `return` cannot get out of.

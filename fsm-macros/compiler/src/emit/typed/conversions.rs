@@ -85,7 +85,9 @@ pub fn wrapper_traits(cx: &Context, leaf: StateId, is_broken: bool) -> TokenStre
             #head {
                 type Error = #held;
                 #[inline]
-                fn try_from(machine: #held) -> #RESULT<Self, #held> { #private::try_wrap::<#machine, _, #index, _, _>(machine) }
+                fn try_from(machine: #held) -> #RESULT<Self, #held> {
+                    #private::try_wrap::<#machine, _, #index, _, _>(machine)
+                }
             }
         }
     });

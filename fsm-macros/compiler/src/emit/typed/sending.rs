@@ -189,8 +189,8 @@ pub fn step(cx: &Context, routines: &mut Routines, outcomes: &Outcomes, risk: Ri
         let (output, body) = match risk {
             Risk::Rejection => {
                 scope = scope.with(&before, wrapper(&before, &from));
-                let rejected =
-                    quote!(#private::rejected_by(#private::Wrapper::around(proof), #state::name(&#state::ALL[#from]), why));
+                let name = quote!(#state::name(&#state::ALL[#from]));
+                let rejected = quote!(#private::rejected_by(#private::Wrapper::around(proof), #name, why));
                 (
                     quote!(#RESULT<#after, #core::Rejected<#before, #event>>),
                     quote!(match #sent { #OK(holder) => #OK(#landed), #ERR((proof, why)) => #ERR(#rejected) }),
