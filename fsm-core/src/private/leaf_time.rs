@@ -12,8 +12,8 @@ use super::{Clock, DueTimer, TimeSlots, cold_path};
 /// bits, so that the leaf beside them adds little padding.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct LeafTime<const TIMERS: usize> {
-    /// While the timer runs: the seconds that are left above those of its whole time, and the nanoseconds of that
-    /// whole time. Otherwise the halves of the clock's seconds.
+    /// While the timer runs, these are `seconds left << 16 | seconds of its whole time`, and the nanoseconds of that
+    /// whole time. Otherwise they are the low and the high half of the clock's seconds.
     words: [u32; 2],
     /// Those that the timer has left. With `STANDS`, those of the clock.
     nanos: u32,

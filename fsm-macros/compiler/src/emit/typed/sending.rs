@@ -176,33 +176,34 @@ pub fn step(cx: &Context, routines: &mut Routines, outcomes: &Outcomes, risk: Ri
         let (Names { core, state, holder, .. }, private, send) =
             (cx.names, &cx.names.private, send(cx, routines, outcomes, risk));
         let Signatures { machine, event, parameters, arguments, asyncness, wait, .. } = &cx.signatures;
-        let [from, to, before, after] = ["FROM", "TO", "Before", "After"].map(|name| cx.names.fresh(name));
+        let [before, after, source, target] = ["BEFORE", "AFTER", "Source", "Target"].map(|name| cx.names.fresh(name));
         let wrapper = |name: &Ident, leaf: &Ident| {
             let proof = types::proof(cx, leaf);
             quote!(#name: #private::Wrapper<#proof>)
         };
-        let mut scope = call_scope(cx, &from).with(&to, quote!(const #to: #USIZE)).with(&after, wrapper(&after, &to));
+        let mut scope =
+            call_scope(cx, &before).with(&after, quote!(const #after: #USIZE)).with(&target, wrapper(&target, &after));
         let (sent, landed) = (
             quote!(#send(proof, event, #arguments) #wait),
             quote!(#private::Wrapper::around(#private::Proof::expect::<#machine>(holder))),
         );
         let (output, body) = match risk {
             Risk::Rejection => {
-                scope = scope.with(&before, wrapper(&before, &from));
-                let name = quote!(#state::name(&#state::ALL[#from]));
+                scope = scope.with(&source, wrapper(&source, &before));
+                let name = quote!(#state::name(&#state::ALL[#before]));
                 let rejected = quote!(#private::rejected_by(#private::Wrapper::around(proof), #name, why));
                 (
-                    quote!(#RESULT<#after, #core::Rejected<#before, #event>>),
+                    quote!(#RESULT<#target, #core::Rejected<#source, #event>>),
                     quote!(match #sent { #OK(holder) => #OK(#landed), #ERR((proof, why)) => #ERR(#rejected) }),
                 )
             }
             Risk::Failure => {
                 let failed = failed_type(cx, holder);
-                (quote!(#RESULT<#after, #failed>), quote!(#sent.map(|holder| #landed)))
+                (quote!(#RESULT<#target, #failed>), quote!(#sent.map(|holder| #landed)))
             }
-            Risk::None | Risk::RejectionElsewhere => (quote!(#after), quote!(let holder = #sent; #landed)),
+            Risk::None | Risk::RejectionElsewhere => (quote!(#target), quote!(let holder = #sent; #landed)),
         };
-        let (generics, bounds, proof) = (scope.declared(), scope.where_clause(), types::proof(cx, &from));
+        let (generics, bounds, proof) = (scope.declared(), scope.where_clause(), types::proof(cx, &before));
         quote!(#asyncness fn #name #generics(proof: #proof, event: #event, #parameters) -> #output #bounds { #body })
     })
 }
