@@ -21,9 +21,14 @@ diff -u <(table_in ../../docs/embedded.md) <(table_in src/bin/blinker.rs)
 for program in no_machine blinker pump; do
     emulate "$program" | diff -u "expected/$program.txt" -
     symbols=$(nm --demangle "$built/$program")
-    # Helpers for 128-bit numbers end in `ti2`, `ti3` or `ti4`.
-    if grep -E 'core::fmt|__[a-z]+ti[234]$|[ui]128' <<<"$symbols"; then
-        echo "$program has formatting code or 128-bit arithmetic" >&2 && exit 1
+    if grep 'core::fmt' <<<"$symbols"; then
+        echo "$program has formatting code" >&2 && exit 1
+    fi
+    # On this target, 128-bit arithmetic is written out in place and leaves no symbol.
+    cargo rustc --locked --release --quiet --bin "$program" -- "--emit=llvm-ir=target/$program.ll"
+    [[ -s target/$program.ll ]]
+    if grep -w i128 "target/$program.ll" | grep -v '^target datalayout'; then
+        echo "$program has 128-bit arithmetic" >&2 && exit 1
     fi
 done
 
