@@ -10,7 +10,7 @@ use crate::scratch::{Scratch, Spent};
 
 const LONG_BUILD_TURNS: usize = 3;
 /// Noise is a larger share of a short build, and more turns cost little.
-pub const SHORT_BUILD_TURNS: usize = 11;
+const SHORT_BUILD_TURNS: usize = 11;
 
 /// The median of `turns` turns for each of `cases`.
 pub fn medians<T>(turns: usize, cases: &[T], measure: impl Fn(&T) -> Spent) -> Vec<Spent> {
@@ -89,13 +89,17 @@ pub fn growth() {
     }
 }
 
-/// What `cargo check` of each source costs, and that as a multiple of the first.
 fn compare_checks(title: &str, sources: &[(impl Display, String)]) {
-    let scratch = Scratch::new("fsm-core");
-    let spent = medians(SHORT_BUILD_TURNS, sources, |(_, source)| scratch.rebuild(&["check"], source));
-    let counts = Vec::from_iter(sources.iter().map(|(_, source)| scratch.instructions_to_check(source)));
+    let scratch = &Scratch::new("fsm-core");
+    compare_checks_in(title, &Vec::from_iter(sources.iter().map(|(name, source)| (name, scratch, source.as_str()))));
+}
+
+/// What `cargo check` of each source costs in its crate, and that as a multiple of the first.
+pub fn compare_checks_in(title: &str, cases: &[(impl Display, &Scratch, &str)]) {
+    let spent = medians(SHORT_BUILD_TURNS, cases, |(_, scratch, source)| scratch.rebuild(&["check"], source));
+    let counts = Vec::from_iter(cases.iter().map(|(_, scratch, source)| scratch.instructions_to_check(source)));
     println!("\n| {title} | CPU | Ratio | Instructions | Ratio |\n| --- | --- | --- | --- | --- |");
-    for (((name, _), Spent { cpu_seconds, .. }), count) in sources.iter().zip(&spent).zip(&counts) {
+    for (((name, ..), Spent { cpu_seconds, .. }), count) in cases.iter().zip(&spent).zip(&counts) {
         print!("| {name} | {cpu_seconds:.2} s | {:.2}× ", cpu_seconds / spent[0].cpu_seconds);
         println!("| {:.1} million | {:.3}× |", count / 1e6, count / counts[0]);
     }

@@ -2,7 +2,7 @@
 
 use fsm_benches::shipped;
 
-use crate::build_times::{SHORT_BUILD_TURNS, medians};
+use crate::build_times::{compare_checks_in, medians};
 use crate::large::each;
 use crate::scratch::{RELEASE, Scratch, Spent};
 
@@ -25,23 +25,18 @@ fn usual_table(lead: &str) -> String {
 }
 
 pub fn usual() {
-    let awaiting = usual_table("pub async").replace("+= ", "+= std::future::ready(1).await + ");
+    let [release, now] = &[RELEASE, "fsm-core"].map(Scratch::new);
+    let [plain, asynchronous, untyped] = ["pub", "pub async", "#[fsm(no_typed)] pub"].map(usual_table);
+    let awaiting = asynchronous.replace("+= ", "+= std::future::ready(1).await + ");
     let cases = [
-        ("The release", RELEASE, usual_table("pub")),
-        ("The release, `async`", RELEASE, usual_table("pub async")),
-        ("Now", "fsm-core", usual_table("pub")),
-        ("`async`", "fsm-core", usual_table("pub async")),
-        ("`async`, and each action awaits", "fsm-core", awaiting),
-        ("`no_typed`", "fsm-core", usual_table("#[fsm(no_typed)] pub")),
+        ("The release", release, plain.as_str()),
+        ("The release, `async`", release, &asynchronous),
+        ("Now", now, &plain),
+        ("`async`", now, &asynchronous),
+        ("`async`, and each action awaits", now, &awaiting),
+        ("`no_typed`", now, &untyped),
     ];
-    let cases = cases.map(|(name, dependency, source)| (name, Scratch::new(dependency), source));
-    let spent = medians(SHORT_BUILD_TURNS, &cases, |(_, scratch, source)| scratch.rebuild(&["check"], source));
-    let counts = Vec::from_iter(cases.iter().map(|(_, scratch, source)| scratch.instructions_to_check(source)));
-    println!("\n| `cargo check` of a usual table | CPU | Ratio | Instructions | Ratio |\n|{}", " --- |".repeat(5));
-    for (((name, ..), Spent { cpu_seconds, .. }), count) in cases.iter().zip(&spent).zip(&counts) {
-        print!("| {name} | {cpu_seconds:.3} s | {:.2}× ", cpu_seconds / spent[0].cpu_seconds);
-        println!("| {:.0} million | {:.2}× |", count / 1e6, count / counts[0]);
-    }
+    compare_checks_in("`cargo check` of a usual table", &cases);
 }
 
 pub fn edit() {

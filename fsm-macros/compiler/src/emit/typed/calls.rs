@@ -171,8 +171,9 @@ impl Calls<'_, '_> {
                 quote!(#RESULT<#landing, #failed>)
             }
             Risk::RejectionElsewhere => {
-                let (typed, any) = (&cx.names.typed, cx.signatures.scopes.machine.arguments_and(holder));
-                quote!(#RESULT<#landing, #core::Rejected<#typed #any, #event_type>>)
+                let typed = &cx.names.typed;
+                let any = types::holding(cx, &quote!(#typed), holder);
+                quote!(#RESULT<#landing, #core::Rejected<#any, #event_type>>)
             }
             Risk::Rejection if outcome.may_reject => quote!(#RESULT<#landing, #core::Rejected<Self, #event_type>>),
             Risk::Rejection | Risk::None => landing,

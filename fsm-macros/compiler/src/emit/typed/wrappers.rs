@@ -14,23 +14,24 @@ use crate::emit::common::pieces::{Output, number};
 use crate::emit::common::routines::Routines;
 use crate::emit::docs::{Docs, doc_attribute};
 use crate::emit::machine::{self, data};
-use crate::lean::Lean;
 
 pub fn wrappers(cx: &Context, docs: &Docs, routines: &mut Routines, outcomes: Option<&Outcomes>) -> Output {
     if cx.model.machine.options.no_typed && outcomes.is_some() {
         return Output { items: module_without_wrappers(cx).unwrap_or_default(), impls: TokenStream::new() };
     }
-    let (Names { visibility, machine, module, typed, holder, .. }, private) = (cx.names, &cx.names.private);
+    let Names { visibility, machine, module, typed, .. } = cx.names;
     let (leaves, is_broken, shell_visibility) = (&cx.tree.leaves, outcomes.is_none(), cx.names.visibility_within(1));
     let generics = types::shell_generics(cx, &quote!(__link::#machine));
-    let witness: Vec<TokenStream> = cx.signatures.scopes.machine.witness().into_iter().gather();
     let shells = leaves.iter().map(|&leaf| {
-        let (name, index, doc) =
-            (cx.states.variant(leaf), number(cx.tree[leaf].leaves.start), doc_attribute(&docs.wrapper(leaf)));
+        let (name, proof, doc) = (
+            cx.states.variant(leaf),
+            types::proof(cx, &number(cx.tree[leaf].leaves.start)),
+            doc_attribute(&docs.wrapper(leaf)),
+        );
         quote! {
             #doc
             #shell_visibility struct #name #generics {
-                pub(super) private: #private::Proof<#holder, #index #(, #witness)*>,
+                pub(super) private: #proof,
             }
         }
     });
